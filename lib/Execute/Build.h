@@ -1,0 +1,52 @@
+// Building a CUDA or HIP program into an executable for the virtual GPU.
+
+#ifndef GPUPORT_EXECUTE_BUILD_H
+#define GPUPORT_EXECUTE_BUILD_H
+
+#include "Frontend/Compile.h"
+#include "Support/Error.h"
+
+namespace gpuport {
+
+struct BuildOptions {
+  /// Its Gpu must be set, and decides the language of every file.
+  CompileOptions Compile;
+  /// Check every memory access at run time.
+  bool Check = true;
+  /// Count requests, sectors, conflicts and divergence. Implies Check.
+  bool Profile = false;
+  /// Keep variables and lines for a debugger.
+  bool DebugInfo = false;
+  /// Let device code refer to functions and variables of other files.
+  bool RelocatableDeviceCode = false;
+  /// Also compile the device code for the real GPU, and report its errors.
+  bool CompileForHardware = false;
+  /// Arguments for the link, such as -l and -L.
+  std::vector<std::string> LinkFlags;
+};
+
+struct BuildResult {
+  /// Fine if the output was written. Problem if the code is wrong. CannotTell
+  /// if it may be right, and the gap ours.
+  ExitCode Status = ExitCode::Fine;
+  std::vector<Finding> Findings;
+};
+
+/// Compiles both halves of \p File into one object file.
+llvm::Expected<BuildResult> compileObject(const SourceFile &File,
+                                          const BuildOptions &Options,
+                                          llvm::StringRef ObjectPath);
+
+/// Links object files and archives with the runtime.
+llvm::Expected<BuildResult> linkProgram(llvm::ArrayRef<std::string> Objects,
+                                        const BuildOptions &Options,
+                                        llvm::StringRef ExecutablePath);
+
+/// Compiles \p Files and links them.
+llvm::Expected<BuildResult> buildProgram(llvm::ArrayRef<SourceFile> Files,
+                                         const BuildOptions &Options,
+                                         llvm::StringRef ExecutablePath);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,1 @@
+gpuport_library(Frontend PCH Ast DEPENDS gpuportReport gpuportTarget clang-cpp)

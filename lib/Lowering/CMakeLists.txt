@@ -1,0 +1,1 @@
+gpuport_library(Lowering PCH Ir DEPENDS gpuportSupport gpuportTarget)

@@ -1,0 +1,34 @@
+// The vendors' instruction sets, in terms of Neutral.h. Whatever is not
+// modelled becomes NeutralBuilder::unsupported, never a silent no-op.
+//
+// The module still has the vendor's triple, data layout and address spaces.
+
+#ifndef GPUPORT_LOWERING_INSTRUCTIONS_INSTRUCTIONS_H
+#define GPUPORT_LOWERING_INSTRUCTIONS_INSTRUCTIONS_H
+
+#include "Target/Target.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace gpuport {
+
+/// Replaces the library functions that talk to the driver or read the launch's
+/// description (printf, assert, malloc, ockl's ids and grid sync), and settles
+/// the maths library's compile-time queries. Runs first, on Clang's output.
+void interceptLibraryCalls(llvm::Module &M, const Target &Gpu);
+
+/// Replaces every target intrinsic and all inline assembly. Runs once functions
+/// have been inlined and constants folded.
+void lowerTargetInstructions(llvm::Module &M, const Target &Gpu);
+
+/// Makes ordinary IR compute what the GPU does, whatever the host's CPU: fused
+/// multiply-adds, saturating conversions, oversized shifts, division that does
+/// not trap. No fast-math flag is left. Runs after lowerTargetInstructions and
+/// a round of simplification, before the checks and the optimiser.
+void pinArithmetic(llvm::Module &M, const Target &Gpu);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,1 @@
+gpuport_library(Report PCH Basic DEPENDS gpuportSupport)

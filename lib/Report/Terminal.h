@@ -1,0 +1,17 @@
+// Findings in compiler style: place, message and check, then the source line,
+// a caret and a help line.
+
+#ifndef GPUPORT_REPORT_TERMINAL_H
+#define GPUPORT_REPORT_TERMINAL_H
+
+#include "Report/Finding.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace gpuport {
+
+/// Source lines are read from the files that the findings name.
+void printFindings(llvm::raw_ostream &OS, llvm::ArrayRef<Finding> Findings);
+
+} // namespace gpuport
+
+#endif

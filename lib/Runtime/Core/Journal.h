@@ -1,0 +1,68 @@
+// How the runtime speaks to gpuport: one JSON object a line, appended to the
+// file that GPUPORT_JOURNAL names. Each is written at once, so that a crash
+// loses none. A program started without a journal prints its findings instead.
+
+#ifndef GPUPORT_RUNTIME_CORE_JOURNAL_H
+#define GPUPORT_RUNTIME_CORE_JOURNAL_H
+
+#include "Runtime/Abi.h"
+
+#include <concepts>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace gpuport::rt {
+
+/// A JSON object under construction.
+class JsonObject {
+public:
+  JsonObject &add(std::string_view Key, std::string_view Text);
+  JsonObject &add(std::string_view Key, std::integral auto Number) {
+    return addRaw(Key, std::to_string(+Number));
+  }
+  JsonObject &add(std::string_view Key, const JsonObject &Object);
+  JsonObject &add(std::string_view Key, std::span<const JsonObject> Objects);
+  /// Adds "file", "line" and "column", unless \p Where is null.
+  JsonObject &addSite(const abi::Site *Where);
+
+  std::string text() const { return "{" + Members + "}"; }
+
+private:
+  JsonObject &addRaw(std::string_view Key, std::string_view Json);
+
+  std::string Members;
+};
+
+/// Appends \p Record, with \p Type as its "type".
+void writeJournal(std::string_view Type, JsonObject Record);
+
+struct Finding {
+  const char *Check;
+  bool IsError = true;
+  const abi::Site *Where = nullptr;
+  std::string Message;
+  std::string Help;
+  /// The other side of a race, or the allocation.
+  const abi::Site *Related = nullptr;
+  std::string RelatedMessage;
+};
+
+/// Counts one more finding of \p Check at that line, if one has been reported.
+/// It spares a hot path from wording the same fault again.
+bool countRepeat(const char *Check, const abi::Site *Where);
+
+/// Reports \p F. Later findings of its check at its line only add to its count.
+void report(const Finding &F);
+
+/// Ends the program with status 3, because the virtual GPU does not model
+/// \p What. The place defaults to that of the current API call.
+[[noreturn]] void stopUnsupported(std::string_view What,
+                                  const abi::Site *Where = nullptr);
+
+/// "add.cu:31".
+std::string describe(const abi::Site *Where);
+
+} // namespace gpuport::rt
+
+#endif

@@ -1,0 +1,77 @@
+// The memory that kernels may touch. It is the process's own, so a device
+// pointer is an ordinary address. Allocations lie far apart, and a freed one's
+// address is not soon used again: a stray pointer still tells where it is from.
+
+#ifndef GPUPORT_RUNTIME_CORE_MEMORY_H
+#define GPUPORT_RUNTIME_CORE_MEMORY_H
+
+#include "Runtime/Abi.h"
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace gpuport::rt {
+
+enum class MemoryKind : uint8_t {
+  Device,
+  Managed,
+  Pinned,
+  /// The program's own memory, pinned afterwards.
+  Registered,
+  /// From malloc or new in a kernel.
+  DeviceHeap,
+  DeviceVariable,
+  ConstantVariable,
+  ManagedVariable,
+  Shared,
+};
+
+class AccessHistory;
+
+struct Allocation {
+  char *Start = nullptr;
+  size_t Size = 0;
+  MemoryKind Kind = MemoryKind::Device;
+  bool Freed = false;
+  /// Its place among all the program's allocations, from 0.
+  uint64_t Number = 0;
+  const abi::Site *AllocatedAt = nullptr;
+  const abi::Site *FreedAt = nullptr;
+  /// What each byte was last stored as. Null unless the program is checked.
+  abi::ValueKind *Kinds = nullptr;
+  /// Kept by the race checker.
+  std::shared_ptr<AccessHistory> History;
+
+  bool contains(const void *Address, size_t Bytes = 1) const {
+    size_t Offset = uintptr_t(Address) - uintptr_t(Start);
+    return Offset <= Size && Bytes <= Size - Offset;
+  }
+  bool isHostAccessible() const {
+    return Kind == MemoryKind::Managed || Kind == MemoryKind::Pinned ||
+           Kind == MemoryKind::Registered ||
+           Kind == MemoryKind::ManagedVariable;
+  }
+};
+
+/// New zeroed memory, aligned to a page at least. Null if there is no room in
+/// the address space; the GPU's capacity is for the caller to enforce.
+Allocation *allocate(size_t Size, MemoryKind Kind, const abi::Site *Where);
+
+/// Makes memory that exists already known.
+Allocation &adopt(void *Start, size_t Size, MemoryKind Kind,
+                  const abi::Site *Where);
+
+/// Frees what allocate made, or forgets what was adopted.
+void release(Allocation &Memory, const abi::Site *Where);
+
+/// The allocation that \p Address is in, or next to, freed or not. Null for the
+/// host's own memory. Test contains and Freed before relying on it.
+Allocation *findAllocation(const void *Address);
+
+/// In order of allocation.
+std::vector<Allocation *> liveAllocations();
+
+} // namespace gpuport::rt
+
+#endif

@@ -1,0 +1,63 @@
+// The events of a run, for checkers and recorders. An observer knows nothing of
+// the scheduler or the vendors' APIs, and changes nothing that the program
+// sees.
+
+#ifndef GPUPORT_RUNTIME_CORE_OBSERVER_H
+#define GPUPORT_RUNTIME_CORE_OBSERVER_H
+
+#include "Runtime/Core/Memory.h"
+#include "Runtime/Core/Operation.h"
+
+#include <span>
+
+namespace gpuport::rt {
+
+struct Launch {
+  const abi::Kernel *Code = nullptr;
+  abi::Dim3 Grid, Block;
+  uint32_t DynamicSharedBytes = 0;
+  bool Cooperative = false;
+  /// Laid out as Code->Parameters says, and aligned to 16 bytes.
+  const void *Arguments = nullptr;
+  const Operation *Op = nullptr;
+};
+
+/// A contiguous read, write or copy by an operation other than a kernel.
+struct Transfer {
+  const Operation &Op;
+  /// Null if it only reads.
+  void *To;
+  /// Null if it only writes.
+  const void *From;
+  size_t Bytes;
+};
+
+class Observer {
+public:
+  virtual ~Observer() = default;
+
+  virtual void allocated(Allocation &Memory) {}
+  /// The contents can still be read.
+  virtual void releasing(Allocation &Memory) {}
+  /// A stream has run \p Op, whose times are now final.
+  virtual void operationEnded(const Operation &Op) {}
+  /// The data has moved.
+  virtual void transferred(const Transfer &What) {}
+  virtual void launchBegan(const Launch &What) {}
+  /// \p Written, what the kernel stored to, is empty unless it is checked.
+  virtual void launchEnded(const Launch &What,
+                           std::span<Allocation *const> Written) {}
+  /// hostProgress() has grown.
+  virtual void hostWaited() {}
+  /// The program returned from main or called exit.
+  virtual void programEnded() {}
+};
+
+/// \p New must never be destroyed.
+void addObserver(Observer &New);
+
+std::span<Observer *const> observers();
+
+} // namespace gpuport::rt
+
+#endif

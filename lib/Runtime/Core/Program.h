@@ -1,0 +1,37 @@
+// What is known of the running program: its target, mode and device code.
+
+#ifndef GPUPORT_RUNTIME_CORE_PROGRAM_H
+#define GPUPORT_RUNTIME_CORE_PROGRAM_H
+
+#include "Runtime/Abi.h"
+#include "Target/Target.h"
+
+#include <mutex>
+
+namespace gpuport::rt {
+
+/// The GPU that the program was built for.
+const Target &gpu();
+
+/// Whether the program's accesses are instrumented.
+bool isChecked();
+
+/// Guards all of the runtime's state. Every entry from host code holds it.
+std::recursive_mutex &runtimeLock();
+
+/// The user's line that made this host thread's current API call, or null.
+const abi::Site *hostSite();
+
+} // namespace gpuport::rt
+
+extern "C" {
+
+/// Called for each source file, before any of the program's constructors. It
+/// makes the file's device variables known to Memory.h.
+void __gpuport_register(const gpuport::abi::Module *Module);
+
+/// Set by host code before it calls a vendor's API.
+extern thread_local constinit const gpuport::abi::Site *__gpuport_host_site;
+}
+
+#endif

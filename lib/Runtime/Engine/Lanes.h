@@ -1,0 +1,35 @@
+// What the functions that device code calls may ask of the scheduler.
+
+#ifndef GPUPORT_RUNTIME_ENGINE_LANES_H
+#define GPUPORT_RUNTIME_ENGINE_LANES_H
+
+#include "Runtime/Engine/Engine.h"
+
+extern "C" thread_local constinit gpuport::abi::Thread *__gpuport_thread;
+
+namespace gpuport::rt {
+
+using LaneMask = uint64_t;
+
+/// Only for functions lowered with Effect::Thread or Effect::Collective.
+inline abi::Thread &currentThread() { return *__gpuport_thread; }
+
+/// Computes a collective, once for all the lanes that met. Slots[L] is the slot
+/// of lane L if bit L of \p Present is set.
+using Resolver = void (*)(LaneMask Present, void *const *Slots);
+
+/// CUDA's rule: waits until every lane in \p Mask that has not exited calls
+/// this with the same mask and resolver, from whatever place in the code.
+void meetByMask(LaneMask Mask, void *Slot, Resolver Resolve);
+
+/// AMD's rule, and that of CUDA's __activemask: waits for the lanes that reach
+/// the same operation through the same calls and loop iterations.
+void meetConverged(void *Slot, Resolver Resolve);
+
+/// Ends the current thread, and with \p Why the kernel. The threads that have
+/// begun may still run until they would have to wait for this one.
+[[noreturn]] void failThread(KernelStatus Why);
+
+} // namespace gpuport::rt
+
+#endif

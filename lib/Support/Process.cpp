@@ -1,0 +1,249 @@
+#include "Support/Process.h"
+
+#include "Support/Error.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Errno.h"
+
+#include <chrono>
+#include <csignal>
+#include <fcntl.h>
+#include <fstream>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+class Pipe {
+public:
+  Pipe() {
+    if (pipe2(Ends, O_CLOEXEC) != 0)
+      Ends[0] = Ends[1] = -1;
+  }
+  Pipe(const Pipe &) = delete;
+  ~Pipe() {
+    closeReader();
+    closeWriter();
+  }
+
+  int reader() const { return Ends[0]; }
+  int writer() const { return Ends[1]; }
+  void closeReader() { closeEnd(Ends[0]); }
+  void closeWriter() { closeEnd(Ends[1]); }
+
+private:
+  static void closeEnd(int &End) {
+    if (End >= 0)
+      close(std::exchange(End, -1));
+  }
+
+  int Ends[2];
+};
+
+std::vector<char *> nullTerminated(const std::vector<std::string> &Strings) {
+  std::vector<char *> Pointers;
+  Pointers.reserve(Strings.size() + 1);
+  for (const std::string &S : Strings)
+    Pointers.push_back(const_cast<char *>(S.c_str()));
+  Pointers.push_back(nullptr);
+  return Pointers;
+}
+
+std::vector<std::string> environmentWith(ArrayRef<std::string> Additions) {
+  std::vector<std::string> All = Additions;
+  for (char **Entry = environ; *Entry; ++Entry) {
+    auto SameName = [Name = StringRef(*Entry).split('=').first](StringRef New) {
+      return New.split('=').first == Name;
+    };
+    if (none_of(Additions, SameName))
+      All.emplace_back(*Entry);
+  }
+  return All;
+}
+
+uint64_t residentBytes(pid_t Process) {
+  std::ifstream Statistics("/proc/" + std::to_string(Process) + "/statm");
+  uint64_t Mapped = 0, Resident = 0;
+  Statistics >> Mapped >> Resident;
+  return Resident * sysconf(_SC_PAGESIZE);
+}
+
+bool isAsleep(pid_t Process) {
+  std::ifstream Status("/proc/" + std::to_string(Process) + "/stat");
+  std::string Line;
+  std::getline(Status, Line);
+  return StringRef(Line).rsplit(')').second.starts_with(" S");
+}
+
+bool writeAll(int Descriptor, StringRef Text) {
+  while (!Text.empty()) {
+    ssize_t Written =
+        sys::RetryAfterSignal(-1, write, Descriptor, Text.data(), Text.size());
+    if (Written < 0)
+      return false;
+    Text = Text.drop_front(Written);
+  }
+  return true;
+}
+
+class Child {
+public:
+  explicit Child(const ProcessRequest &Request)
+      : Request(Request),
+        Interactive(Request.InputFile.empty() && isatty(STDIN_FILENO)) {}
+
+  Error start();
+  ProcessResult watch();
+
+private:
+  [[noreturn]] void becomeProgram(char **Arguments, char **Environment,
+                                  int FailureReport);
+  bool relayOutput(int WaitMilliseconds);
+  void relay(Pipe &From, int Ours, std::string &Collected);
+  bool hasExited() const;
+  void enforceLimits();
+
+  const ProcessRequest &Request;
+  /// A child that reads the terminal has to stay in our process group.
+  const bool Interactive;
+  pid_t Id = -1;
+  Pipe Output, Errors;
+  ProcessResult Result;
+  uint64_t OutputBytes = 0;
+  Clock::time_point LastCheck = Clock::now();
+  Clock::duration Elapsed{};
+};
+
+void Child::becomeProgram(char **Arguments, char **Environment,
+                          int FailureReport) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (!Interactive)
+    setpgid(0, 0);
+  const rlimit NoCoreFile = {0, 0};
+  setrlimit(RLIMIT_CORE, &NoCoreFile);
+  dup2(Output.writer(), STDOUT_FILENO);
+  dup2(Errors.writer(), STDERR_FILENO);
+  bool Ready = Request.InputFile.empty() ||
+               dup2(open(Request.InputFile.c_str(), O_RDONLY | O_CLOEXEC),
+                    STDIN_FILENO) >= 0;
+  if (Ready && !Request.WorkingFolder.empty())
+    Ready = chdir(Request.WorkingFolder.c_str()) == 0;
+  if (Ready)
+    execve(Arguments[0], Arguments, Environment);
+  int Problem = errno;
+  std::ignore = write(FailureReport, &Problem, sizeof Problem);
+  _exit(127);
+}
+
+Error Child::start() {
+  std::vector<std::string> Environment = environmentWith(Request.Environment);
+  std::vector<char *> Argv = nullTerminated(Request.Arguments);
+  std::vector<char *> Envp = nullTerminated(Environment);
+  Pipe FailureReport;
+  if (Output.reader() >= 0 && Errors.reader() >= 0 &&
+      FailureReport.reader() >= 0)
+    Id = fork();
+  if (Id == 0)
+    becomeProgram(Argv.data(), Envp.data(), FailureReport.writer());
+  int Problem = errno;
+  if (Id > 0) {
+    Output.closeWriter();
+    Errors.closeWriter();
+    FailureReport.closeWriter();
+    if (sys::RetryAfterSignal(-1, read, FailureReport.reader(), &Problem,
+                              sizeof Problem) <= 0)
+      return Error::success();
+    waitpid(Id, nullptr, 0);
+  }
+  return usageError("cannot start '" + Request.Arguments.front() +
+                    "': " + sys::StrError(Problem));
+}
+
+void Child::relay(Pipe &From, int Ours, std::string &Collected) {
+  char Buffer[1 << 16];
+  ssize_t Size =
+      sys::RetryAfterSignal(-1, read, From.reader(), &Buffer, sizeof Buffer);
+  if (Size <= 0)
+    return From.closeReader();
+  StringRef Text(Buffer, Size);
+  if (uint64_t Limit = Request.Limits.OutputBytes;
+      Limit && OutputBytes + Size > Limit) {
+    Text = Text.take_front(Limit - OutputBytes);
+    Result.Ending = ProcessResult::OutputLimit;
+  }
+  OutputBytes += Text.size();
+  if (!Request.ForwardOutput)
+    Collected += Text;
+  else if (!writeAll(Ours, Text))
+    From.closeReader();
+}
+
+/// Returns whether there was any.
+bool Child::relayOutput(int WaitMilliseconds) {
+  pollfd Watched[] = {{Output.reader(), POLLIN, 0},
+                      {Errors.reader(), POLLIN, 0}};
+  // With both pipes closed the exit is near, and only a timeout will show it.
+  if (Output.reader() < 0 && Errors.reader() < 0)
+    WaitMilliseconds = std::min(WaitMilliseconds, 1);
+  if (poll(Watched, std::size(Watched), WaitMilliseconds) <= 0)
+    return false;
+  if (Watched[0].revents)
+    relay(Output, STDOUT_FILENO, Result.Output);
+  if (Watched[1].revents)
+    relay(Errors, STDERR_FILENO, Result.Errors);
+  return true;
+}
+
+/// Leaves the child unreaped, so that its id still names its process group.
+bool Child::hasExited() const {
+  siginfo_t Info = {};
+  return waitid(P_PID, Id, &Info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         Info.si_pid != 0;
+}
+
+void Child::enforceLimits() {
+  const ProcessLimits &Limits = Request.Limits;
+  Clock::time_point Now = Clock::now();
+  if (!Interactive || !isAsleep(Id))
+    Elapsed += Now - LastCheck;
+  LastCheck = Now;
+  if (Limits.Seconds && Elapsed > std::chrono::seconds(Limits.Seconds))
+    Result.Ending = ProcessResult::TimeLimit;
+  else if (Limits.MemoryBytes && residentBytes(Id) > Limits.MemoryBytes)
+    Result.Ending = ProcessResult::MemoryLimit;
+}
+
+ProcessResult Child::watch() {
+  constexpr int CheckEveryMilliseconds = 20;
+  while (Result.Ending == ProcessResult::Exited && !hasExited()) {
+    relayOutput(CheckEveryMilliseconds);
+    enforceLimits();
+  }
+  kill(Interactive ? Id : -Id, SIGKILL);
+  int Status = 0;
+  sys::RetryAfterSignal(-1, waitpid, Id, &Status, 0);
+  while (Result.Ending != ProcessResult::OutputLimit && relayOutput(0))
+    continue;
+  if (Result.Ending == ProcessResult::Exited && WIFSIGNALED(Status))
+    Result.Ending = ProcessResult::Signalled;
+  Result.Code = WIFSIGNALED(Status) ? WTERMSIG(Status) : WEXITSTATUS(Status);
+  return std::move(Result);
+}
+
+} // namespace
+
+Expected<ProcessResult> runProcess(const ProcessRequest &Request) {
+  Child Process(Request);
+  if (Error E = Process.start())
+    return E;
+  return Process.watch();
+}
+
+} // namespace gpuport

@@ -1,0 +1,27 @@
+"""Configures lit. `config` is provided by lit itself."""
+# ruff: noqa: F821
+
+import os
+from pathlib import Path
+
+import lit.formats
+
+project = Path(config.project_root)
+build = Path(config.build_root)
+
+config.name = "gpuport"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".hip", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(project / "test")
+config.test_exec_root = str(build / "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), str(project / "test/Inputs/bin"), config.llvm_tools, os.environ["PATH"]]
+)
+for name in ("HOME", "XDG_CACHE_HOME", "GPUPORT_CACHE", "CUDA_HOME", "CUDA_PATH", "ROCM_PATH"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+config.substitutions.append(("%{samples}", str(project / "samples")))
+config.substitutions.append(("%{project}", str(project)))

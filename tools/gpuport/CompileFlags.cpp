@@ -1,0 +1,44 @@
+#include "CompileFlags.h"
+
+#include "Support/Error.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace gpuport {
+
+CompileFlags::CompileFlags(cl::SubCommand &Owner)
+    : Includes("I", cl::sub(Owner), cl::Prefix, cl::value_desc("folder"),
+               cl::desc("Search this folder for headers")),
+      Defines("D", cl::sub(Owner), cl::Prefix, cl::value_desc("name[=value]"),
+              cl::desc("Define a macro")),
+      Standard("std", cl::sub(Owner), cl::value_desc("standard"),
+               cl::desc("The C++ standard (default: c++17)")),
+      CudaPath("cuda-path", cl::sub(Owner), cl::value_desc("folder"),
+               cl::desc("Use this CUDA toolkit")),
+      RocmPath("rocm-path", cl::sub(Owner), cl::value_desc("folder"),
+               cl::desc("Use this ROCm installation")) {}
+
+CompileOptions CompileFlags::options() const {
+  CompileOptions Options{.CudaPath = CudaPath, .RocmPath = RocmPath};
+  for (const std::string &Folder : Includes)
+    Options.Flags.push_back("-I" + Folder);
+  for (const std::string &Macro : Defines)
+    Options.Flags.push_back("-D" + Macro);
+  if (!Standard.empty())
+    Options.Flags.push_back("-std=" + Standard);
+  return Options;
+}
+
+Expected<const Target *> parseTarget(StringRef Name) {
+  const Target *Found = findTarget(Name);
+  if (Found || Name.empty())
+    return Found;
+  SmallVector<StringRef> Names;
+  for (const Target &Gpu : allTargets())
+    Names.push_back(Gpu.Name);
+  return usageError("unknown target '" + Name + "'",
+                    "the targets are " + join(Names, ", "));
+}
+
+} // namespace gpuport
