@@ -1,0 +1,1 @@
+gpuport_library(Lint PCH Ast DEPENDS gpuportFrontend)
