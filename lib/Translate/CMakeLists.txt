@@ -1,0 +1,1 @@
+gpuport_library(Translate PCH Ast DEPENDS gpuportFrontend)
