@@ -47,6 +47,12 @@ public:
   /// \p Written, what the kernel stored to, is empty unless it is checked.
   virtual void launchEnded(const Launch &What,
                            std::span<Allocation *const> Written) {}
+  /// Checked host code is about to touch managed, pinned or registered memory.
+  virtual void hostAccessing(Allocation &Memory, const void *Address,
+                             size_t Bytes, bool IsWrite) {}
+  /// The program was handed \p Text as the name or description of an error.
+  /// \p Meaning names that error in the same words for both vendors.
+  virtual void errorWorded(const char *Text, const char *Meaning) {}
   /// hostProgress() has grown.
   virtual void hostWaited() {}
   /// The program returned from main or called exit.

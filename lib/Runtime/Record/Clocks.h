@@ -1,0 +1,22 @@
+// While a run is recorded, time is a count of how often it was asked for. Two
+// programs that ask at the same points then print the same timings, and seed
+// their random numbers alike, whatever their targets and launch shapes.
+
+#ifndef GPUPORT_RUNTIME_RECORD_CLOCKS_H
+#define GPUPORT_RUNTIME_RECORD_CLOCKS_H
+
+#include <cstdint>
+
+namespace gpuport::rt {
+
+/// The time in nanoseconds that an event recorded now reports to the program:
+/// \p Modelled, unless clocks are pinned.
+uint64_t eventTime(uint64_t Modelled);
+
+/// Pins the clocks and std::random_device. With \p Uneven, all readings but the
+/// first differ from the usual ones, which shows what output depends on time.
+void pinClocks(bool Uneven);
+
+} // namespace gpuport::rt
+
+#endif
