@@ -38,7 +38,9 @@ struct Diagnostics {
 /// for a missing SDK or bad flags. Safe from several threads.
 ///
 /// The vendor and system headers that open the file may come from a precompiled
-/// header: preprocessor callbacks do not see inside them.
+/// header: preprocessor callbacks do not see inside them, and walking their
+/// declarations is slow, so start from noload_decls(). Clang reads CUDA as
+/// respellForClang leaves it. A host-only file has an empty device side.
 llvm::Expected<Diagnostics> compile(const SourceFile &File, Side Half,
                                     const CompileOptions &Options,
                                     clang::FrontendAction &Action);

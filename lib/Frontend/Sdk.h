@@ -15,7 +15,7 @@ struct Sdk {
   Language Lang = Language::Cuda;
   /// What Clang takes as --cuda-path or --rocm-path.
   std::string Root;
-  /// The folders that hold its headers.
+  /// The folders that hold its headers. The runtime's are in the first.
   std::vector<std::string> IncludeFolders;
   /// The folder of libdevice, or of ocml and ockl.
   std::string DeviceLibraries;

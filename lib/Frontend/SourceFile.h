@@ -10,6 +10,16 @@
 
 namespace gpuport {
 
+/// What a file's extension and contents say about it.
+enum class SourceKind {
+  /// May hold device code.
+  Gpu,
+  /// A .cpp file without GPU syntax. nvcc leaves it to the host's compiler;
+  /// hipcc compiles it as HIP all the same.
+  Cxx,
+  C,
+};
+
 struct SourceFile {
   /// As the user named it.
   std::string Path;
@@ -17,9 +27,25 @@ struct SourceFile {
   std::string Text;
   /// Follows from the extension and the includes.
   Language Lang = Language::Cuda;
+  SourceKind Kind = SourceKind::Gpu;
+  /// The file is UTF-16 or UTF-32, and Text is that in UTF-8.
+  bool WasWide = false;
+
+  /// Whether it is compiled as plain C or C++, and has no device side.
+  bool isHostOnly() const {
+    return Kind == SourceKind::C ||
+           (Kind == SourceKind::Cxx && Lang == Language::Cuda);
+  }
 };
 
-/// Fails for a file that is missing, unreadable or not text.
+constexpr uint64_t MaxSourceBytes = 64 << 20;
+
+/// What a file's extension makes it.
+enum class FileRole { Source, Header, Other };
+
+FileRole roleOf(llvm::StringRef Path);
+
+/// Fails for a file that is missing, unreadable, too large or not text.
 llvm::Expected<SourceFile> readSource(llvm::StringRef Path);
 
 } // namespace gpuport

@@ -1,0 +1,48 @@
+// The tokens of a text as it is written: no macros, includes or comments.
+
+#ifndef GPUPORT_FRONTEND_RAWLEXER_H
+#define GPUPORT_FRONTEND_RAWLEXER_H
+
+#include "clang/Basic/TokenKinds.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gpuport {
+
+struct RawToken {
+  /// Keywords are raw_identifier too.
+  clang::tok::TokenKind Kind;
+  /// Points into the text.
+  llvm::StringRef Text;
+  bool StartsLine;
+};
+
+std::vector<RawToken> lexRaw(const std::string &Text);
+
+struct IncludeDirective {
+  /// What stands between the quotes or brackets. Points into the text.
+  llvm::StringRef Name;
+  bool IsAngled;
+};
+
+/// Splits the first line off \p Tokens, continuation lines included.
+llvm::ArrayRef<RawToken> takeLine(llvm::ArrayRef<RawToken> &Tokens);
+
+/// The text from the first of \p Tokens to the last.
+llvm::StringRef spelling(llvm::ArrayRef<RawToken> Tokens);
+
+/// "define" for a #define and so on. Empty if \p Line is no directive.
+llvm::StringRef directiveName(llvm::ArrayRef<RawToken> Line);
+
+std::optional<IncludeDirective> parseInclude(llvm::ArrayRef<RawToken> Line);
+
+/// Every #include among \p Tokens, also those in inactive branches.
+std::vector<IncludeDirective> findIncludes(llvm::ArrayRef<RawToken> Tokens);
+
+} // namespace gpuport
+
+#endif

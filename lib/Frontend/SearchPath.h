@@ -1,0 +1,34 @@
+// The folders in which Clang looks for headers, parted into the user's own and
+// those of the system and the SDK.
+
+#ifndef GPUPORT_FRONTEND_SEARCHPATH_H
+#define GPUPORT_FRONTEND_SEARCHPATH_H
+
+#include "Frontend/RawLexer.h"
+
+namespace clang {
+class HeaderSearchOptions;
+} // namespace clang
+
+namespace gpuport {
+
+struct SearchPath {
+  SearchPath() = default;
+  explicit SearchPath(const clang::HeaderSearchOptions &Options);
+
+  /// The user's file that \p Include names in \p Includer. Empty if none does.
+  std::string findUserHeader(const IncludeDirective &Include,
+                             llvm::StringRef Includer) const;
+
+  bool hasSystemHeader(llvm::StringRef Name) const;
+
+  bool isSystemFile(llvm::StringRef Path) const;
+
+  /// From -iquote and -I.
+  std::vector<std::string> Quoted, Angled;
+  std::vector<std::string> System;
+};
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,39 @@
+// Takes the place of Clang's CUDA wrapper at the top of every CUDA file, and
+// adds what nvcc declares without an #include.
+
+#pragma once
+#pragma clang system_header
+
+// Clang gives these instructions that current GPUs no longer have.
+#define __all __clang_all
+#define __any __clang_any
+#define __ballot __clang_ballot
+#define __shfl __clang_shfl
+#define __shfl_down __clang_shfl_down
+#define __shfl_up __clang_shfl_up
+#define __shfl_xor __clang_shfl_xor
+#include <__clang_cuda_runtime_wrapper.h>
+#undef __all
+#undef __any
+#undef __ballot
+#undef __shfl
+#undef __shfl_down
+#undef __shfl_up
+#undef __shfl_xor
+
+#include <assert.h>
+#include <math.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>
+
+#include "nvcc_intrinsics.h"
+#include "nvcc_math.h"
+
+#define __CUDACC_VER_MAJOR__ __GPUPORT_CUDA_MAJOR__
+#define __CUDACC_VER_MINOR__ __GPUPORT_CUDA_MINOR__
+#define __CUDACC_VER_BUILD__ 0
+
+// Clang ignores the attribute in CUDA, which would leave a host variable.
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("gpuport.managed")))

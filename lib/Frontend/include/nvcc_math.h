@@ -1,0 +1,44 @@
+// The min and max that nvcc also gives to host code. They are templates so that
+// a program's own max(int, int) takes their place and is no redefinition.
+
+#pragma once
+#pragma clang system_header
+
+#define __GPUPORT_PICK(NAME, RESULT, LEFT, RIGHT, CHOICE)                      \
+  template <int = 0>                                                           \
+  inline __host__ __attribute__((always_inline, nodebug)) RESULT NAME(         \
+      LEFT __left, RIGHT __right) {                                            \
+    RESULT __a = __left, __b = __right;                                        \
+    return CHOICE;                                                             \
+  }
+
+#define __GPUPORT_INTEGERS(PREFIX, RESULT, LEFT, RIGHT)                        \
+  __GPUPORT_PICK(PREFIX##min, RESULT, LEFT, RIGHT, __a < __b ? __a : __b)      \
+  __GPUPORT_PICK(PREFIX##max, RESULT, LEFT, RIGHT, __a > __b ? __a : __b)
+
+#define __GPUPORT_EITHER_SIGN(TYPE)                                            \
+  __GPUPORT_INTEGERS(, TYPE, TYPE, TYPE)                                       \
+  __GPUPORT_INTEGERS(, unsigned TYPE, TYPE, unsigned TYPE)                     \
+  __GPUPORT_INTEGERS(, unsigned TYPE, unsigned TYPE, TYPE)                     \
+  __GPUPORT_INTEGERS(, unsigned TYPE, unsigned TYPE, unsigned TYPE)
+
+#define __GPUPORT_FLOATS(RESULT, LEFT, RIGHT)                                  \
+  __GPUPORT_PICK(min, RESULT, LEFT, RIGHT, __builtin_fmin(__a, __b))           \
+  __GPUPORT_PICK(max, RESULT, LEFT, RIGHT, __builtin_fmax(__a, __b))
+
+__GPUPORT_EITHER_SIGN(int)
+__GPUPORT_EITHER_SIGN(long)
+__GPUPORT_EITHER_SIGN(long long)
+__GPUPORT_INTEGERS(u, unsigned, unsigned, unsigned)
+__GPUPORT_INTEGERS(ll, long long, long long, long long)
+__GPUPORT_INTEGERS(ull, unsigned long long, unsigned long long,
+                   unsigned long long)
+__GPUPORT_FLOATS(float, float, float)
+__GPUPORT_FLOATS(double, float, double)
+__GPUPORT_FLOATS(double, double, float)
+__GPUPORT_FLOATS(double, double, double)
+
+#undef __GPUPORT_FLOATS
+#undef __GPUPORT_EITHER_SIGN
+#undef __GPUPORT_INTEGERS
+#undef __GPUPORT_PICK
