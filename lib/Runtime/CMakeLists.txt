@@ -11,3 +11,33 @@ set_target_properties(gpuportRuntime PROPERTIES
 target_compile_options(gpuportRuntime PRIVATE
   -O2 -ffp-contract=off -ftls-model=initial-exec -fno-semantic-interposition)
 target_link_libraries(gpuportRuntime PRIVATE gpuportTarget Boost::context Threads::Threads)
+
+# The adapters, with the headers that they include.
+gpuport_resources(gpuportAdapterSources adapter/Runtime
+  Abi.h Adapter/* Cuda/* Hip/* ../Target/*.h
+  Host/Allocations.h Host/Copies.h Host/Device.h Host/Graphs.h Host/Kernels.h
+  Host/Modules.h Host/Status.h Host/Streams.h)
+
+# gpuport_adapter_checks(VENDOR INCLUDE_FOLDER definition...)
+# Puts an adapter in compile_commands.json, for editors and clang-tidy.
+function(gpuport_adapter_checks vendor include_folder)
+  if(NOT include_folder)
+    return()
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS Adapter/*.cpp ${vendor}/*.cpp)
+  add_library(gpuport${vendor}Adapter OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(gpuport${vendor}Adapter SYSTEM PRIVATE "${include_folder}")
+  target_compile_definitions(gpuport${vendor}Adapter PRIVATE ${ARGN})
+  target_compile_options(gpuport${vendor}Adapter PRIVATE -Wno-deprecated-declarations)
+  target_link_libraries(gpuport${vendor}Adapter PRIVATE gpuportOptions)
+endfunction()
+
+set(caches "$ENV{GPUPORT_CACHE}" "$ENV{XDG_CACHE_HOME}/gpuport" "$ENV{HOME}/.cache/gpuport")
+find_path(GPUPORT_CUDA_HEADERS cuda_runtime_api.h
+  HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda ${caches}
+  PATH_SUFFIXES include sdk/cuda/include sdk/cuda/usr/include)
+find_path(GPUPORT_HIP_HEADERS hip/hip_deprecated.h
+  HINTS ENV ROCM_PATH /opt/rocm ${caches}
+  PATH_SUFFIXES include sdk/rocm/usr/include)
+gpuport_adapter_checks(Cuda "${GPUPORT_CUDA_HEADERS}")
+gpuport_adapter_checks(Hip "${GPUPORT_HIP_HEADERS}" __HIP_PLATFORM_AMD__)

@@ -1,0 +1,124 @@
+#include "Execute/Adapter.h"
+
+#include "Support/Error.h"
+#include "Support/Files.h"
+#include "Support/Paths.h"
+#include "Support/Process.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SHA1.h"
+
+#include <mutex>
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+std::string sourceRoot() { return resourcePath("adapter"); }
+
+/// Every shipped header and source file, sorted.
+Expected<std::vector<std::string>> shippedFiles() {
+  std::vector<std::string> Files;
+  std::error_code Problem;
+  for (sys::fs::recursive_directory_iterator Entry(sourceRoot(), Problem), End;
+       !Problem && Entry != End; Entry.increment(Problem))
+    if (Entry->type() != sys::fs::file_type::directory_file)
+      Files.push_back(Entry->path());
+  if (Problem || Files.empty())
+    return usageError("the runtime's sources are missing from '" +
+                          sourceRoot() + "'",
+                      "build or install gpuport again");
+  sort(Files);
+  return Files;
+}
+
+/// Clang's arguments but for the output. The sources are compiled as one, so
+/// that the vendor's headers are parsed once.
+std::vector<std::string> command(const Sdk &Kit, ArrayRef<std::string> Files) {
+  bool IsHip = Kit.Lang == Language::Hip;
+  std::vector<std::string> Arguments = {
+      llvmToolPath("clang++"), "-std=c++20", "-O1",       "-fPIC", "-w",
+      "-ffp-contract=off",     "-I",         sourceRoot()};
+  if (IsHip)
+    Arguments.push_back("-D__HIP_PLATFORM_AMD__");
+  // A system folder must keep its place in the search.
+  for (const std::string &Folder : Kit.IncludeFolders)
+    if (Folder != "/usr/include")
+      append_range(Arguments, std::array<std::string, 2>{"-isystem", Folder});
+  for (const std::string &File : Files) {
+    StringRef Folder = sys::path::filename(sys::path::parent_path(File));
+    if (File.ends_with(".cpp") && Folder != (IsHip ? "Cuda" : "Hip"))
+      append_range(Arguments, std::array<std::string, 2>{"-include", File});
+  }
+  append_range(Arguments,
+               std::array<std::string, 4>{"-c", "-x", "c++", "/dev/null"});
+  return Arguments;
+}
+
+/// Changes with the sources, the compiler or the SDK, but not with where
+/// gpuport is. Installing a library's headers changes their folder's time.
+Expected<std::string> fingerprint(const Sdk &Kit, ArrayRef<std::string> Files) {
+  SHA1 Hash;
+  for (const std::string &File : Files) {
+    Expected<std::string> Text = readFile(File);
+    if (!Text)
+      return Text.takeError();
+    Hash.update(*Text);
+  }
+  std::vector<std::string> Tools = Kit.IncludeFolders;
+  Tools.push_back(llvmToolPath("clang++"));
+  for (const std::string &Path : Tools) {
+    sys::fs::file_status Status;
+    if (!sys::fs::status(Path, Status))
+      Hash.update(Path +
+                  itostr(sys::toTimeT(Status.getLastModificationTime())));
+  }
+  return (Twine(languageName(Kit.Lang)) + "-" + Twine(Kit.Major) + "." +
+          Twine(Kit.Minor) + "-" + toHex(Hash.final(), /*LowerCase=*/true))
+      .str();
+}
+
+/// Processes that race to make \p Object each write the same, whole file.
+Error compileAdapter(const Sdk &Kit, ArrayRef<std::string> Files,
+                     StringRef Object) {
+  Expected<TemporaryFolder> Scratch = TemporaryFolder::create();
+  if (!Scratch)
+    return Scratch.takeError();
+  std::string Output = Scratch->file("adapter.o");
+  ProcessRequest Request{.Arguments = command(Kit, Files)};
+  Request.Arguments.push_back("-o" + Output);
+  Expected<ProcessResult> Result = runProcess(Request);
+  if (!Result)
+    return Result.takeError();
+  if (!Result->succeeded())
+    return cannotTell(Twine("the virtual GPU does not support the ") +
+                          languageName(Kit.Lang) + " SDK in '" + Kit.Root +
+                          "':\n" + Result->Errors,
+                      "use CUDA 12 or 13, and ROCm 6");
+  Expected<std::string> Code = readFile(Output);
+  return Code ? writeFile(Object, *Code) : Code.takeError();
+}
+
+} // namespace
+
+Expected<std::vector<std::string>> adapterObjects(const Sdk &Kit) {
+  Expected<std::vector<std::string>> Files = shippedFiles();
+  if (!Files)
+    return Files.takeError();
+  Expected<std::string> Key = fingerprint(Kit, *Files);
+  if (!Key)
+    return Key.takeError();
+  std::string Object = cachePath("adapters/" + *Key + ".o");
+
+  // Threads that need the same adapter wait for the first to compile it.
+  static std::mutex CudaLock, HipLock;
+  std::scoped_lock Only(Kit.Lang == Language::Cuda ? CudaLock : HipLock);
+  if (!sys::fs::exists(Object))
+    if (Error Problem = compileAdapter(Kit, *Files, Object))
+      return Problem;
+  return std::vector{Object};
+}
+
+} // namespace gpuport

@@ -1,0 +1,2 @@
+gpuport_library(Execute PCH Ast DEPENDS gpuportFrontend gpuportLowering)
+add_dependencies(gpuportExecute gpuportRuntime gpuportAdapterSources)

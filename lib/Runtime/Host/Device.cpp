@@ -1,0 +1,50 @@
+#include "Runtime/Host/Device.h"
+
+#include "Runtime/Host/Allocations.h"
+#include "Runtime/Host/Queue.h"
+
+namespace gpuport::rt::host {
+namespace {
+
+constexpr std::array<size_t, 7> DefaultLimits = {1024, 8650752, 8 << 20, 0,
+                                                 2048, 64,      0};
+
+std::array<size_t, 7> Limits = DefaultLimits;
+Preferences Preferred;
+
+Status findLimit(Limit Which, size_t *&Found) {
+  auto Index = static_cast<size_t>(Which);
+  if (Index >= Limits.size() || Which == Limit::SyncDepth)
+    return Status::UnsupportedLimit;
+  return give(&Found, &Limits[Index]);
+}
+
+} // namespace
+
+const Target &device() { return gpu(); }
+
+Status getLimit(size_t *Value, Limit Which) {
+  size_t *Found = nullptr;
+  Status Result = findLimit(Which, Found);
+  return failed(Result) ? Result : give(Value, *Found);
+}
+
+Status setLimit(Limit Which, size_t Value) {
+  size_t *Found = nullptr;
+  Status Result = findLimit(Which, Found);
+  return failed(Result) ? Result : give(Found, Value);
+}
+
+Preferences &preferences() { return Preferred; }
+
+Status resetDevice() {
+  waitUntil(endOfAllWork());
+  resetAllocations();
+  resetStreams();
+  Limits = DefaultLimits;
+  Preferred = {};
+  forgetFailure();
+  return Status::Success;
+}
+
+} // namespace gpuport::rt::host

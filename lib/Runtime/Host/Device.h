@@ -1,0 +1,46 @@
+// The one device that a program sees, and its settings.
+
+#ifndef GPUPORT_RUNTIME_HOST_DEVICE_H
+#define GPUPORT_RUNTIME_HOST_DEVICE_H
+
+#include "Runtime/Host/Status.h"
+#include "Target/Datasheet.h"
+
+#include <cstddef>
+
+namespace gpuport::rt::host {
+
+const Target &device();
+
+inline Status checkDevice(int Device) {
+  return Device == 0 ? Status::Success : Status::InvalidDevice;
+}
+
+/// The numbers are CUDA's. HIP has the first three.
+enum class Limit {
+  StackSize,
+  PrintfBufferSize,
+  HeapSize,
+  SyncDepth,
+  PendingLaunches,
+  L2FetchGranularity,
+  PersistingL2Size,
+};
+
+Status getLimit(size_t *Value, Limit Which);
+Status setLimit(Limit Which, size_t Value);
+
+/// Preferences that change a GPU's speed alone. They are kept to be read back.
+struct Preferences {
+  unsigned Flags = 0;
+  int CacheConfig = 0;
+};
+
+Preferences &preferences();
+
+/// Waits for the device, then destroys all that the program made on it.
+Status resetDevice();
+
+} // namespace gpuport::rt::host
+
+#endif

@@ -1,0 +1,81 @@
+#include "Runtime/Host/Modules.h"
+
+#include "Runtime/Core/Program.h"
+#include "Runtime/Host/Pointers.h"
+
+#include <algorithm>
+#include <span>
+#include <unordered_map>
+
+namespace gpuport::rt::host {
+namespace {
+
+std::unordered_map<const void *, RegisteredKernel> Kernels;
+std::unordered_map<const void *, void *> Variables;
+
+template <typename T>
+const T *findBySymbol(std::span<const T> All, std::string_view Symbol) {
+  auto Found = std::ranges::find(All, Symbol, &T::Symbol);
+  return Found == All.end() ? nullptr : &*Found;
+}
+
+const Allocation *findVariable(const void *Key) {
+  if (auto Found = Variables.find(Key); Found != Variables.end())
+    return findAllocation(Found->second);
+  // The host names a managed variable by its one real address.
+  const Allocation *Memory = liveOwnerOf(Key);
+  return Memory && Memory->Kind == MemoryKind::ManagedVariable &&
+                 Memory->Start == Key
+             ? Memory
+             : nullptr;
+}
+
+} // namespace
+
+const abi::Module &unwrapModule(const void *Wrapper) {
+  struct FatBinaryWrapper {
+    uint32_t Magic, Version;
+    const abi::Module *Data;
+  };
+  return *static_cast<const FatBinaryWrapper *>(Wrapper)->Data;
+}
+
+void registerKernel(const abi::Module &From, const void *Key,
+                    const char *Symbol) {
+  const abi::Kernel *Code =
+      findBySymbol(std::span(From.Kernels, From.KernelCount), Symbol);
+  if (!Code)
+    return;
+  uint32_t Limit = gpu().SharedMemoryPerBlock;
+  Kernels.insert(
+      {Key, {Code, Limit - std::min(Limit, Code->StaticSharedBytes)}});
+}
+
+void *variableAddress(const abi::Module &From, const char *Symbol) {
+  const abi::Variable *Found =
+      findBySymbol(std::span(From.Variables, From.VariableCount), Symbol);
+  return Found ? Found->Address : nullptr;
+}
+
+void registerVariable(const abi::Module &From, const void *Key,
+                      const char *Symbol) {
+  if (void *Address = variableAddress(From, Symbol))
+    Variables.insert({Key, Address});
+}
+
+RegisteredKernel *findKernel(const void *Key) {
+  auto Found = Kernels.find(Key);
+  return Found == Kernels.end() ? nullptr : &Found->second;
+}
+
+Status symbolAddress(void **Address, const void *Key) {
+  const Allocation *Memory = findVariable(Key);
+  return Memory ? give(Address, Memory->Start) : Status::InvalidSymbol;
+}
+
+Status symbolSize(size_t *Bytes, const void *Key) {
+  const Allocation *Memory = findVariable(Key);
+  return Memory ? give(Bytes, Memory->Size) : Status::InvalidSymbol;
+}
+
+} // namespace gpuport::rt::host

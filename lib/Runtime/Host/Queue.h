@@ -1,0 +1,69 @@
+// The inside of streams and events, for the code that gives them work.
+
+#ifndef GPUPORT_RUNTIME_HOST_QUEUE_H
+#define GPUPORT_RUNTIME_HOST_QUEUE_H
+
+#include "Runtime/Host/Streams.h"
+#include "Runtime/Host/Timeline.h"
+
+#include <memory>
+#include <optional>
+
+namespace gpuport::rt::host {
+
+struct Capture;
+
+/// A place in a graph that is being captured.
+struct CapturePoint {
+  /// Expired unless the capture is going on.
+  std::weak_ptr<Capture> Into;
+  /// The nodes that whatever comes next depends on.
+  std::vector<void *> Frontier;
+
+  explicit operator bool() const { return !Into.expired(); }
+};
+
+struct Queue {
+  StreamInfo Info;
+  Track Own = 0;
+  /// The end of what it has been given so far.
+  Moment Tail;
+  CapturePoint Capturing;
+
+  bool isLegacy() const { return Own == 0; }
+  bool isBlocking() const { return !(Info.Flags & NonBlockingStream); }
+};
+
+struct Event {
+  unsigned Flags = 0;
+  std::optional<Moment> Recorded;
+  /// The time that it reports to the program.
+  uint64_t Timestamp = 0;
+  CapturePoint Captured;
+
+  void record(const Moment &At);
+};
+
+/// Null unless the handle is live.
+Queue *findQueue(StreamHandle Handle);
+Event *findEvent(EventHandle Handle);
+
+/// Every stream but the legacy one.
+std::vector<Queue *> createdQueues();
+
+/// Lets \p Advance move the tail of \p Stream, which is not capturing, with the
+/// implicit order between the legacy stream and the blocking ones around it.
+Status extend(Queue &Stream, const std::function<void(Moment &)> &Advance);
+
+/// Runs \p What in \p Stream, or captures it. With \p Wait, and unless it is
+/// captured, the host waits for it.
+Status submit(StreamHandle Stream, const Work &What, bool Wait = false);
+
+Status prepare(const HostCall &Call, Work &Prepared);
+
+/// Destroys all streams and events.
+void resetStreams();
+
+} // namespace gpuport::rt::host
+
+#endif

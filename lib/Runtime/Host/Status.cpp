@@ -1,0 +1,64 @@
+#include "Runtime/Host/Status.h"
+
+#include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Observer.h"
+#include "Runtime/Core/Program.h"
+
+namespace gpuport::rt::host {
+namespace {
+
+Conventions VendorConventions;
+thread_local Status LastError = Status::Success;
+Status Failure = Status::Success;
+Status NoticedFailure = Status::Success;
+
+} // namespace
+
+Conventions &conventions() { return VendorConventions; }
+
+ApiCall::ApiCall() { runtimeLock().lock(); }
+
+ApiCall::~ApiCall() { runtimeLock().unlock(); }
+
+Status ApiCall::finish(Status Result) {
+  if (failed(Result) || VendorConventions.SuccessClearsLastError)
+    LastError = Result;
+  return Result;
+}
+
+Status peekLastError() { return failed(LastError) ? LastError : stickyError(); }
+
+Status takeLastError() {
+  Status Last = peekLastError();
+  LastError = Status::Success;
+  return Last;
+}
+
+void spoilDevice(Status Why) { Failure = Why; }
+
+bool isDeviceSpoiled() { return failed(Failure); }
+
+Status noticeFailure() { return NoticedFailure = Failure; }
+
+Status stickyError() { return NoticedFailure; }
+
+void forgetFailure() { Failure = NoticedFailure = Status::Success; }
+
+const char *wordError(const char *Text, Status Error) {
+  // The vendors disagree on which of these a bad launch is.
+  if (Error == Status::InvalidConfiguration)
+    Error = Status::InvalidValue;
+  ApiCall Call;
+  std::string Meaning = "error " + std::to_string(static_cast<int>(Error));
+  for (Observer *Watcher : observers())
+    Watcher->errorWorded(Text, Meaning.c_str());
+  return Text;
+}
+
+void unsupported(const char *What) { stopUnsupported(What); }
+
+void unsupported(const char *What, long long Number) {
+  stopUnsupported(What + (" " + std::to_string(Number)));
+}
+
+} // namespace gpuport::rt::host

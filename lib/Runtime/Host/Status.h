@@ -1,0 +1,105 @@
+// How a call of the vendors' runtime API ends, and the errors that outlast it.
+//
+// The functions in this folder are that API without the vendors' spelling. Each
+// expects an ApiCall to be alive on its thread.
+
+#ifndef GPUPORT_RUNTIME_HOST_STATUS_H
+#define GPUPORT_RUNTIME_HOST_STATUS_H
+
+namespace gpuport::rt::host {
+
+/// CUDA and HIP give these the same numbers.
+enum class Status {
+  Success = 0,
+  InvalidValue = 1,
+  OutOfMemory = 2,
+  InvalidConfiguration = 9,
+  InvalidPitch = 12,
+  InvalidSymbol = 13,
+  InvalidChannelDescriptor = 20,
+  InvalidDirection = 21,
+  InvalidFilterSetting = 26,
+  InvalidNormSetting = 27,
+  InvalidKernel = 98,
+  InvalidDevice = 101,
+  UnsupportedLimit = 215,
+  InvalidHandle = 400,
+  IllegalState = 401,
+  IllegalAddress = 700,
+  AssertionFailed = 710,
+  AlreadyRegistered = 712,
+  NotRegistered = 713,
+  MisalignedAddress = 716,
+  LaunchFailure = 719,
+  CooperativeLaunchTooLarge = 720,
+  NotPermitted = 800,
+  NotSupported = 801,
+  CaptureUnsupported = 900,
+  CaptureInvalidated = 901,
+  CaptureMerge = 902,
+  CaptureUnmatched = 903,
+  CaptureUnjoined = 904,
+  CaptureIsolation = 905,
+  CaptureImplicit = 906,
+  CapturedEvent = 907,
+  GraphUpdateFailure = 910,
+};
+
+constexpr bool failed(Status Result) { return Result != Status::Success; }
+
+/// Stores a call's result where the program asked for it.
+template <typename T, typename U> Status give(T *Out, const U &Value) {
+  if (!Out)
+    return Status::InvalidValue;
+  *Out = static_cast<T>(Value);
+  return Status::Success;
+}
+
+/// Where the vendors, or versions of one, answer the same mistake differently.
+struct Conventions {
+  Status BadLaunchShape;
+  Status BeyondLaunchBounds;
+  Status MisalignedAccess;
+  bool SuccessClearsLastError;
+};
+
+/// The adapter sets these before the program's constructors run.
+Conventions &conventions();
+
+/// One entry from the program into the runtime. It holds the runtime's lock.
+class ApiCall {
+public:
+  ApiCall();
+  ApiCall(const ApiCall &) = delete;
+  ~ApiCall();
+
+  /// Keeps \p Result as this thread's last error, and returns it.
+  Status finish(Status Result);
+};
+
+Status peekLastError();
+Status takeLastError();
+
+/// A kernel has failed. Nothing runs after it, but as on a GPU the host learns
+/// of it only when it next waits.
+void spoilDevice(Status Why);
+bool isDeviceSpoiled();
+
+/// The host has waited. Returns stickyError(), which may be new.
+Status noticeFailure();
+
+/// The failure that every call now returns, or Success.
+Status stickyError();
+
+void forgetFailure();
+
+/// Returns \p Text, after telling observers that it stands for \p Error.
+const char *wordError(const char *Text, Status Error);
+
+/// Ends the program with status 3, because \p What is not modelled.
+[[noreturn]] void unsupported(const char *What);
+[[noreturn]] void unsupported(const char *What, long long Number);
+
+} // namespace gpuport::rt::host
+
+#endif

@@ -1,0 +1,67 @@
+#include "Runtime/Host/Timeline.h"
+
+#include "Runtime/Core/DeviceOutput.h"
+#include "Runtime/Core/Observer.h"
+
+namespace gpuport::rt::host {
+namespace {
+
+struct TrackState {
+  uint64_t Operations = 0;
+  bool Held = true;
+};
+
+std::vector<TrackState> Tracks(1);
+Moment AllWork;
+
+} // namespace
+
+bool canContinue(Track Which, const Progress &Finished) {
+  uint64_t Last = Tracks[Which].Operations;
+  return Last == 0 || Finished.includes({Which, Last});
+}
+
+// Tracks are reused because every Progress has an entry for each.
+Track takeTrack(const Progress &Finished) {
+  for (Track Which = 0; Which < Tracks.size(); ++Which) {
+    if (!Tracks[Which].Held && canContinue(Which, Finished)) {
+      Tracks[Which].Held = true;
+      return Which;
+    }
+  }
+  Tracks.emplace_back();
+  return Tracks.size() - 1;
+}
+
+void returnTrack(Track Unused) { Tracks[Unused].Held = false; }
+
+void perform(const Work &What, Track On, Moment &At) {
+  At.Finished.merge(hostProgress());
+  auto [Start, End] = book(What.Price, std::max(At.Time, hostTime()));
+  At.Time = End;
+  if (What.Run && !isDeviceSpoiled()) {
+    Operation Op{.Kind = What.Kind,
+                 .Id = {On, ++Tracks[On].Operations},
+                 .Name = What.Name,
+                 .Where = What.Where,
+                 .After = At.Finished,
+                 .Start = Start,
+                 .End = End};
+    What.Run(Op);
+    At.Finished.add(Op.Id);
+    for (Observer *Watcher : observers())
+      Watcher->operationEnded(Op);
+  }
+  AllWork.merge(At);
+}
+
+const Moment &endOfAllWork() { return AllWork; }
+
+Status waitUntil(const Moment &Until) {
+  advanceHostTimeTo(Until.Time);
+  hostWaitedFor(Until.Finished);
+  flushDeviceOutput();
+  return noticeFailure();
+}
+
+} // namespace gpuport::rt::host

@@ -1,0 +1,59 @@
+// Running a piece of work at its place in the order and on the modelled clock.
+
+#ifndef GPUPORT_RUNTIME_HOST_TIMELINE_H
+#define GPUPORT_RUNTIME_HOST_TIMELINE_H
+
+#include "Runtime/Core/Operation.h"
+#include "Runtime/Core/Program.h"
+#include "Runtime/Host/Clock.h"
+#include "Runtime/Host/Status.h"
+
+#include <functional>
+
+namespace gpuport::rt::host {
+
+/// A moment on the device: what has finished by then, and when it is.
+struct Moment {
+  Progress Finished;
+  uint64_t Time = 0;
+
+  void merge(const Moment &Other) {
+    Finished.merge(Other.Finished);
+    Time = std::max(Time, Other.Time);
+  }
+};
+
+/// What a stream or a graph runs. It owns all that it needs to run again.
+struct Work {
+  Operation::KindType Kind = Operation::Copy;
+  const char *Name = "";
+  Cost Price;
+  /// Empty for work that only takes its place in the order.
+  std::function<void(const Operation &)> Run;
+  const abi::Site *Where = hostSite();
+};
+
+/// A track is one of Operation.h's numbered streams: all that runs on it is in
+/// order. Track 0 is the legacy stream's.
+using Track = uint32_t;
+
+/// A track that nobody holds, and whose work is all among \p Finished.
+Track takeTrack(const Progress &Finished);
+void returnTrack(Track Unused);
+
+/// Whether work that follows \p Finished may go on \p Which.
+bool canContinue(Track Which, const Progress &Finished);
+
+/// Runs \p What on \p On, after \p At and all that the host has waited for.
+/// \p At becomes the moment at which it ends.
+void perform(const Work &What, Track On, Moment &At);
+
+/// The end of all the work so far.
+const Moment &endOfAllWork();
+
+/// Blocks the host until \p Until. Returns the failure of a kernel, if any.
+Status waitUntil(const Moment &Until);
+
+} // namespace gpuport::rt::host
+
+#endif
