@@ -14,15 +14,14 @@ namespace gpuport {
 namespace {
 
 /// The runtime's adapter fills them by their place in this list.
-constexpr StringRef RemovedProperties[] = {
-    "clockRate",
-    "memoryClockRate",
-    "deviceOverlap",
-    "kernelExecTimeoutEnabled",
-    "computeMode",
-    "maxTexture1DLinear",
-    "singleToDoublePrecisionPerfRatio",
-    "cooperativeMultiDeviceLaunch"};
+constexpr StringRef RemovedProperties[] = {"clockRate",
+                                           "memoryClockRate",
+                                           "deviceOverlap",
+                                           "kernelExecTimeoutEnabled",
+                                           "computeMode",
+                                           "maxTexture1DLinear",
+                                           "singleToDoublePrecisionPerfRatio",
+                                           "cooperativeMultiDeviceLaunch"};
 
 void addRemovedProperties(std::string &Text) {
   size_t Struct = Text.find("struct __device_builtin__ cudaDeviceProp");
