@@ -23,6 +23,8 @@ struct Site {
   /// The variable concerned, or "": the array accessed, the pointer allocated.
   const char *Name;
   uint32_t Line, Column;
+  /// Whether no line of the user's is known, so that File is a library's.
+  uint32_t InLibrary = 0;
 };
 
 /// What a byte of device memory was last stored as.
@@ -39,6 +41,43 @@ enum class ValueKind : uint8_t {
   Float,
   Double,
   Pointer,
+};
+
+enum AccessFlags : uint32_t {
+  Reads = 1,
+  Writes = 2,
+  Atomic = 4,
+  Volatile = 8,
+  /// What it reads may tell its thread that another has got somewhere.
+  Acquires = 16,
+  /// It only moves data, padding perhaps, so it may read what nobody wrote.
+  Moves = 32,
+  /// It is in a vendor's algorithm library, which races and over-reads on
+  /// purpose.
+  Trusted = 64,
+  /// It is to the thread's own memory or to a literal, of Extent bytes.
+  Private = 128,
+};
+
+/// One load, store or atomic of the source.
+struct Access {
+  Site Where;
+  /// What the array holds, in the plural: "floats".
+  const char *Elements;
+  /// The size of the variable accessed, if that is known when compiling.
+  uint64_t Extent;
+  uint32_t ElementSize;
+  uint32_t Size;
+  uint32_t Alignment;
+  uint32_t Flags;
+  /// Given by the runtime when the access first runs; 0 until then.
+  uint32_t Id;
+  ValueKind Kind;
+};
+
+struct Range {
+  const void *Start;
+  uint64_t Size;
 };
 
 enum class Space : uint32_t { Global, Constant, Managed, Shared };
@@ -84,6 +123,7 @@ struct Kernel {
   uint32_t SharedCount;
   uint32_t ArgumentBytes;
   uint32_t StaticSharedBytes;
+  /// The local memory of one thread, recursion aside.
   uint32_t FrameBytes;
   /// From __launch_bounds__; 0 without.
   uint32_t MaxThreads;
@@ -100,8 +140,11 @@ struct Module {
   const char *TargetName;
   const Kernel *Kernels;
   const Variable *Variables;
+  /// Strings, tables and vtables, which any thread may read.
+  const Range *Literals;
   uint32_t KernelCount;
   uint32_t VariableCount;
+  uint32_t LiteralCount;
 };
 
 struct Block {

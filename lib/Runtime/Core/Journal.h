@@ -55,6 +55,12 @@ bool countRepeat(const char *Check, const abi::Site *Where);
 /// Reports \p F. Later findings of its check at its line only add to its count.
 void report(const Finding &F);
 
+/// Brings the journal's counts up to date.
+void writeRepeatCounts();
+
+/// Ends the program at once, keeping what it has printed and reported.
+[[noreturn]] void stopProgram(int Status);
+
 /// Ends the program with status 3, because the virtual GPU does not model
 /// \p What. The place defaults to that of the current API call.
 [[noreturn]] void stopUnsupported(std::string_view What,

@@ -74,4 +74,8 @@ std::vector<Allocation *> liveAllocations();
 
 } // namespace gpuport::rt
 
+/// Between them, these cover every allocation. Host code tests them before it
+/// asks whether an access is allowed.
+extern "C" gpuport::abi::Range __gpuport_watched[2];
+
 #endif

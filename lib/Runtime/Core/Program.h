@@ -16,6 +16,12 @@ const Target &gpu();
 /// Whether the program's accesses are instrumented.
 bool isChecked();
 
+/// Whether it also counts requests, conflicts and divergence.
+bool isProfiled();
+
+/// Whether \p Address is in a string or table of the device code.
+bool isLiteral(const void *Address);
+
 /// Guards all of the runtime's state. Every entry from host code holds it.
 std::recursive_mutex &runtimeLock();
 

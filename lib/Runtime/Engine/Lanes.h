@@ -26,6 +26,10 @@ void meetByMask(LaneMask Mask, void *Slot, Resolver Resolve);
 /// the same operation through the same calls and loop iterations.
 void meetConverged(void *Slot, Resolver Resolve);
 
+/// Like meetConverged, but only to look on: the lanes' memory accesses stay as
+/// unordered as they were.
+void observeConverged(void *Slot, Resolver Resolve);
+
 /// Ends the current thread, and with \p Why the kernel. The threads that have
 /// begun may still run until they would have to wait for this one.
 [[noreturn]] void failThread(KernelStatus Why);

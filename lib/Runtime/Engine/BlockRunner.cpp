@@ -1,0 +1,334 @@
+#include "Runtime/Engine/BlockRunner.h"
+
+#include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Program.h"
+#include "Runtime/Engine/Monitor.h"
+
+#include <bit>
+#include <compare>
+
+using namespace boost::context::detail;
+
+namespace gpuport::rt {
+namespace {
+
+constexpr unsigned WidestWarp = 64;
+
+void forEachLane(LaneMask Lanes, auto Do) {
+  for (; Lanes; Lanes &= Lanes - 1)
+    Do(unsigned(std::countr_zero(Lanes)));
+}
+
+LaneMask lanesWhere(LaneMask Lanes, auto Test) {
+  LaneMask Found = 0;
+  forEachLane(Lanes, [&](unsigned L) { Found |= LaneMask{Test(L)} << L; });
+  return Found;
+}
+
+unsigned depthOf(const abi::Position *At) {
+  return At ? 1 + depthOf(At->Caller) : 0;
+}
+
+std::strong_ordering compareAtEqualDepth(const abi::Position *A,
+                                         const abi::Position *B) {
+  if (!A)
+    return std::strong_ordering::equal;
+  if (auto Outer = compareAtEqualDepth(A->Caller, B->Caller); Outer != 0)
+    return Outer;
+  const auto *WordsA = reinterpret_cast<const uint64_t *>(A + 1);
+  const auto *WordsB = reinterpret_cast<const uint64_t *>(B + 1);
+  return std::lexicographical_compare_three_way(WordsA, WordsA + A->Count,
+                                                WordsB, WordsB + B->Count);
+}
+
+std::strong_ordering compare(const abi::Position *A, const abi::Position *B) {
+  unsigned DepthA = depthOf(A), DepthB = depthOf(B);
+  for (unsigned D = DepthA; D > DepthB; --D)
+    A = A->Caller;
+  for (unsigned D = DepthB; D > DepthA; --D)
+    B = B->Caller;
+  auto Order = compareAtEqualDepth(A, B);
+  return Order != 0 ? Order : DepthA <=> DepthB;
+}
+
+void reportIncompleteMeeting(const Lane &Waiter, const Lane &Absent) {
+  const abi::Site *Where = userSite(Waiter.Where);
+  if (!isChecked() || countRepeat("divergent-barrier", Where))
+    return;
+  report({.Check = "divergent-barrier",
+          .Where = Where,
+          .Message = describeThread(Waiter.Index, Waiter.Group->Index) +
+                     " waits here for lane " +
+                     std::to_string(Absent.Rank % gpu().WarpSize) +
+                     ", which its mask names but which never comes",
+          .Help = "name in the mask only the lanes that take this branch, "
+                  "with __ballot_sync before it",
+          .Related = userSite(Absent.Where),
+          .RelatedMessage = "that lane waits here"});
+}
+
+} // namespace
+
+thread_local constinit BlockRunner *BlockRunner::Current = nullptr;
+
+BlockRunner::BlockRunner(const Launch &What, StackPool &Stacks)
+    : What(What), Stacks(Stacks),
+      Group{
+          {}, What.Block, What.Grid, What.DynamicSharedBytes, What.Cooperative},
+      Lanes(What.Block.volume()) {
+  for (uint32_t Rank = 0; Rank < Lanes.size(); ++Rank) {
+    Lane &L = Lanes[Rank];
+    L.Index = indexAt(Rank, What.Block);
+    L.Rank = Rank;
+    L.Group = &Group;
+    if (Rank % gpu().WarpSize == 0)
+      Warps.push_back({.Lanes = &L, .Index = unsigned(Warps.size())});
+  }
+}
+
+void BlockRunner::start(abi::Dim3 Index) {
+  Group.Index = Index;
+  LiveCount = Lanes.size();
+  Votes = 0;
+  for (Warp &W : Warps) {
+    unsigned Count = std::min(gpu().WarpSize, LiveCount - W.Lanes->Rank);
+    W.Live = W.Ready = ~LaneMask{0} >> (WidestWarp - Count);
+    W.Waiting = {};
+  }
+}
+
+void BlockRunner::abandon() {
+  for (Lane &L : Lanes)
+    if (L.Stack)
+      Stacks.give(std::exchange(L.Stack, nullptr));
+}
+
+Lane *BlockRunner::takeReadyLane() {
+  LaneMask &Ready = Running->Ready;
+  if (!Ready)
+    return nullptr;
+  Lane *Next = Running->Lanes + std::countr_zero(Ready);
+  Ready &= Ready - 1;
+  __gpuport_thread = Next;
+  return Next;
+}
+
+/// Goes straight to the warp's next ready lane, and only then to the scheduler.
+/// Whoever is resumed stores the context that was left.
+void BlockRunner::switchToNext(fcontext_t &Save) {
+  fcontext_t To = Scheduler;
+  if (Lane *Next = takeReadyLane()) {
+    if (!Next->Stack) {
+      Next->Stack = Stacks.take();
+      Next->Context = make_fcontext(Next->Stack, Stacks.size(), fiberMain);
+    }
+    To = Next->Context;
+  }
+  transfer_t From = jump_fcontext(To, &Save);
+  *static_cast<fcontext_t *>(From.data) = From.fctx;
+}
+
+void BlockRunner::fiberMain(transfer_t From) {
+  *static_cast<fcontext_t *>(From.data) = From.fctx;
+  BlockRunner &Runner = current();
+  for (Warp &W = *Runner.Running;;) {
+    self().At = nullptr;
+    Runner.What.Code->RunThread(Runner.What.Arguments);
+    if (!W.Ready || W.Lanes[std::countr_zero(W.Ready)].Stack)
+      Runner.exitThread();
+    // The next lane has not begun, and can have this stack.
+    Runner.retire();
+    char *Stack = std::exchange(self().Stack, nullptr);
+    Runner.takeReadyLane()->Stack = Stack;
+  }
+}
+
+void BlockRunner::retire() {
+  Running->Live &= ~selfBit();
+  --LiveCount;
+  Progressed = true;
+}
+
+void BlockRunner::exitThread() {
+  retire();
+  Lane &Self = self();
+  // A lane that starts now must not be given the stack that we are still on.
+  if (LaneMask Ready = Running->Ready)
+    if (Lane &Next = Running->Lanes[std::countr_zero(Ready)]; !Next.Stack) {
+      Next.Stack = Stacks.take();
+      Next.Context = make_fcontext(Next.Stack, Stacks.size(), fiberMain);
+    }
+  Stacks.give(std::exchange(Self.Stack, nullptr));
+  switchToNext(Self.Context);
+  __builtin_unreachable();
+}
+
+void BlockRunner::wait(Wait For) {
+  (*Running)[For] |= selfBit();
+  switchToNext(self().Context);
+}
+
+unsigned BlockRunner::countingBarrier(bool Vote) {
+  Votes += Vote;
+  wait(Wait::Barrier);
+  return LastVotes;
+}
+
+void BlockRunner::release(Warp &W, Wait From, LaneMask Present) {
+  Lane &First = W.Lanes[std::countr_zero(Present)];
+  if (First.Resolve) {
+    void *Slots[WidestWarp];
+    forEachLane(Present, [&](unsigned L) { Slots[L] = W.Lanes[L].Slot; });
+    __gpuport_thread = &First;
+    First.Resolve(Present, Slots);
+  }
+  if (Monitor *Watcher = monitor(); Watcher && First.Orders)
+    Watcher->lanesMet(W.Index, Present, Present == W.Live);
+  W[From] &= ~Present;
+  W.Ready |= Present;
+}
+
+bool BlockRunner::releaseByMask(Warp &W, bool EvenIfIncomplete) {
+  for (LaneMask Left = W[Wait::ByMask]; Left;) {
+    const Lane &First = W.Lanes[std::countr_zero(Left)];
+    LaneMask Present = lanesWhere(Left, [&](unsigned L) {
+      return W.Lanes[L].Mask == First.Mask &&
+             W.Lanes[L].Resolve == First.Resolve;
+    });
+    Left &= ~Present;
+    LaneMask Absent = First.Mask & W.Live & ~Present;
+    if (Absent && !EvenIfIncomplete)
+      continue;
+    if (Absent)
+      reportIncompleteMeeting(First, W.Lanes[std::countr_zero(Absent)]);
+    release(W, Wait::ByMask, Present);
+    return true;
+  }
+  return false;
+}
+
+/// Lets the lanes that are furthest behind go on, as the hardware does.
+bool BlockRunner::releaseConverged(Warp &W) {
+  if (!W[Wait::Converged])
+    return false;
+  // AMD's lanes cannot leave others behind in a spin loop; NVIDIA's can.
+  LaneMask Candidates = W[Wait::Converged];
+  if (gpu().Lang == Language::Hip)
+    Candidates |= W[Wait::Polling];
+  const abi::Position *Least = nullptr;
+  LaneMask Behind = 0;
+  forEachLane(Candidates, [&](unsigned L) {
+    auto Order =
+        Behind ? compare(W.Lanes[L].At, Least) : std::strong_ordering::less;
+    if (Order < 0) {
+      Least = W.Lanes[L].At;
+      Behind = 0;
+    }
+    if (Order <= 0)
+      Behind |= LaneMask{1} << L;
+  });
+  if (Behind & W[Wait::Polling])
+    return false;
+  // One operation may meet more than once, for different ends.
+  Resolver Resolve = W.Lanes[std::countr_zero(Behind)].Resolve;
+  release(W, Wait::Converged, lanesWhere(Behind, [&](unsigned L) {
+            return W.Lanes[L].Resolve == Resolve;
+          }));
+  return true;
+}
+
+void BlockRunner::runWarp(Warp &W) {
+  Running = &W;
+  do {
+    if (W.Ready)
+      switchToNext(Scheduler);
+  } while (releaseByMask(W, /*EvenIfIncomplete=*/false) ||
+           releaseConverged(W) ||
+           (!W[Wait::Polling] && releaseByMask(W, /*EvenIfIncomplete=*/true)));
+}
+
+bool BlockRunner::anyWaiting(Wait For) const {
+  return std::ranges::any_of(Warps, [&](const Warp &W) { return W[For]; });
+}
+
+void BlockRunner::releaseAll(Wait From) {
+  for (Warp &W : Warps)
+    W.Ready |= std::exchange(W[From], 0);
+}
+
+const Lane *BlockRunner::pollingLane() const {
+  for (const Warp &W : Warps)
+    if (W[Wait::Polling])
+      return W.Lanes + std::countr_zero(W[Wait::Polling]);
+  return nullptr;
+}
+
+void BlockRunner::checkBarrier() const {
+  const Lane *First = nullptr, *Elsewhere = nullptr;
+  for (const Warp &W : Warps)
+    forEachLane(W.Live, [&](unsigned L) {
+      const Lane &Waiter = W.Lanes[L];
+      if (!First)
+        First = &Waiter;
+      else if (!Elsewhere && Waiter.Where != First->Where)
+        Elsewhere = &Waiter;
+    });
+  if ((!Elsewhere && LiveCount == Lanes.size()) || First->Where->InLibrary ||
+      countRepeat("divergent-barrier", First->Where))
+    return;
+  Finding F = {.Check = "divergent-barrier",
+               .IsError = Elsewhere != nullptr,
+               .Where = First->Where,
+               .Message = describeThread(First->Index, Group.Index) +
+                          " waits at this barrier, but ",
+               .Help = "every thread of a block must reach the same barrier: "
+                       "move it out of the branch, and guard the work instead"};
+  if (Elsewhere) {
+    F.Message += "others of its block wait at another";
+    F.Related = Elsewhere->Where;
+    F.RelatedMessage =
+        describeThread(Elsewhere->Index, Group.Index) + " waits here";
+  } else {
+    F.Message += std::to_string(Lanes.size() - LiveCount) + " of the block's " +
+                 std::to_string(Lanes.size()) + " threads have exited";
+  }
+  report(F);
+}
+
+void BlockRunner::releaseBarrier() {
+  if (Monitor *Watcher = monitor()) {
+    checkBarrier();
+    Watcher->blockMet();
+  }
+  LastVotes = std::exchange(Votes, 0);
+  releaseAll(Wait::Barrier);
+}
+
+void BlockRunner::leaveGridBarrier() { releaseAll(Wait::GridBarrier); }
+
+BlockRunner::Outcome BlockRunner::run() {
+  Current = this;
+  // Rounds for which polling threads wait for their own block before others.
+  constexpr unsigned Patience = 4;
+  for (unsigned Rounds = 0;;) {
+    releaseAll(Wait::Polling);
+    unsigned LiveBefore = LiveCount;
+    for (Warp &W : Warps)
+      runWarp(W);
+    if (!LiveCount || kernelHasStopped()) {
+      if (LiveCount)
+        abandon();
+      return Outcome::Finished;
+    }
+    if (anyWaiting(Wait::Polling)) {
+      if (LiveCount == LiveBefore && ++Rounds >= Patience)
+        return Outcome::Polling;
+    } else if (anyWaiting(Wait::Barrier)) {
+      releaseBarrier();
+    } else {
+      return Outcome::AtGridBarrier;
+    }
+  }
+}
+
+} // namespace gpuport::rt

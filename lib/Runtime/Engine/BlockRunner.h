@@ -1,0 +1,120 @@
+// The general way to run a block: each thread runs until it has to wait, on a
+// stack of its own only if it does. Warps run in order, and so do their lanes.
+
+#ifndef GPUPORT_RUNTIME_ENGINE_BLOCKRUNNER_H
+#define GPUPORT_RUNTIME_ENGINE_BLOCKRUNNER_H
+
+#include "Runtime/Engine/Lanes.h"
+#include "Runtime/Engine/Stacks.h"
+
+#include <array>
+#include <boost/context/detail/fcontext.hpp>
+#include <utility>
+
+namespace gpuport::rt {
+
+enum class Wait : uint8_t {
+  ByMask,
+  Converged,
+  /// For memory to change.
+  Polling,
+  Barrier,
+  GridBarrier,
+};
+
+struct Lane : abi::Thread {
+  boost::context::detail::fcontext_t Context;
+  /// The top of its stack. Null before it starts and after it exits.
+  char *Stack;
+  /// Its part in the meeting that it waits for, or the address it polls.
+  void *Slot;
+  Resolver Resolve;
+  LaneMask Mask;
+  /// Whether that meeting orders the lanes' memory accesses.
+  bool Orders;
+};
+
+class BlockRunner {
+public:
+  enum class Outcome {
+    Finished,
+    /// It waits for memory that only another block can change.
+    Polling,
+    AtGridBarrier,
+  };
+
+  BlockRunner(const Launch &What, StackPool &Stacks);
+
+  void start(abi::Dim3 Index);
+  /// Runs the block for as long as it can go on alone.
+  Outcome run();
+  void leaveGridBarrier();
+  /// Drops the threads that have not finished.
+  void abandon();
+
+  const abi::Block &block() const { return Group; }
+  /// Whether anything but the same polling happened since the last call.
+  bool takeProgress() { return std::exchange(Progressed, false); }
+  /// A thread that is polling, or null.
+  const Lane *pollingLane() const;
+
+  // The running thread calls these.
+
+  static BlockRunner &current() { return *Current; }
+  static Lane &self() { return static_cast<Lane &>(currentThread()); }
+  void wait(Wait For);
+  /// Returns how many of the block's threads voted.
+  unsigned countingBarrier(bool Vote);
+  void noteProgress() { Progressed = true; }
+  /// Whether \p Address is in the stack of the running thread.
+  bool isLocal(const void *Address) const {
+    return uintptr_t(self().Stack) - uintptr_t(Address) <= Stacks.size();
+  }
+  [[noreturn]] void exitThread();
+
+private:
+  struct Warp {
+    Lane *Lanes = nullptr;
+    unsigned Index = 0;
+    LaneMask Live = 0, Ready = 0;
+    std::array<LaneMask, 5> Waiting = {};
+
+    LaneMask &operator[](Wait For) { return Waiting[size_t(For)]; }
+    LaneMask operator[](Wait For) const { return Waiting[size_t(For)]; }
+  };
+
+  static void fiberMain(boost::context::detail::transfer_t From);
+  LaneMask selfBit() const { return LaneMask{1} << (&self() - Running->Lanes); }
+  Lane *takeReadyLane();
+  void switchToNext(boost::context::detail::fcontext_t &Save);
+  void retire();
+
+  void runWarp(Warp &W);
+  void release(Warp &W, Wait From, LaneMask Lanes);
+  bool releaseByMask(Warp &W, bool EvenIfIncomplete);
+  bool releaseConverged(Warp &W);
+  bool anyWaiting(Wait For) const;
+  void releaseAll(Wait From);
+  void releaseBarrier();
+  void checkBarrier() const;
+
+  static thread_local constinit BlockRunner *Current;
+
+  const Launch &What;
+  StackPool &Stacks;
+  abi::Block Group;
+  std::vector<Lane> Lanes;
+  std::vector<Warp> Warps;
+  Warp *Running = nullptr;
+  boost::context::detail::fcontext_t Scheduler = nullptr;
+  unsigned LiveCount = 0;
+  unsigned Votes = 0, LastVotes = 0;
+  bool Progressed = false;
+};
+
+/// Whether the running kernel has failed, so that no thread should wait longer.
+bool kernelHasStopped();
+
+} // namespace gpuport::rt
+
+#endif

@@ -1,0 +1,136 @@
+#include "Runtime/Engine/GridRunner.h"
+
+#include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Program.h"
+#include "Runtime/Engine/Monitor.h"
+
+namespace gpuport::rt {
+
+static StackPool &threadStacks() {
+  // Never destroyed: a destructor of the program may still launch a kernel.
+  static thread_local auto *Stacks = new StackPool;
+  return *Stacks;
+}
+
+std::vector<std::span<char>> locateShared(const Launch &What) {
+  const abi::Kernel &Code = *What.Code;
+  std::vector<void *> Addresses(Code.SharedCount + 1);
+  Code.LocateShared(Addresses.data());
+  std::vector<std::span<char>> Spans;
+  Spans.reserve(Addresses.size());
+  for (uint32_t I = 0; I <= Code.SharedCount; ++I)
+    Spans.emplace_back(static_cast<char *>(Addresses[I]),
+                       I < Code.SharedCount ? Code.Shared[I].Size
+                                            : What.DynamicSharedBytes);
+  return Spans;
+}
+
+GridRunner::GridRunner(const Launch &What)
+    : What(What), Stacks(threadStacks()), Shared(locateShared(What)),
+      Capacity(gpu().Multiprocessors *
+               std::min<uint64_t>(gpu().MaxBlocksPerMultiprocessor,
+                                  gpu().MaxThreadsPerMultiprocessor /
+                                      What.Block.volume())) {
+  Stacks.prepare(What.Code->FrameBytes);
+}
+
+void GridRunner::admit(uint64_t Linear) {
+  if (Spare.empty())
+    Spare.emplace_back(What, Stacks, Waiting.size());
+  Waiting.splice(Waiting.end(), Spare, Spare.begin());
+  Waiting.back().Runner.start(indexAt(Linear, What.Grid));
+  advance(std::prev(Waiting.end()), /*IsNew=*/true);
+}
+
+void GridRunner::advance(Residents::iterator Block, bool IsNew) {
+  if (!IsNew) {
+    const char *Saved = Block->Shared.data();
+    for (std::span<char> Variable : Shared) {
+      std::copy_n(Saved, Variable.size(), Variable.begin());
+      Saved += Variable.size();
+    }
+  }
+  if (Monitor *Watcher = monitor())
+    Watcher->blockRuns(Block->Seat, Block->Runner.block(), IsNew);
+  BlockRunner::Outcome Ending = Block->Runner.run();
+  if (Ending == BlockRunner::Outcome::Finished)
+    return Spare.splice(Spare.begin(), Waiting, Block);
+  Block->AtGridBarrier = Ending == BlockRunner::Outcome::AtGridBarrier;
+  Block->Shared.clear();
+  for (std::span<char> Variable : Shared)
+    Block->Shared.insert(Block->Shared.end(), Variable.begin(), Variable.end());
+}
+
+/// Gives each polling block a turn, and returns whether any got somewhere.
+bool GridRunner::advanceWaiting() {
+  bool Progressed = false;
+  for (auto Next = Waiting.begin(); Next != Waiting.end();) {
+    auto Block = Next++;
+    if (Block->AtGridBarrier)
+      continue;
+    advance(Block, /*IsNew=*/false);
+    Progressed |= Block->Runner.takeProgress() || Block->AtGridBarrier;
+  }
+  return Progressed;
+}
+
+void GridRunner::run(uint64_t First, uint64_t End) {
+  constexpr unsigned IdleRoundsBeforeDeadlock = 16;
+  unsigned IdleRounds = 0;
+  while ((First < End || !Waiting.empty()) && !kernelHasStopped()) {
+    // The more blocks are waiting, the more come in before they poll again.
+    size_t Room = std::min<uint64_t>({End - First, Capacity - Waiting.size(),
+                                      std::max<size_t>(Waiting.size(), 1)});
+    for (size_t I = 0; I < Room && !kernelHasStopped(); ++I)
+      admit(First++);
+    if (Waiting.empty())
+      continue;
+    if (First == End &&
+        std::ranges::all_of(Waiting, &Resident::AtGridBarrier)) {
+      if (Monitor *Watcher = monitor())
+        Watcher->gridMet();
+      for (Resident &Block : Waiting) {
+        Block.AtGridBarrier = false;
+        Block.Runner.leaveGridBarrier();
+      }
+    }
+    IdleRounds = advanceWaiting() || Room ? 0 : IdleRounds + 1;
+    if (IdleRounds == IdleRoundsBeforeDeadlock)
+      stopDeadlocked(First == End);
+  }
+  for (Resident &Block : Waiting)
+    Block.Runner.abandon();
+  Spare.splice(Spare.end(), Waiting);
+}
+
+void GridRunner::stopDeadlocked(bool AllBegun) const {
+  Finding F = {.Check = "deadlock",
+               .Where = What.Op->Where,
+               .Message = std::string("kernel ") + What.Code->Name +
+                          " can never finish"};
+  for (const Resident &Block : Waiting)
+    if (const Lane *Poller = Block.Runner.pollingLane()) {
+      // Kernels run one at a time, while the host waits.
+      const Allocation *Polled = findAllocation(Poller->Slot);
+      if (Polled && (Polled->isHostAccessible() || What.Op->Id.Stream != 0))
+        stopUnsupported("a kernel that waits for the host or another stream",
+                        Poller->Where);
+      F.Where = userSite(Poller->Where);
+      F.Message += ": " + describeThread(Poller->Index, Poller->Group->Index) +
+                   " waits here for a value that no running thread will write";
+      break;
+    }
+  if (!AllBegun)
+    F.Help = "only " + std::to_string(Capacity) + " of its blocks fit on the " +
+             "GPU at once, so none may wait for a later one";
+  else if (gpu().Lang == Language::Hip)
+    F.Help = "the lanes of a wavefront leave a loop together, so a lock must "
+             "be taken and released inside the same turn of the loop";
+  else
+    F.Help = "check that the thread which should write it gets there, and is "
+             "not itself waiting at a barrier";
+  report(F);
+  stopProgram(1);
+}
+
+} // namespace gpuport::rt

@@ -1,0 +1,70 @@
+// The ways in which device code waits.
+
+#include "Runtime/Engine/Lanes.h"
+
+#include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Program.h"
+#include "Runtime/Engine/BlockRunner.h"
+#include "Runtime/Engine/Monitor.h"
+
+thread_local constinit gpuport::abi::Thread *__gpuport_thread = nullptr;
+
+namespace gpuport::rt {
+
+static void meet(Wait How, void *Slot, Resolver Resolve, bool Orders) {
+  Lane &Self = BlockRunner::self();
+  Self.Slot = Slot;
+  Self.Resolve = Resolve;
+  Self.Orders = Orders;
+  BlockRunner::current().wait(How);
+}
+
+void meetByMask(LaneMask Mask, void *Slot, Resolver Resolve) {
+  BlockRunner::self().Mask = Mask;
+  meet(Wait::ByMask, Slot, Resolve, /*Orders=*/true);
+}
+
+void meetConverged(void *Slot, Resolver Resolve) {
+  meet(Wait::Converged, Slot, Resolve, /*Orders=*/true);
+}
+
+void observeConverged(void *Slot, Resolver Resolve) {
+  meet(Wait::Converged, Slot, Resolve, /*Orders=*/false);
+}
+
+void failThread(KernelStatus Why) {
+  failKernel(Why);
+  BlockRunner::current().exitThread();
+}
+
+extern "C" {
+
+void __gpuport_barrier() { BlockRunner::current().wait(Wait::Barrier); }
+
+uint32_t __gpuport_counting_barrier(uint32_t Vote) {
+  return BlockRunner::current().countingBarrier(Vote);
+}
+
+void __gpuport_grid_barrier() {
+  BlockRunner::current().wait(Wait::GridBarrier);
+}
+
+/// Keeps a warp in step. AMD's hardware promises that; NVIDIA's only does it.
+void __gpuport_converge() {
+  meet(Wait::Converged, nullptr, nullptr, gpu().Lang == Language::Hip);
+}
+
+/// A loop has read the same value at \p Address again. \p IsStuck if nothing
+/// else about it has changed either.
+void __gpuport_poll(void *Address, uint32_t IsStuck) {
+  if (!IsStuck)
+    BlockRunner::current().noteProgress();
+  meet(Wait::Polling, Address, nullptr, /*Orders=*/false);
+}
+
+void __gpuport_unsupported(const char *What) {
+  stopUnsupported(What, currentThread().Where);
+}
+}
+
+} // namespace gpuport::rt

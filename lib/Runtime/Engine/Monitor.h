@@ -1,0 +1,55 @@
+// How the threads of a kernel synchronise, for the checker that needs to know.
+// A monitored kernel runs on one host thread.
+
+#ifndef GPUPORT_RUNTIME_ENGINE_MONITOR_H
+#define GPUPORT_RUNTIME_ENGINE_MONITOR_H
+
+#include "Runtime/Engine/Lanes.h"
+
+#include <string>
+
+namespace gpuport::rt {
+
+class Monitor {
+public:
+  virtual ~Monitor() = default;
+
+  /// The events and accesses that follow are of the block in \p Seat, a small
+  /// number that no other unfinished block has. \p IsNew if it has just begun.
+  virtual void blockRuns(unsigned Seat, const abi::Block &Group,
+                         bool IsNew) = 0;
+  /// \p IsWhole if they are all of the warp's lanes that have not exited.
+  virtual void lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole) = 0;
+  virtual void blockMet() = 0;
+  virtual void gridMet() = 0;
+  /// What the kernel stored to, once it has ended.
+  virtual std::vector<Allocation *> takeWritten() = 0;
+};
+
+/// \p New must never be destroyed.
+void setMonitor(Monitor &New);
+
+/// Null if there is none.
+Monitor *monitor();
+
+/// The launch that is running.
+const Launch &currentLaunch();
+
+/// Makes the running kernel end with \p Why, unless it has failed already.
+void failKernel(KernelStatus Why);
+
+/// \p Where, unless that is inside a library: then the line of the launch.
+const abi::Site *userSite(const abi::Site *Where);
+
+/// "thread (232,0,0) of block (3,0,0)".
+std::string describeThread(abi::Dim3 Thread, abi::Dim3 Block);
+
+/// The \p Linear-th index within \p Size, with x running fastest.
+inline abi::Dim3 indexAt(uint64_t Linear, abi::Dim3 Size) {
+  return {uint32_t(Linear % Size.X), uint32_t(Linear / Size.X % Size.Y),
+          uint32_t(Linear / Size.X / Size.Y)};
+}
+
+} // namespace gpuport::rt
+
+#endif
