@@ -1,0 +1,354 @@
+// Where LLVM leaves a result undefined, or up to the target, this writes out
+// what the GPU gives.
+
+#include "Lowering/Instructions/Calls.h"
+#include "Lowering/Instructions/Instructions.h"
+#include "Lowering/Instructions/Numerics.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+
+#include <numbers>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace gpuport {
+namespace {
+
+/// Replaces each instruction of \p F for which \p Rewrite gives a value. What
+/// that inserts is not visited.
+void rewriteEach(Function &F, function_ref<Value *(Instruction &)> Rewrite) {
+  for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
+    if (Value *New = Rewrite(*I)) {
+      I->replaceAllUsesWith(New);
+      I->eraseFromParent();
+    }
+}
+
+bool isBFloat(const Value *X) {
+  return X->getType()->getScalarType()->isBFloatTy();
+}
+
+struct Product {
+  Instruction *Multiply = nullptr;
+  bool Negated = false;
+};
+
+/// The product that operand \p N of \p Sum adds, if the two may be fused.
+Product fusibleProduct(Instruction &Sum, unsigned N, const LoopInfo &Loops) {
+  Value *Term = Sum.getOperand(N);
+  bool Negated = match(Term, m_FNeg(m_Value(Term)));
+  auto *Multiply = dyn_cast<Instruction>(Term);
+  if (!Multiply || Multiply->getOpcode() != Instruction::FMul ||
+      !Multiply->hasAllowContract())
+    return {};
+  // The compilers fuse within a block, after sinking a lone use's operands.
+  BasicBlock *From = Multiply->getParent(), *To = Sum.getParent();
+  if (From != To && !(Multiply->hasOneUse() &&
+                      Loops.getLoopFor(From) == Loops.getLoopFor(To)))
+    return {};
+  return {Multiply,
+          Negated != (N == 1 && Sum.getOpcode() == Instruction::FSub)};
+}
+
+/// Both vendors fuse even a product with other uses. Of two products they take
+/// the one with fewer uses, or else the first.
+void fuseMultiplyAdds(Function &F) {
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  SmallVector<WeakTrackingVH> Replaced;
+  for (Instruction &Sum : instructions(F)) {
+    bool Subtracts = Sum.getOpcode() == Instruction::FSub;
+    if ((!Subtracts && Sum.getOpcode() != Instruction::FAdd) ||
+        !Sum.hasAllowContract())
+      continue;
+    Product Terms[] = {fusibleProduct(Sum, 0, Loops),
+                       fusibleProduct(Sum, 1, Loops)};
+    bool Second = !Terms[0].Multiply ||
+                  (Terms[1].Multiply && Terms[1].Multiply->getNumUses() <
+                                            Terms[0].Multiply->getNumUses());
+    auto [Multiply, Negated] = Terms[Second];
+    if (!Multiply)
+      continue;
+    NeutralBuilder B(&Sum);
+    Value *Factor = Multiply->getOperand(0), *Addend = Sum.getOperand(!Second);
+    if (Negated)
+      Factor = B.CreateFNeg(Factor);
+    if (Subtracts && !Second)
+      Addend = B.CreateFNeg(Addend);
+    Sum.replaceAllUsesWith(
+        B.CreateFMA(Factor, Multiply->getOperand(1), Addend));
+    Replaced.emplace_back(&Sum);
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
+}
+
+/// Whether \p I only hands on, or changes the sign of, one of its operands.
+bool passesValueOn(const Instruction &I) {
+  return isa<PHINode, SelectInst, FreezeInst, UnaryOperator, InsertElementInst,
+             ExtractElementInst, ShuffleVectorInst>(I) ||
+         match(&I, m_FAbs(m_Value()));
+}
+
+/// Whether \p I computes a float of at most 32 bits that may be a new NaN.
+bool isNarrowArithmetic(const Instruction &I) {
+  if (!I.getType()->isFPOrFPVectorTy() ||
+      I.getType()->getScalarSizeInBits() > 32)
+    return false;
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return isTriviallyVectorizable(Call->getIntrinsicID()) &&
+           Call->getIntrinsicID() != Intrinsic::copysign && !passesValueOn(I);
+  return isa<BinaryOperator, FPTruncInst, FPExtInst>(I);
+}
+
+/// A GPU's arithmetic gives one positive NaN, where x86's gives a negative one
+/// that prints as "-nan". Mending it only where the bits can be seen, such as
+/// at a store, keeps it out of inner loops.
+void pinNaNs(Function &F, const Target &Gpu) {
+  SetVector<Instruction *> Computed;
+  for (Instruction &I : instructions(F))
+    if (isNarrowArithmetic(I))
+      Computed.insert(&I);
+  SmallVector<Use *> Seen;
+  for (size_t N = 0; N < Computed.size(); ++N)
+    for (Use &U : Computed[N]->uses()) {
+      auto *User = cast<Instruction>(U.getUser());
+      if (passesValueOn(*User))
+        Computed.insert(User);
+      else if (!isNarrowArithmetic(*User) &&
+               !isa<FCmpInst, FPToSIInst, FPToUIInst>(User))
+        Seen.push_back(&U);
+    }
+  for (Use *U : Seen) {
+    NeutralBuilder B(cast<Instruction>(U->getUser()));
+    Value *X = U->get();
+    APInt Payload = APInt::getAllOnes(X->getType()->getScalarSizeInBits());
+    Value *NaN = ConstantFP::getQNaN(
+        X->getType(), false, Gpu.Lang == Language::Cuda ? &Payload : nullptr);
+    U->set(B.CreateSelect(isNaN(B, X), NaN, X));
+  }
+}
+
+KnownBits knownBits(Value *X, const Instruction &At) {
+  return computeKnownBits(X, At.getDataLayout());
+}
+
+/// NVIDIA clamps the amount to the width. AMD takes its low bits.
+Value *pinShift(NeutralBuilder &B, BinaryOperator &Shift, const Target &Gpu) {
+  Value *X = Shift.getOperand(0), *Amount = Shift.getOperand(1);
+  unsigned Width = X->getType()->getScalarSizeInBits();
+  if (!isPowerOf2_32(Width) ||
+      knownBits(Amount, Shift).getMaxValue().ult(Width))
+    return nullptr;
+  Value *Wrapped =
+      B.CreateBinOp(Shift.getOpcode(), X, B.CreateAnd(Amount, Width - 1));
+  if (Gpu.Lang == Language::Hip)
+    return Wrapped;
+  Value *Exhausted = Shift.getOpcode() == Instruction::AShr
+                         ? B.CreateAShr(X, Width - 1)
+                         : Constant::getNullValue(X->getType());
+  return B.CreateSelect(
+      B.CreateICmpULT(Amount, ConstantInt::get(X->getType(), Width)), Wrapped,
+      Exhausted);
+}
+
+/// GPUs divide in software, which neither traps on zero nor on overflow.
+Value *pinDivision(NeutralBuilder &B, BinaryOperator &Divide,
+                   const Target &Gpu) {
+  Instruction::BinaryOps Opcode = Divide.getOpcode();
+  bool Signed = Opcode == Instruction::SDiv || Opcode == Instruction::SRem;
+  bool Remainder = Opcode == Instruction::SRem || Opcode == Instruction::URem;
+  Value *X = Divide.getOperand(0), *Y = Divide.getOperand(1);
+  KnownBits Divisor = knownBits(Y, Divide);
+  bool MayOverflow = Signed && Divisor.Zero.isZero();
+  if (Divisor.isNonZero() && !MayOverflow)
+    return nullptr;
+
+  Type *Ty = X->getType();
+  Value *AllOnes = Constant::getAllOnesValue(Ty);
+  Value *ByZero = B.CreateIsNull(Y), *Unsafe = ByZero;
+  if (MayOverflow) {
+    Value *Least =
+        ConstantInt::get(Ty, APInt::getSignMask(Divisor.getBitWidth()));
+    Value *IsLeast = B.CreateICmpEQ(X, Least);
+    Unsafe =
+        B.CreateOr(ByZero, B.CreateAnd(IsLeast, B.CreateICmpEQ(Y, AllOnes)));
+  }
+  Value *Safe = B.CreateSelect(Unsafe, ConstantInt::get(Ty, 1), Y);
+  return B.CreateSelect(ByZero,
+                        Remainder && Gpu.Lang == Language::Hip ? X : AllOnes,
+                        B.CreateBinOp(Opcode, X, B.CreateFreeze(Safe)));
+}
+
+/// A cast to a type narrower than int goes through 32 bits.
+Value *pinFloatToInteger(NeutralBuilder &B, CastInst &Cast, const Target &Gpu) {
+  Type *Ty = Cast.getType();
+  Type *Through = B.getIntNTy(std::max(32u, Ty->getScalarSizeInBits()));
+  return B.CreateTrunc(floatToInteger(B, Cast.getOperand(0), Through,
+                                      isa<FPToSIInst>(Cast), Gpu),
+                       Ty);
+}
+
+/// An intrinsic that x86 would leave to libm: Outer * Function(Inner * x).
+struct Transcendental {
+  Intrinsic::ID Id;
+  Approximation Function;
+  double Inner = 1, Outer = 1;
+};
+
+constexpr Transcendental Transcendentals[] = {
+    {Intrinsic::exp2, approximateExp2},
+    {Intrinsic::exp, approximateExp2, std::numbers::log2e},
+    {Intrinsic::exp10, approximateExp2, std::numbers::ln10 / std::numbers::ln2},
+    {Intrinsic::log2, approximateLog2},
+    {Intrinsic::log, approximateLog2, 1, std::numbers::ln2},
+    {Intrinsic::log10, approximateLog2, 1,
+     std::numbers::ln2 / std::numbers::ln10},
+    {Intrinsic::sin, approximateSin, std::numbers::inv_pi / 2},
+    {Intrinsic::cos, approximateCos, std::numbers::inv_pi / 2},
+    {Intrinsic::tanh, approximateTanh},
+};
+
+Value *pinTranscendental(NeutralBuilder &B, IntrinsicInst &Call) {
+  Intrinsic::ID Id = Call.getIntrinsicID();
+  const auto *Entry =
+      std::ranges::find(Transcendentals, Id, &Transcendental::Id);
+  Type *Ty = Call.getType()->getScalarType();
+  if (Entry != std::end(Transcendentals) && !Ty->isDoubleTy()) {
+    auto Scale = [&](Value *X, double By) {
+      return B.CreateFMul(X, ConstantFP::get(X->getType(), By));
+    };
+    Value *X = convertFloat(B, Call.getArgOperand(0), B.getDoubleTy());
+    X = Entry->Function(B, Scale(X, Entry->Inner));
+    return convertFloat(B, Scale(X, Entry->Outer), Ty);
+  }
+  // No GPU has these, and the host's libm must not answer for it.
+  if (Entry != std::end(Transcendentals) ||
+      is_contained({Intrinsic::pow, Intrinsic::tan, Intrinsic::asin,
+                    Intrinsic::acos, Intrinsic::atan, Intrinsic::atan2,
+                    Intrinsic::sinh, Intrinsic::cosh, Intrinsic::sincos},
+                   Id))
+    return unsupportedCall(B, Call, Call.getCalledFunction()->getName());
+  return nullptr;
+}
+
+Value *pinIntrinsic(NeutralBuilder &B, IntrinsicInst &Call) {
+  SmallVector<Value *, 3> X(Call.args());
+  switch (Call.getIntrinsicID()) {
+  case Intrinsic::fma:
+  case Intrinsic::fmuladd:
+    return roundedArithmetic(B, FloatOperation::Fma, X, Rounding::Nearest);
+  // GPUs put -0 below +0.
+  case Intrinsic::minnum:
+    return B.CreateMinimumNum(X[0], X[1]);
+  case Intrinsic::maxnum:
+    return B.CreateMaximumNum(X[0], X[1]);
+  // GPUs count all the bits of a zero.
+  case Intrinsic::ctlz:
+  case Intrinsic::cttz:
+    return B.CreateBinaryIntrinsic(Call.getIntrinsicID(), X[0], B.getFalse());
+  default:
+    return pinTranscendental(B, Call);
+  }
+}
+
+Value *pinInstruction(Instruction &I, const Target &Gpu) {
+  NeutralBuilder B(&I);
+  if (I.isShift())
+    return pinShift(B, cast<BinaryOperator>(I), Gpu);
+  if (I.isIntDivRem())
+    return pinDivision(B, cast<BinaryOperator>(I), Gpu);
+  if (isa<FPToSIInst, FPToUIInst>(I))
+    return pinFloatToInteger(B, cast<CastInst>(I), Gpu);
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return pinIntrinsic(B, *Call);
+  return nullptr;
+}
+
+/// Does in single precision what x86 cannot do to a bfloat.
+Value *promoteBFloat(Instruction &I) {
+  if (!isBFloat(&I) && none_of(I.operands(), isBFloat))
+    return nullptr;
+  NeutralBuilder B(&I);
+  Type *Ty = I.getType()->getScalarType();
+  if (isa<FPTruncInst, FPExtInst>(I))
+    return convertFloat(B, I.getOperand(0), Ty);
+  if (isa<SIToFPInst, UIToFPInst>(I))
+    return integerToFloat(B, I.getOperand(0), isa<SIToFPInst>(I), Ty,
+                          Rounding::Nearest);
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (!isa<BinaryOperator, UnaryOperator, FCmpInst>(I) &&
+      !(Call && isBFloat(Call)))
+    return nullptr;
+  SmallVector<Value *, 3> X(Call ? Call->args() : I.operands());
+  for (Value *&Operand : X)
+    if (isBFloat(Operand))
+      Operand = convertFloat(B, Operand, B.getFloatTy());
+  if (auto *Compare = dyn_cast<FCmpInst>(&I))
+    return B.CreateFCmp(Compare->getPredicate(), X[0], X[1]);
+  return convertFloat(
+      B,
+      Call ? B.CreateIntrinsic(X[0]->getType(), Call->getIntrinsicID(), X)
+           : B.CreateNAryOp(I.getOpcode(), X),
+      Ty);
+}
+
+/// Turns an atomic on bfloats into a loop whose arithmetic can be promoted.
+Value *expandBFloatAtomic(Instruction &I) {
+  auto *Atomic = dyn_cast<AtomicRMWInst>(&I);
+  if (!Atomic || !Atomic->isFloatingPointOperation() || !isBFloat(Atomic))
+    return nullptr;
+  BasicBlock *Before = I.getParent(), *Loop = Before->splitBasicBlock(&I);
+  BasicBlock *After = Loop->splitBasicBlock(&I);
+  NeutralBuilder B(Loop->getTerminator());
+  Type *Bits = B.getIntNTy(I.getType()->getPrimitiveSizeInBits());
+  PHINode *Guess = B.CreatePHI(Bits, 2);
+  Value *Old = B.CreateBitCast(Guess, I.getType());
+  Value *New = buildAtomicRMWValue(Atomic->getOperation(), B, Old,
+                                   Atomic->getValOperand());
+  Value *Swap = B.CreateAtomicCmpXchg(
+      Atomic->getPointerOperand(), Guess, B.CreateBitCast(New, Bits),
+      Atomic->getAlign(), Atomic->getOrdering(), AtomicOrdering::Monotonic,
+      Atomic->getSyncScopeID());
+  Guess->addIncoming(Constant::getNullValue(Bits), Before);
+  Guess->addIncoming(B.CreateExtractValue(Swap, 0), Loop);
+  B.CreateCondBr(B.CreateExtractValue(Swap, 1), After, Loop);
+  Loop->back().eraseFromParent();
+  return Old;
+}
+
+void dropFastMath(Function &F) {
+  for (StringRef Name : {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
+                         "no-signed-zeros-fp-math", "approx-func-fp-math",
+                         "denormal-fp-math", "denormal-fp-math-f32"})
+    F.removeFnAttr(Name);
+  for (Instruction &I : instructions(F))
+    if (isa<FPMathOperator>(I))
+      I.copyFastMathFlags(FastMathFlags());
+}
+
+} // namespace
+
+void pinArithmetic(Module &M, const Target &Gpu) {
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    fuseMultiplyAdds(F);
+    dropFastMath(F);
+    rewriteEach(F, expandBFloatAtomic);
+    pinNaNs(F, Gpu);
+    rewriteEach(F, [&](Instruction &I) { return pinInstruction(I, Gpu); });
+    rewriteEach(F, promoteBFloat);
+  }
+}
+
+} // namespace gpuport
