@@ -39,11 +39,13 @@ std::optional<int> attribute(const DeviceProperties &P, DeviceAttribute Which) {
     ATTRIBUTE(MultiGpuBoardGroupID, P.multiGpuBoardGroupID)
     ATTRIBUTE(HostNativeAtomicSupported, P.hostNativeAtomicSupported)
     ATTRIBUTE(PageableMemoryAccess, P.pageableMemoryAccess)
-    ATTRIBUTE(PageableMemoryAccessUsesHostPageTables, P.pageableMemoryAccessUsesHostPageTables)
+    ATTRIBUTE(PageableMemoryAccessUsesHostPageTables,
+              P.pageableMemoryAccessUsesHostPageTables)
     ATTRIBUTE(ConcurrentManagedAccess, P.concurrentManagedAccess)
     ATTRIBUTE(DirectManagedMemAccessFromHost, P.directManagedMemAccessFromHost)
     ATTRIBUTE(ComputePreemptionSupported, P.computePreemptionSupported)
-    ATTRIBUTE(CanUseHostPointerForRegisteredMem, P.canUseHostPointerForRegisteredMem)
+    ATTRIBUTE(CanUseHostPointerForRegisteredMem,
+              P.canUseHostPointerForRegisteredMem)
     ATTRIBUTE(CooperativeLaunch, P.cooperativeLaunch)
     ATTRIBUTE(HostRegisterSupported, P.hostRegisterSupported)
     ATTRIBUTE(MemoryPoolsSupported, P.memoryPoolsSupported)

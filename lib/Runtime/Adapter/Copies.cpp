@@ -59,7 +59,8 @@ Error API(Memcpy2D)(void *To, size_t ToPitch, const void *From,
                     CopyKind Kind) {
   return call(
       copy,
-      {{To, ToPitch}, {From, FromPitch}, {RowBytes, Rows}, direction(Kind)}, {});
+      {{To, ToPitch}, {From, FromPitch}, {RowBytes, Rows}, direction(Kind)},
+      {});
 }
 
 Error API(Memcpy2DAsync)(void *To, size_t ToPitch, const void *From,

@@ -32,7 +32,8 @@ void addImageLimits(cudaDeviceProp &P) {
 
 } // namespace
 
-std::optional<int> vendorAttribute(const DeviceProperties &P, DeviceAttribute Which) {
+std::optional<int> vendorAttribute(const DeviceProperties &P,
+                                   DeviceAttribute Which) {
   switch (Which) {
     ATTRIBUTE(MultiProcessorCount, P.multiProcessorCount)
     ATTRIBUTE(GpuOverlap, 1)

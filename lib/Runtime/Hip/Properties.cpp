@@ -13,7 +13,8 @@ constexpr int WallClockRate = 100'000, InstructionClockRate = 1'000'000;
 
 } // namespace
 
-std::optional<int> vendorAttribute(const DeviceProperties &P, DeviceAttribute Which) {
+std::optional<int> vendorAttribute(const DeviceProperties &P,
+                                   DeviceAttribute Which) {
   switch (Which) {
     ATTRIBUTE(MultiprocessorCount, P.multiProcessorCount)
     ATTRIBUTE(PhysicalMultiProcessorCount, P.multiProcessorCount)

@@ -86,7 +86,8 @@ Error hipMemcpyWithStream(void *To, const void *From, size_t Bytes,
 }
 
 // ROCm 7 made the sources constant.
-using HostSource = std::conditional_t<(HIP_VERSION_MAJOR < 7), void, const void> *;
+using HostSource =
+    std::conditional_t<(HIP_VERSION_MAJOR < 7), void, const void> *;
 
 #define DEFINE_COPIES(Way, Source, Kind)                                       \
   Error hipMemcpy##Way(void *To, Source From, size_t Bytes) {                  \

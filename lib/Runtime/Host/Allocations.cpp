@@ -280,7 +280,8 @@ Status prefetch(const void *Start, size_t Bytes, int Device,
 
 Status advise(const void *Start, size_t Bytes, int Advice, int Device) {
   // Of the advice that both vendors number alike, these name a device.
-  constexpr int SetPreferredLocation = 3, SetAccessedBy = 5, UnsetAccessedBy = 6;
+  constexpr int SetPreferredLocation = 3, SetAccessedBy = 5,
+                UnsetAccessedBy = 6;
   bool NamesDevice = Advice == SetPreferredLocation ||
                      Advice == SetAccessedBy || Advice == UnsetAccessedBy;
   return checkManaged(Start, Bytes, NamesDevice ? Device : 0);

@@ -161,8 +161,8 @@ Status setMaxDynamicShared(const void *Kernel, int Bytes) {
   RegisteredKernel *Found = findKernel(Kernel);
   if (!Found)
     return Status::InvalidKernel;
-  if (Bytes < 0 || Bytes + Found->Code->StaticSharedBytes >
-                       gpu().SharedMemoryPerBlockOptIn)
+  if (Bytes < 0 ||
+      Bytes + Found->Code->StaticSharedBytes > gpu().SharedMemoryPerBlockOptIn)
     return Status::InvalidValue;
   // A GPU with nothing to opt in to does not enforce the attribute.
   if (gpu().SharedMemoryPerBlockOptIn > gpu().SharedMemoryPerBlock)

@@ -192,8 +192,7 @@ Status elapsedTime(float *Milliseconds, EventHandle Start, EventHandle End) {
   for (const Event *Marker : {First, Second})
     if (!Marker || !Marker->Recorded || Marker->Flags & UntimedEvent)
       return Status::InvalidHandle;
-  auto Nanoseconds =
-      static_cast<int64_t>(Second->Timestamp - First->Timestamp);
+  auto Nanoseconds = static_cast<int64_t>(Second->Timestamp - First->Timestamp);
   return give(Milliseconds, static_cast<double>(Nanoseconds) / 1e6);
 }
 
