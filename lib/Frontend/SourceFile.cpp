@@ -55,12 +55,28 @@ private:
   StringSet<> Seen;
 };
 
+/// A port made in place keeps the name of a CUDA file.
+bool alwaysIncludesHip(const std::string &Text) {
+  if (!StringRef(Text).contains("hip/"))
+    return false;
+  std::vector<RawToken> Tokens = lexRaw(Text);
+  int Depth = 0;
+  for (ArrayRef<RawToken> Rest = Tokens; !Rest.empty();) {
+    ArrayRef<RawToken> Line = takeLine(Rest);
+    Depth += directiveName(Line).starts_with("if");
+    Depth -= directiveName(Line) == "endif";
+    if (auto Include = parseInclude(Line);
+        Include && Depth == 0 && Include->Name.starts_with("hip/"))
+      return true;
+  }
+  return false;
+}
+
 void recognise(SourceFile &File) {
   std::string Extension = sys::path::extension(File.Path).lower();
-  if (Extension == ".cu")
-    return;
-  if (Extension == ".hip") {
-    File.Lang = Language::Hip;
+  if (Extension == ".cu" || Extension == ".hip") {
+    if (Extension == ".hip" || alwaysIncludesHip(File.Text))
+      File.Lang = Language::Hip;
     return;
   }
   Evidence Found;

@@ -1,0 +1,304 @@
+#include "Frontend/CompilerCommand.h"
+
+#include "Support/Error.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+enum class Style { Flag, Value, Joined, Suffix };
+
+enum class Effect {
+  Architecture,
+  CompileRelocatable,
+  CompileWhole,
+  CudaPath,
+  Debug,
+  DefaultStream,
+  Dependency,
+  FastMath,
+  FlushToZero,
+  Folder,
+  ForcedInclude,
+  Fusing,
+  HostOptions,
+  Ignore,
+  Keep,
+  Language,
+  Link,
+  LinkerOptions,
+  Macro,
+  OptionFile,
+  Output,
+  OutputFolder,
+  Phase,
+  Relocatable,
+  RocmPath,
+  RunArguments,
+  Standard,
+  Tuning
+};
+
+struct OptionSpec {
+  StringRef Short, Long;
+  Style Takes;
+  Effect Does;
+};
+
+constexpr OptionSpec Options[] = {
+#define OPTION(SHORT, LONG, STYLE, EFFECT)                                     \
+  {SHORT, LONG, Style::STYLE, Effect::EFFECT},
+#include "Frontend/CompilerOptions.def"
+};
+
+/// Option files may name each other.
+constexpr unsigned MaxNesting = 8;
+
+struct Match {
+  const OptionSpec *Spec;
+  std::string Value;
+  unsigned Words = 1;
+};
+
+std::optional<Match> matchWholeName(ArrayRef<std::string> Words) {
+  StringRef Word = Words.front();
+  auto [Name, Value] = Word.split('=');
+  for (const OptionSpec &Spec : Options) {
+    if (Name.empty() || Spec.Takes == Style::Suffix ||
+        (Name != Spec.Short && Name != Spec.Long))
+      continue;
+    if (Spec.Takes == Style::Flag || Word.contains('='))
+      return Match{&Spec, Value.str()};
+    return Match{&Spec, Words.size() > 1 ? Words[1] : "", 2};
+  }
+  return std::nullopt;
+}
+
+std::optional<Match> match(ArrayRef<std::string> Words) {
+  if (std::optional<Match> Whole = matchWholeName(Words))
+    return Whole;
+  StringRef Word = Words.front();
+  // nvcc's -Werror takes a word, and GCC's does not.
+  static constexpr OptionSpec Werror = {"-Werror", "--Werror", Style::Value,
+                                        Effect::Tuning};
+  if (Word.ltrim('-') == "Werror" && Words.size() > 1 &&
+      Regex("^([a-z]+(-[a-z]+)+,?|reorder)+$").match(Words[1]))
+    return Match{&Werror, Words[1], 2};
+  for (const OptionSpec &Spec : Options)
+    if ((Spec.Takes == Style::Joined || Spec.Takes == Style::Suffix) &&
+        Word.starts_with(Spec.Short))
+      return Match{&Spec, Word.drop_front(Spec.Short.size()).str()};
+  return std::nullopt;
+}
+
+std::vector<std::string> splitLikeShell(StringRef Text) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
+
+class Parser {
+public:
+  explicit Parser(StringRef Folder) : Folder(Folder) {}
+
+  Error parse(ArrayRef<std::string> Words, unsigned Nesting = 0) {
+    if (Nesting > MaxNesting)
+      return usageError("option files nest too deeply");
+    while (!Words.empty()) {
+      StringRef Word = Words.front();
+      std::optional<Match> Option = match(Words);
+      if (Option && Option->Words > Words.size())
+        return usageError("option '" + Word + "' needs a value");
+      Words = Words.drop_front(Option ? Option->Words : 1);
+      if (Error E = Option ? apply(*Option, Nesting) : takeOther(Word, Nesting))
+        return E;
+    }
+    return Error::success();
+  }
+
+  CompilerCommand Command;
+
+private:
+  Error takeOther(StringRef Word, unsigned Nesting) {
+    if (Word.consume_front("@"))
+      return parseFile(Word, Nesting);
+    (Word.starts_with("-") ? Command.UnknownOptions : Command.Inputs)
+        .push_back(Word.str());
+    return Error::success();
+  }
+
+  Error parseFile(StringRef Path, unsigned Nesting) {
+    Expected<std::string> Text = readFile(resolve(Path));
+    return Text ? parse(splitLikeShell(*Text), Nesting + 1) : Text.takeError();
+  }
+
+  std::string resolve(StringRef Path) const {
+    return Folder.empty() || sys::path::is_absolute(Path)
+               ? Path.str()
+               : joinPath(Folder, Path);
+  }
+
+  void addFlag(const Twine &Flag) {
+    Command.CompileFlags.push_back(Flag.str());
+  }
+
+  /// nvcc takes -DA,B as two macros. A comma in a value belongs to the value.
+  void addMacros(StringRef Name, StringRef Value) {
+    if (!Regex("^[A-Za-z_0-9]+(=[A-Za-z_0-9.]*)?(,[A-Za-z_][A-Za-z_0-9]*(=[A-"
+               "Za-z_0-9.]*)?)+$")
+             .match(Value))
+      return addFlag(Name + Value);
+    for (StringRef Macro : split(Value, ','))
+      addFlag(Name + Macro);
+  }
+
+  void addArchitectures(StringRef Value) {
+    SmallVector<StringRef> Words;
+    SplitString(Value, Words, "=,[]\"\\:");
+    for (StringRef Word : Words)
+      if (Word.starts_with("sm_") || Word.starts_with("gfx"))
+        Command.Architectures.push_back(Word.str());
+  }
+
+  Error apply(const Match &Option, unsigned Nesting) {
+    StringRef Name = Option.Spec->Short, Value = Option.Value;
+    switch (Option.Spec->Does) {
+    case Effect::OptionFile:
+      return parseFile(Value, Nesting);
+    case Effect::HostOptions:
+      return parse(splitForwarded(Value), Nesting + 1);
+    case Effect::CompileRelocatable:
+      Command.RelocatableDeviceCode = true;
+      [[fallthrough]];
+    case Effect::CompileWhole:
+      Command.Phase = "-c";
+      break;
+    case Effect::Phase:
+      Command.Phase = Name;
+      break;
+    case Effect::Output:
+      Command.Output = Value;
+      break;
+    case Effect::OutputFolder:
+      Command.OutputFolder = Value;
+      break;
+    case Effect::Language:
+      Command.Language = Value;
+      break;
+    case Effect::CudaPath:
+      Command.CudaPath = resolve(Value);
+      break;
+    case Effect::RocmPath:
+      Command.RocmPath = resolve(Value);
+      break;
+    case Effect::RunArguments:
+      append_range(Command.RunArguments, splitForwarded(Value));
+      break;
+    case Effect::Dependency:
+      Command.DependencyFlags.push_back((Name + Value).str());
+      break;
+    case Effect::Architecture:
+      addArchitectures(Value);
+      break;
+    case Effect::Relocatable:
+      Command.RelocatableDeviceCode = Value != "false";
+      break;
+    case Effect::Debug:
+      Command.DebugInfo = true;
+      break;
+    case Effect::Link:
+      if (Name == "-Wl,")
+        Command.LinkFlags.push_back((Name + Value).str());
+      else
+        for (StringRef Item : split(Value, ','))
+          Command.LinkFlags.push_back((Name + Item).str());
+      break;
+    case Effect::LinkerOptions:
+      Command.LinkFlags.push_back("-Wl," + join(splitForwarded(Value), ","));
+      break;
+    default:
+      applyToCode(Option.Spec->Does, Name, Value);
+    }
+    return Error::success();
+  }
+
+  void applyToCode(Effect Does, StringRef Name, StringRef Value) {
+    switch (Does) {
+    case Effect::Macro:
+      return addMacros(Name, Value);
+    case Effect::Folder:
+      for (StringRef Path : split(Value, ','))
+        addFlag(Name + resolve(Path));
+      return;
+    case Effect::ForcedInclude:
+      // It may also be found in the include folders.
+      addFlag(Name);
+      return addFlag(sys::fs::exists(resolve(Value)) ? resolve(Value) : Value);
+    case Effect::Standard:
+      return addFlag("-std=" + Value);
+    case Effect::Keep:
+      return addFlag(Name + Value);
+    case Effect::DefaultStream:
+      if (Value == "per-thread")
+        addFlag("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+      return;
+    case Effect::FastMath:
+      addFlag("-fgpu-approx-transcendentals");
+      [[fallthrough]];
+    case Effect::FlushToZero:
+      return addFlag(Value == "false" ? "-fno-gpu-flush-denormals-to-zero"
+                                      : "-fgpu-flush-denormals-to-zero");
+    case Effect::Fusing:
+      if (Value == "false")
+        addFlag("-ffp-contract=off");
+      return;
+    default:
+      return;
+    }
+  }
+
+  StringRef Folder;
+};
+
+} // namespace
+
+std::optional<CompilerOption> matchOption(ArrayRef<std::string> Words) {
+  std::optional<Match> Found = match(Words);
+  if (!Found)
+    return std::nullopt;
+  return CompilerOption{Found->Spec->Short, Found->Value, Found->Words,
+                        Found->Spec->Does == Effect::Tuning};
+}
+
+std::vector<std::string> splitForwarded(StringRef Value) {
+  std::vector<std::string> Words;
+  for (StringRef Part : splitLikeShell(Value.trim("\"'"))) {
+    if (Part.starts_with("-Wl,"))
+      Words.push_back(Part.str());
+    else
+      for (StringRef Word : split(Part, ','))
+        if (!Word.empty())
+          Words.push_back(Word.str());
+  }
+  return Words;
+}
+
+Expected<CompilerCommand> parseCompilerCommand(ArrayRef<std::string> Args,
+                                               StringRef Folder) {
+  Parser Reader(Folder);
+  if (Error E = Reader.parse(Args))
+    return E;
+  return std::move(Reader.Command);
+}
+
+} // namespace gpuport

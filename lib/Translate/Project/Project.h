@@ -1,0 +1,60 @@
+// Porting files and whole folders: which files there are, how each is compiled,
+// and what becomes of each. Nothing here writes a file; see Output.h.
+
+#ifndef GPUPORT_TRANSLATE_PROJECT_PROJECT_H
+#define GPUPORT_TRANSLATE_PROJECT_PROJECT_H
+
+#include "Translate/Translate.h"
+
+namespace gpuport {
+
+enum class Destination {
+  /// One file's port, with nowhere to put its headers.
+  Stream,
+  /// One file's port. The headers that it needs ported go beside it.
+  File,
+  /// A copy of the inputs' tree.
+  Folder,
+  InPlace
+};
+
+struct ProjectRequest {
+  /// Files and folders. If there are none, the database says.
+  std::vector<std::string> Inputs;
+  /// A compile_commands.json, or its folder. May be empty.
+  std::string Database;
+  Destination Where = Destination::Stream;
+  /// The path of the File or the Folder.
+  std::string Output;
+  /// What ".cu" becomes. Empty to choose.
+  std::string Extension;
+  CompileOptions Compile;
+  TranslateOptions Translate;
+  /// How many files are parsed at once. 0 for one on each core.
+  unsigned Jobs = 0;
+};
+
+struct OutputFile {
+  std::string From, To;
+  std::string Original;
+  /// Nothing for a file that is copied as it is.
+  std::optional<std::string> Text;
+  PortStatistics Statistics;
+
+  bool isChanged() const { return Text && *Text != Original; }
+};
+
+struct ProjectPort {
+  /// Those of the inputs come first.
+  std::vector<OutputFile> Files;
+  /// As in Translation.
+  std::vector<Finding> Findings, Inspection;
+};
+
+/// Fails for an input that cannot be read, a missing SDK, or an output that
+/// would replace an input unasked.
+llvm::Expected<ProjectPort> portProject(const ProjectRequest &Request);
+
+} // namespace gpuport
+
+#endif
