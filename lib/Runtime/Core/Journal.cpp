@@ -45,8 +45,8 @@ struct Tally {
 struct Reported {
   /// Recursive, because a crash is reported from wherever it happens.
   std::recursive_mutex Lock;
-  /// By line, check and file.
-  std::map<std::tuple<uint32_t, std::string_view, std::string_view>, Tally>
+  /// By line, severity, check and file.
+  std::map<std::tuple<uint32_t, bool, std::string_view, std::string_view>, Tally>
       Tallies;
 };
 
@@ -55,8 +55,8 @@ Reported &reported() {
   return *All;
 }
 
-auto keyOf(const char *Check, const abi::Site *Where) {
-  return std::tuple(Where ? Where->Line : 0, std::string_view(Check),
+auto keyOf(const char *Check, const abi::Site *Where, bool IsError) {
+  return std::tuple(Where ? Where->Line : 0, IsError, std::string_view(Check),
                     std::string_view(Where ? Where->File : ""));
 }
 
@@ -116,10 +116,10 @@ void writeJournal(std::string_view Type, JsonObject Record) {
   }
 }
 
-bool countRepeat(const char *Check, const abi::Site *Where) {
+bool countRepeat(const char *Check, const abi::Site *Where, bool IsError) {
   Reported &All = reported();
   std::scoped_lock Lock(All.Lock);
-  auto Found = All.Tallies.find(keyOf(Check, Where));
+  auto Found = All.Tallies.find(keyOf(Check, Where, IsError));
   if (Found == All.Tallies.end())
     return false;
   ++Found->second.Count;
@@ -129,9 +129,9 @@ bool countRepeat(const char *Check, const abi::Site *Where) {
 void report(const Finding &F) {
   Reported &All = reported();
   std::scoped_lock Lock(All.Lock);
-  if (countRepeat(F.Check, F.Where))
+  if (countRepeat(F.Check, F.Where, F.IsError))
     return;
-  All.Tallies.emplace(keyOf(F.Check, F.Where), Tally{All.Tallies.size()});
+  All.Tallies.emplace(keyOf(F.Check, F.Where, F.IsError), Tally{All.Tallies.size()});
   if (journalFile() < 0)
     return print(F);
   JsonObject Record;
@@ -178,3 +178,7 @@ std::string describe(const abi::Site *Where) {
 }
 
 } // namespace gpuport::rt
+
+void __gpuport_unsupported_call(const char *Name) {
+  gpuport::rt::stopUnsupported(Name);
+}

@@ -50,7 +50,8 @@ struct Finding {
 
 /// Counts one more finding of \p Check at that line, if one has been reported.
 /// It spares a hot path from wording the same fault again.
-bool countRepeat(const char *Check, const abi::Site *Where);
+bool countRepeat(const char *Check, const abi::Site *Where,
+ bool IsError = true);
 
 /// Reports \p F. Later findings of its check at its line only add to its count.
 void report(const Finding &F);
@@ -70,5 +71,8 @@ void writeRepeatCounts();
 std::string describe(const abi::Site *Where);
 
 } // namespace gpuport::rt
+
+/// The body of every vendor function that no adapter defines.
+extern "C" [[noreturn]] void __gpuport_unsupported_call(const char *Name);
 
 #endif

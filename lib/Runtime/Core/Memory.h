@@ -47,6 +47,11 @@ struct Allocation {
     size_t Offset = uintptr_t(Address) - uintptr_t(Start);
     return Offset <= Size && Bytes <= Size - Offset;
   }
+  /// Whether a call allocated it, and another should free it.
+  bool isAllocated() const {
+    return Kind == MemoryKind::Device || Kind == MemoryKind::Managed ||
+           Kind == MemoryKind::Pinned || Kind == MemoryKind::DeviceHeap;
+  }
   bool isHostAccessible() const {
     return Kind == MemoryKind::Managed || Kind == MemoryKind::Pinned ||
            Kind == MemoryKind::Registered ||

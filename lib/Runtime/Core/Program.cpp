@@ -20,6 +20,11 @@ std::map<uintptr_t, uintptr_t> &literals() {
   return *All;
 }
 
+std::vector<void (*)()> &starters() {
+  static std::vector<void (*)()> All;
+  return All;
+}
+
 MemoryKind kindOf(abi::Space Where) {
   switch (Where) {
   case abi::Space::Constant:
@@ -47,6 +52,8 @@ void registerModule(const abi::Module &Module) {
     Mode = Module.Flags;
     // Registered first, so it runs after the program's own destructors.
     std::atexit(endProgram);
+    for (auto *Start : starters())
+      Start();
   } else if (Wanted != Gpu || Module.Flags != Mode) {
     stopUnsupported("object files built for different targets, or some with "
                     "checks and some without");
@@ -59,6 +66,11 @@ void registerModule(const abi::Module &Module) {
 }
 
 } // namespace
+
+bool atProgramStart(void (*Start)()) {
+  starters().push_back(Start);
+  return true;
+}
 
 const Target &gpu() { return Gpu ? *Gpu : defaultTarget(Language::Cuda); }
 

@@ -10,6 +10,10 @@
 
 namespace gpuport::rt {
 
+/// Has \p Start called once the program's mode is known, before it does anything.
+/// Returns true, so as to initialise a static variable.
+bool atProgramStart(void (*Start)());
+
 /// The GPU that the program was built for.
 const Target &gpu();
 

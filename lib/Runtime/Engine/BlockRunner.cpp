@@ -263,7 +263,8 @@ const Lane *BlockRunner::pollingLane() const {
   return nullptr;
 }
 
-void BlockRunner::checkBarrier() const {
+/// Returns where the first thread waits.
+const abi::Site *BlockRunner::checkBarrier() const {
   const Lane *First = nullptr, *Elsewhere = nullptr;
   for (const Warp &W : Warps)
     forEachLane(W.Live, [&](unsigned L) {
@@ -274,8 +275,8 @@ void BlockRunner::checkBarrier() const {
         Elsewhere = &Waiter;
     });
   if ((!Elsewhere && LiveCount == Lanes.size()) || First->Where->InLibrary ||
-      countRepeat("divergent-barrier", First->Where))
-    return;
+      countRepeat("divergent-barrier", First->Where, Elsewhere != nullptr))
+    return First->Where;
   Finding F = {.Check = "divergent-barrier",
                .IsError = Elsewhere != nullptr,
                .Where = First->Where,
@@ -293,12 +294,12 @@ void BlockRunner::checkBarrier() const {
                  std::to_string(Lanes.size()) + " threads have exited";
   }
   report(F);
+  return First->Where;
 }
 
 void BlockRunner::releaseBarrier() {
   if (Monitor *Watcher = monitor()) {
-    checkBarrier();
-    Watcher->blockMet();
+    Watcher->blockMet(checkBarrier());
   }
   LastVotes = std::exchange(Votes, 0);
   releaseAll(Wait::Barrier);

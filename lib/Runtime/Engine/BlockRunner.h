@@ -96,7 +96,7 @@ private:
   bool anyWaiting(Wait For) const;
   void releaseAll(Wait From);
   void releaseBarrier();
-  void checkBarrier() const;
+  const abi::Site *checkBarrier() const;
 
   static thread_local constinit BlockRunner *Current;
 

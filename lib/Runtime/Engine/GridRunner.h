@@ -43,10 +43,6 @@ private:
   Residents Waiting, Spare;
 };
 
-/// The calling host thread's copy of each of the kernel's shared variables, and
-/// last of its dynamic shared memory.
-std::vector<std::span<char>> locateShared(const Launch &What);
-
 } // namespace gpuport::rt
 
 #endif

@@ -32,6 +32,10 @@ void observeConverged(void *Slot, Resolver Resolve) {
   meet(Wait::Converged, Slot, Resolve, /*Orders=*/false);
 }
 
+bool isLocal(const void *Address) {
+  return BlockRunner::current().isLocal(Address);
+}
+
 void failThread(KernelStatus Why) {
   failKernel(Why);
   BlockRunner::current().exitThread();

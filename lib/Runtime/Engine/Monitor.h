@@ -20,7 +20,7 @@ public:
                          bool IsNew) = 0;
   /// \p IsWhole if they are all of the warp's lanes that have not exited.
   virtual void lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole) = 0;
-  virtual void blockMet() = 0;
+  virtual void blockMet(const abi::Site *Where) = 0;
   virtual void gridMet() = 0;
   /// What the kernel stored to, once it has ended.
   virtual std::vector<Allocation *> takeWritten() = 0;
@@ -34,6 +34,13 @@ Monitor *monitor();
 
 /// The launch that is running.
 const Launch &currentLaunch();
+
+/// The calling host thread's copy of each of the kernel's shared variables, and
+/// last of its dynamic shared memory.
+std::vector<std::span<char>> locateShared(const Launch &What);
+
+/// Whether \p Address is in the stack of the running GPU thread.
+bool isLocal(const void *Address);
 
 /// Makes the running kernel end with \p Why, unless it has failed already.
 void failKernel(KernelStatus Why);

@@ -1,0 +1,50 @@
+#include "Execute/Emit.h"
+
+#include "clang/CodeGen/CodeGenAction.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace gpuport {
+
+static std::vector<std::string> emitFlags(const SourceFile &File, Side Half,
+                                          bool DebugInfo) {
+  std::vector<std::string> Flags = {
+      "-O2", "-Xclang", "-disable-llvm-passes",
+      // Reports name variables and lines, with files as the user named them.
+      "-fno-discard-value-names", "-gline-tables-only",
+      "-fdebug-compilation-dir=.",
+      // Programs that GPU compilers let pass: punning types, falling off the
+      // end of a function, looping for ever.
+      "-fno-strict-aliasing", "-fno-strict-return", "-fno-finite-loops"};
+  if (DebugInfo)
+    append_values(Flags, "-Xclang", "-debug-info-kind=constructor");
+  if (Half == Side::Device)
+    return Flags;
+  append_values(Flags, "-ffp-contract=off", "-fPIE");
+  // Any binary will do to have Clang emit the calls that register kernels.
+  if (!File.isHostOnly())
+    append_values(Flags, "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                  "/dev/null");
+  return Flags;
+}
+
+Expected<std::unique_ptr<Module>> emitIr(const SourceFile &File, Side Half,
+                                         const BuildOptions &Options,
+                                         LLVMContext &Context,
+                                         std::vector<Finding> &Errors) {
+  CompileOptions How = Options.Compile;
+  append_range(How.Flags, emitFlags(File, Half, Options.DebugInfo));
+  clang::EmitLLVMOnlyAction Action(&Context);
+  Expected<Diagnostics> Found = compile(File, Half, How, Action);
+  if (!Found)
+    return Found.takeError();
+  append_range(Errors, Found->Errors);
+  if (!Found->Errors.empty())
+    return nullptr;
+  if (std::unique_ptr<Module> Emitted = Action.takeModule())
+    return Emitted;
+  return cannotTell("Clang made no code of '" + File.Path + "'");
+}
+
+} // namespace gpuport

@@ -1,0 +1,22 @@
+// One side of a source file as unoptimised IR, fit for lowering.
+
+#ifndef GPUPORT_EXECUTE_EMIT_H
+#define GPUPORT_EXECUTE_EMIT_H
+
+#include "Execute/Build.h"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace gpuport {
+
+/// Null if the code has errors, which are added to \p Errors.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+emitIr(const SourceFile &File, Side Half, const BuildOptions &Options,
+       llvm::LLVMContext &Context, std::vector<Finding> &Errors);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,29 @@
+// Asks the real compilers what the virtual GPU cannot know: whether device code
+// compiles for the hardware, and whether nvcc takes what Clang does not.
+
+#ifndef GPUPORT_EXECUTE_HARDWARECHECK_H
+#define GPUPORT_EXECUTE_HARDWARECHECK_H
+
+#include "Execute/Build.h"
+#include "Frontend/Sdk.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace gpuport {
+
+/// Compiles \p Device to machine code for \p Gpu; for NVIDIA's, to PTX alone if
+/// \p Kit has no assembler.
+llvm::Expected<BuildResult> compileForHardware(const llvm::Module &Device,
+                                               const Target &Gpu,
+                                               const Sdk &Kit);
+
+/// Whose failure it is that Clang found \p Errors in \p File.
+BuildResult judgeCompileErrors(const SourceFile &File,
+                               std::vector<Finding> Errors,
+                               const BuildOptions &Options, const Sdk &Kit);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,32 @@
+// What can be told of an access when compiling: the array it goes through, the
+// type it stores, and whether it is one of the idioms that race harmlessly.
+
+#ifndef GPUPORT_LOWERING_ACCESSTRAITS_H
+#define GPUPORT_LOWERING_ACCESSTRAITS_H
+
+#include "Lowering/MemoryAccess.h"
+#include "Runtime/Abi.h"
+#include "llvm/IR/Dominators.h"
+
+namespace gpuport {
+
+/// The pointer that \p Pointer was computed from, by indexing.
+llvm::Value *originOf(llvm::Value *Pointer, const llvm::DominatorTree &Tree);
+
+/// The type of the array's elements, as the source indexes it.
+llvm::Type *elementTypeOf(const MemoryAccess &Access);
+
+/// "floats", or "elements".
+llvm::StringRef pluralName(llvm::Type *Element);
+
+abi::ValueKind storedKind(const MemoryAccess &Access);
+
+/// abi::AccessFlags, but for Private.
+uint32_t flagsOf(const MemoryAccess &Access, const llvm::DominatorTree &Tree);
+
+/// Whether \p V is a piece of a struct that is only being copied.
+bool isCopiedPiece(const llvm::Value &V);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,32 @@
+// What is done to a file's host half.
+
+#ifndef GPUPORT_LOWERING_HOSTCODE_H
+#define GPUPORT_LOWERING_HOSTCODE_H
+
+#include "Lowering/Retarget.h"
+#include "Lowering/Sites.h"
+
+namespace gpuport {
+
+/// Registers the device half's descriptor, in place of a GPU binary, and makes
+/// host code use its managed variables.
+void bindToDevice(llvm::Module &Host, llvm::ArrayRef<Variable> Variables,
+                  bool Relocatable);
+
+/// Tells the runtime which of the user's lines each API call comes from.
+void markApiCalls(llvm::Module &Host, SiteTable &Sites);
+
+/// Has the runtime check each of the user's accesses to memory that it knows.
+void insertHostChecks(llvm::Module &Host, SiteTable &Sites);
+
+/// Gives each vendor function a weak definition that stops with its name. The
+/// adapter's own definition, if there is one, wins.
+void defineMissingApi(llvm::Module &Host);
+
+/// Once both halves are one module, hides what only joined them.
+void hideDeviceSymbols(llvm::Module &Joined, llvm::ArrayRef<Variable> Variables,
+                       bool Relocatable);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,42 @@
+// Turns what Clang made of a file's two halves into one object file for the
+// host, which runs on the virtual GPU's runtime.
+
+#ifndef GPUPORT_LOWERING_LOWERING_H
+#define GPUPORT_LOWERING_LOWERING_H
+
+#include "Target/Target.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace gpuport {
+
+struct LoweringOptions {
+  const Target *Gpu = nullptr;
+  bool Check = false;
+  bool Profile = false;
+  bool DebugInfo = false;
+  /// Keep device functions and variables visible to other files.
+  bool Relocatable = false;
+  /// Run every kernel on fibers, even one that could run as loops.
+  bool GeneralPathOnly = false;
+  /// Code from headers in these folders is not the user's.
+  std::vector<std::string> LibraryFolders;
+};
+
+/// The object file's bytes. Both modules are unoptimised, with line tables, and
+/// share a context; \p Device is null for a file of plain host code. Code that
+/// the GPU could not hold is a Failure with ExitCode::Problem.
+llvm::Expected<std::string> lowerToObject(std::unique_ptr<llvm::Module> Host,
+                                          std::unique_ptr<llvm::Module> Device,
+                                          const LoweringOptions &Options);
+
+} // namespace gpuport
+
+#endif

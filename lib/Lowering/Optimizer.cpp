@@ -1,0 +1,97 @@
+#include "Lowering/Optimizer.h"
+
+#include "Support/Error.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/TargetSelect.h"
+
+#include <mutex>
+
+using namespace llvm;
+
+namespace gpuport {
+
+static PipelineTuningOptions tuning() {
+  PipelineTuningOptions Tuning;
+  Tuning.LoopVectorization = Tuning.SLPVectorization = true;
+  return Tuning;
+}
+
+struct Optimizer::Passes {
+  explicit Passes(TargetMachine &Machine) : Builder(&Machine, tuning()) {
+    Builder.registerModuleAnalyses(Modules);
+    Builder.registerCGSCCAnalyses(CallGraphs);
+    Builder.registerFunctionAnalyses(Functions);
+    Builder.registerLoopAnalyses(Loops);
+    Builder.crossRegisterProxies(Loops, Functions, CallGraphs, Modules);
+  }
+
+  /// The IR is changed by hand between runs.
+  void forget() {
+    Loops.clear();
+    Functions.clear();
+    CallGraphs.clear();
+    Modules.clear();
+  }
+
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager CallGraphs;
+  ModuleAnalysisManager Modules;
+  PassBuilder Builder;
+};
+
+Optimizer::Optimizer(std::unique_ptr<TargetMachine> Machine)
+    : Machine(std::move(Machine)),
+      State(std::make_unique<Passes>(*this->Machine)) {}
+
+Optimizer::Optimizer(Optimizer &&) noexcept = default;
+Optimizer::~Optimizer() = default;
+
+Expected<Optimizer> Optimizer::create(const Triple &Host) {
+  static std::once_flag Initialized;
+  std::call_once(Initialized, [] {
+    InitializeNativeTarget();
+    InitializeNativeTargetAsmPrinter();
+    InitializeNativeTargetAsmParser();
+  });
+  std::string Problem;
+  const llvm::Target *Backend = TargetRegistry::lookupTarget(Host, Problem);
+  if (!Backend)
+    return usageError("LLVM cannot make code for this machine: " + Problem);
+  TargetOptions Options;
+  Options.UseInitArray = true;
+  Options.AllowFPOpFusion = FPOpFusion::Strict;
+  return Optimizer(std::unique_ptr<TargetMachine>(
+      Backend->createTargetMachine(Host, "", "", Options, Reloc::PIC_)));
+}
+
+void Optimizer::run(Module &M, StringRef Pipeline) {
+  ModulePassManager Manager;
+  cantFail(State->Builder.parsePassPipeline(Manager, Pipeline));
+  Manager.run(M, State->Modules);
+  State->forget();
+}
+
+void Optimizer::run(Function &F, StringRef Pipeline) {
+  FunctionPassManager Manager;
+  cantFail(State->Builder.parsePassPipeline(Manager, Pipeline));
+  Manager.run(F, State->Functions);
+  State->forget();
+}
+
+Expected<std::string> Optimizer::emitObject(Module &M, bool Optimize) {
+  Machine->setOptLevel(Optimize ? CodeGenOptLevel::Default
+                                : CodeGenOptLevel::None);
+  SmallString<0> Object;
+  raw_svector_ostream OS(Object);
+  legacy::PassManager Manager;
+  if (Machine->addPassesToEmitFile(Manager, OS, nullptr,
+                                   CodeGenFileType::ObjectFile))
+    return usageError("LLVM cannot write object files for this machine");
+  Manager.run(M);
+  return Object.str().str();
+}
+
+} // namespace gpuport

@@ -1,0 +1,37 @@
+// LLVM's passes and code generator, set up for the host.
+
+#ifndef GPUPORT_LOWERING_OPTIMIZER_H
+#define GPUPORT_LOWERING_OPTIMIZER_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace gpuport {
+
+class Optimizer {
+public:
+  static llvm::Expected<Optimizer> create(const llvm::Triple &Host);
+
+  Optimizer(Optimizer &&) noexcept;
+  ~Optimizer();
+
+  /// \p Pipeline is written as opt's -passes takes it.
+  void run(llvm::Module &M, llvm::StringRef Pipeline);
+  void run(llvm::Function &F, llvm::StringRef Pipeline);
+
+  llvm::Expected<std::string> emitObject(llvm::Module &M, bool Optimize);
+
+  const llvm::TargetMachine &machine() const { return *Machine; }
+
+private:
+  struct Passes;
+
+  explicit Optimizer(std::unique_ptr<llvm::TargetMachine> Machine);
+
+  std::unique_ptr<llvm::TargetMachine> Machine;
+  std::unique_ptr<Passes> State;
+};
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,52 @@
+// Places in the user's source, as constants that the runtime can read.
+
+#ifndef GPUPORT_LOWERING_SITES_H
+#define GPUPORT_LOWERING_SITES_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+
+namespace gpuport {
+
+class SiteTable {
+public:
+  SiteTable(llvm::Module &M, llvm::ArrayRef<std::string> LibraryFolders)
+      : M(M), LibraryFolders(LibraryFolders) {}
+
+  /// The innermost of the user's lines that \p I was inlined through, or null.
+  const llvm::DILocation *userLocation(const llvm::Instruction &I);
+
+  /// An abi::Site for \p I, which may be null.
+  llvm::Constant *value(const llvm::Instruction *I, llvm::StringRef Name = "");
+
+  /// A pointer to that site. Equal sites have the same pointer.
+  llvm::Constant *pointer(const llvm::Instruction &I,
+                          llvm::StringRef Name = "");
+
+  /// A pointer to a C string.
+  llvm::Constant *string(llvm::StringRef Text);
+
+private:
+  bool isLibrary(const llvm::DIFile *File);
+
+  llvm::Module &M;
+  llvm::ArrayRef<std::string> LibraryFolders;
+  llvm::DenseMap<const llvm::DIFile *, bool> LibraryFiles;
+  llvm::DenseMap<llvm::Constant *, llvm::Constant *> Pointers;
+  llvm::StringMap<llvm::Constant *> Strings;
+};
+
+/// The variable's name as the source spells it, or "" for a temporary.
+std::string sourceName(const llvm::Value &V);
+
+/// A new private global that holds \p Value.
+llvm::GlobalVariable *makeGlobal(llvm::Module &M, llvm::Constant *Value,
+                                 bool IsConstant = true);
+
+/// A declaration of one of the runtime's thread-local pointers.
+llvm::GlobalVariable *runtimeThreadLocal(llvm::Module &M, llvm::StringRef Name);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,174 @@
+#include "Lowering/Synchronization.h"
+
+#include "Lowering/MemoryAccess.h"
+#include "Lowering/Neutral.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+constexpr StringLiteral PolledMetadata = "gpuport.polled";
+
+struct Poll {
+  Instruction *Read;
+  BasicBlock *Preheader;
+  /// What else the loop carries from turn to turn.
+  SmallVector<Value *> State;
+  SmallVector<BasicBlock *> Exits;
+};
+
+bool isInvariant(const Value *V, const Loop &L, unsigned Depth = 8) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || !L.contains(I))
+    return true;
+  // A pointer that is loaded afresh is taken to stay the same.
+  return Depth && !isa<PHINode>(I) &&
+         all_of(I->operands(), [&](Value *Operand) {
+           return isInvariant(Operand, L, Depth - 1);
+         });
+}
+
+/// After a fence or a sleep, a GPU compiler reads even plain memory again.
+bool rereadsPlainMemory(const Loop &L) {
+  return any_of(L.blocks(), [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &I) {
+      const auto *Fence = dyn_cast<FenceInst>(&I);
+      return callsRuntime(I, "pause") || (Fence && isDeviceWide(*Fence));
+    });
+  });
+}
+
+bool decidesExit(const Instruction &Read, const Loop &L) {
+  return any_of(Read.users(), [&](const User *Compare) {
+    return isa<CmpInst>(Compare) &&
+           any_of(Compare->users(), [&](const User *U) {
+             const auto *Branch = dyn_cast<BranchInst>(U);
+             return Branch && L.contains(Branch) &&
+                    L.isLoopExiting(Branch->getParent());
+           });
+  });
+}
+
+bool mayWaitOn(Instruction &I, const Loop &L) {
+  std::optional<MemoryAccess> Access = accessOf(I);
+  if (!Access || !Access->Reads || I.use_empty() ||
+      isa<AllocaInst>(getUnderlyingObject(Access->pointer())) ||
+      !isInvariant(Access->pointer(), L))
+    return false;
+  return I.isAtomic() || I.isVolatile() ||
+         (decidesExit(I, L) && rereadsPlainMemory(L));
+}
+
+std::vector<Poll> findPolls(Function &F) {
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  for (Loop *L : Loops)
+    simplifyLoop(L, &Dominators, &Loops, nullptr, nullptr, nullptr, false);
+  TargetLibraryInfoImpl LibraryImpl(F.getParent()->getTargetTriple());
+  TargetLibraryInfo Library(LibraryImpl);
+  AssumptionCache Assumptions(F);
+  ScalarEvolution Evolution(F, Library, Assumptions, Dominators, Loops);
+
+  std::vector<Poll> Polls;
+  for (Instruction &I : instructions(F)) {
+    Loop *L = Loops.getLoopFor(I.getParent());
+    if (!L || !L->getLoopPreheader() || !mayWaitOn(I, *L) ||
+        Evolution.hasLoopInvariantBackedgeTakenCount(L))
+      continue;
+    Poll &Found = Polls.emplace_back(&I, L->getLoopPreheader());
+    append_range(Found.State, make_pointer_range(L->getHeader()->phis()));
+    L->getUniqueExitBlocks(Found.Exits);
+  }
+  return Polls;
+}
+
+/// A hash of \p Values. It is never zero, which stands for "none yet".
+Value *fingerprint(NeutralBuilder &B, ArrayRef<Value *> Values) {
+  constexpr uint64_t OddMultiplier = 0x9e3779b97f4a7c15;
+  Value *Hash = B.getInt64(0);
+  for (Value *V : Values)
+    Hash =
+        B.CreateMul(B.CreateXor(Hash, bitsOf(B, V)), B.getInt64(OddMultiplier));
+  return B.CreateOr(Hash, 1);
+}
+
+/// Whether \p Values are what they were on the loop's previous turn.
+Value *isUnchanged(NeutralBuilder &B, const Poll &P, ArrayRef<Value *> Values) {
+  BasicBlock &Entry = P.Read->getFunction()->getEntryBlock();
+  Value *Previous = IRBuilder<>(&Entry.front()).CreateAlloca(B.getInt64Ty());
+  IRBuilder<>(P.Preheader->getTerminator())
+      .CreateStore(B.getInt64(0), Previous);
+  Value *Now = fingerprint(B, Values);
+  Value *Same = B.CreateICmpEQ(B.CreateLoad(B.getInt64Ty(), Previous), Now);
+  B.CreateStore(Now, Previous);
+  return Same;
+}
+
+void converge(Instruction &Before) {
+  NeutralBuilder B(&Before);
+  B.callRuntime("converge", Effect::Collective, B.getVoidTy(), {});
+}
+
+void insertPoll(const Poll &P) {
+  Instruction &Read = *P.Read;
+  Read.setMetadata(PolledMetadata, MDNode::get(Read.getContext(), {}));
+  if (auto *Load = dyn_cast<LoadInst>(&Read))
+    Load->setVolatile(true);
+  NeutralBuilder B(Read.getNextNode());
+  Value *Seen =
+      isa<AtomicCmpXchgInst>(Read) ? B.CreateExtractValue(&Read, 0) : &Read;
+  Value *Repeats = isUnchanged(B, P, Seen);
+  B.SetInsertPoint(
+      SplitBlockAndInsertIfThen(Repeats, B.GetInsertPoint(), false));
+  B.SetCurrentDebugLocation(Read.getDebugLoc());
+  SmallVector<Value *> All = P.State;
+  All.push_back(Seen);
+  Value *IsStuck = B.CreateZExt(isUnchanged(B, P, All), B.getInt32Ty());
+  B.callRuntime("poll", Effect::Collective, B.getVoidTy(),
+                {accessOf(Read)->pointer(), IsStuck});
+}
+
+} // namespace
+
+bool isPolled(const Instruction &Read) {
+  return Read.hasMetadata(PolledMetadata);
+}
+
+void exposeSynchronization(Function &F, const Target &Gpu) {
+  std::vector<Poll> Polls = findPolls(F);
+  // A wavefront's lanes leave a loop together, which is why a lock that one of
+  // them releases after the loop is never released.
+  if (Gpu.Lang == Language::Hip)
+    for (const Poll &P : Polls)
+      for (BasicBlock *Exit : P.Exits)
+        converge(*Exit->getFirstInsertionPt());
+  // Splitting a block would move the end of a later loop's preheader.
+  for (const Poll &P : reverse(Polls))
+    insertPoll(P);
+
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (callsRuntime(I, "pause")) {
+      I.eraseFromParent();
+      continue;
+    }
+    std::optional<MemoryAccess> Access = accessOf(I);
+    if (!Access || !I.isVolatile() || I.isAtomic() || isPolled(I) ||
+        isa<AllocaInst>(getUnderlyingObject(Access->pointer())))
+      continue;
+    converge(I);
+    if (Access->Writes)
+      converge(*I.getNextNode());
+  }
+}
+
+} // namespace gpuport

@@ -1,0 +1,253 @@
+#include "Runtime/Checks/Checker.h"
+
+#include "Runtime/Checks/MemoryFaults.h"
+#include "Runtime/Checks/Profiler.h"
+#include "Runtime/Core/Program.h"
+
+#include <cstring>
+#include <utility>
+
+namespace gpuport::rt {
+
+using abi::ValueKind;
+
+Checker *Checker::Instance = nullptr;
+
+[[maybe_unused]] static const bool Registered = atProgramStart(Checker::start);
+
+void Checker::start() {
+  if (!isChecked())
+    return;
+  Instance = new Checker;
+  addObserver(*Instance);
+  setMonitor(*Instance);
+}
+
+void Checker::launchBegan(const Launch &What) {
+  Order.beginLaunch(What);
+  Streams.beginLaunch(*What.Op, Order.launchStart());
+  Seats.clear();
+}
+
+std::vector<Allocation *> Checker::takeWritten() {
+  std::ranges::sort(Written, {}, &Allocation::Number);
+  return std::exchange(Written, {});
+}
+
+void Checker::addSeat() {
+  const abi::Kernel &Code = *currentLaunch().Code;
+  SharedMemory &Seat = Seats.emplace_back();
+  Seat.Kinds.resize(Code.StaticSharedBytes +
+                    currentLaunch().DynamicSharedBytes);
+  ValueKind *Kinds = Seat.Kinds.data();
+  const char *First = nullptr, *End = nullptr;
+  for (std::span<char> Bytes : locateShared(currentLaunch())) {
+    size_t Index = Seat.Variables.size();
+    Seat.Variables.push_back(
+        {.Start = Bytes.data(),
+         .Size = Bytes.size(),
+         .Kind = MemoryKind::Shared,
+         .AllocatedAt = Index < Code.SharedCount
+                            ? &Code.Shared[Index].Declaration
+                            : nullptr,
+         .Kinds = std::exchange(Kinds, Kinds + Bytes.size())});
+    First = First ? std::min<const char *>(First, Bytes.data()) : Bytes.data();
+    End = std::max<const char *>(End, Bytes.data() + Bytes.size() + 1);
+  }
+  SharedHull = {First, uint64_t(End - First)};
+}
+
+void Checker::blockRuns(unsigned Seat, const abi::Block &Group, bool IsNew) {
+  while (Seat >= Seats.size())
+    addSeat();
+  Shared = Seats[Seat].Variables;
+  if (IsNew)
+    std::ranges::fill(Seats[Seat].Kinds, ValueKind::Unwritten);
+  Order.blockRuns(Seat, Group.Index, IsNew);
+}
+
+void Checker::blockMet(const abi::Site *Where) {
+  Order.blockMet();
+  if (isProfiled())
+    countBarrier(Where);
+}
+
+Allocation *Checker::locate(const char *Address) {
+  if (uintptr_t(Address) - uintptr_t(SharedHull.Start) >= SharedHull.Size)
+    return findAllocation(Address);
+  for (Allocation &Variable : Shared)
+    if (Variable.contains(Address))
+      return &Variable;
+  // Dynamic shared memory may have no bytes at all.
+  return Shared.back().contains(Address, 0) ? &Shared.back() : nullptr;
+}
+
+static bool isAligned(const char *Address, const abi::Access &Site) {
+  return (uintptr_t(Address) & (Site.Alignment - 1)) == 0;
+}
+
+/// Most accesses are of one word, which is too little to call memchr for.
+static bool hasUnwritten(const ValueKind *Kinds, size_t Bytes) {
+  if (Bytes == sizeof(uint32_t)) {
+    uint32_t Word = 0;
+    std::memcpy(&Word, Kinds, sizeof Word);
+    return (Word - 0x01010101) & ~Word & 0x80808080;
+  }
+  return std::find(Kinds, Kinds + Bytes, ValueKind::Unwritten) != Kinds + Bytes;
+}
+
+static bool readsGarbage(const ValueKind *Kinds, size_t Bytes,
+                         const abi::Access &Site) {
+  if (!(Site.Flags & abi::Reads) || Site.Flags & abi::Trusted)
+    return false;
+  if (!(Site.Flags & abi::Moves))
+    return true;
+  // Padding is never more than a part of an element.
+  return Bytes >= Site.ElementSize &&
+         size_t(std::count(Kinds, Kinds + Bytes, ValueKind::Unwritten)) ==
+             Bytes;
+}
+
+[[gnu::always_inline]] inline void
+Checker::accept(Allocation &Memory, char *Address, abi::Access &Site,
+                size_t Bytes, uint64_t Stored) {
+  AccessHistory &History = historyOf(Memory);
+  bool IsShared = Memory.Kind == MemoryKind::Shared;
+  if (!IsShared && History.LaunchStart != Order.launchStart()) {
+    History.LaunchStart = Order.launchStart();
+    History.WrittenByLaunch = false;
+    Streams.beginUse(History);
+  }
+  if (!IsShared && Streams.isContended(History))
+    Streams.checkKernelAccess(Memory, Address, Bytes, Site);
+
+  ValueKind *Kinds = Memory.Kinds + (Address - Memory.Start);
+  bool WasUnwritten = hasUnwritten(Kinds, Bytes);
+  if (WasUnwritten && readsGarbage(Kinds, Bytes, Site))
+    reportUninitialized(Memory, Address, Site);
+
+  bool IsPlainStore =
+      (Site.Flags & (abi::Reads | abi::Writes | abi::Moves | abi::Atomic)) ==
+      abi::Writes;
+  Races.access(Memory, Address, Bytes, Site,
+               IsPlainStore && !WasUnwritten && Bytes <= sizeof Stored &&
+                   std::memcmp(Address, &Stored, Bytes) == 0);
+  if (Site.Flags & abi::Acquires)
+    Order.acquire(currentThread().Rank);
+  if (Site.Flags & abi::Writes) {
+    std::fill_n(Kinds, Bytes, Site.Kind);
+    if (!IsShared && !std::exchange(History.WrittenByLaunch, true))
+      Written.push_back(&Memory);
+  }
+}
+
+void *Checker::scratch(size_t Bytes) {
+  constexpr size_t Largest = size_t{1} << 28;
+  if (Bytes > Largest)
+    failThread(KernelStatus::IllegalAddress);
+  // Growing would move what the other half of a copy was just given.
+  Scratch.reserve(Largest / sizeof Scratch[0] + 1);
+  Scratch.assign(Bytes / sizeof Scratch[0] + 1, {});
+  return Scratch.data();
+}
+
+/// The rare cases: faults, and memory that is not what \p Origin points to.
+void *Checker::inspect(char *Address, const char *Origin, abi::Access &Site,
+                       size_t Bytes, uint64_t Stored) {
+  Allocation *Memory = Site.Flags & abi::Private ? nullptr : locate(Origin);
+  Allocation Untracked = {.Start = const_cast<char *>(Origin),
+                          .Size = Site.Extent,
+                          .Kind = MemoryKind::DeviceVariable};
+  if (!Memory && Site.Extent)
+    Memory = &Untracked;
+  // A pointer that was already outside its array says nothing of the array.
+  if (!Memory || !Memory->contains(Origin, 0))
+    if (Allocation *Holder = locate(Address))
+      Memory = Holder;
+
+  if (!Bytes || (!Memory && (isLocal(Address) || isLiteral(Address))))
+    return Address;
+  if (!Memory)
+    reportStrayPointer(Address, Site);
+  else if (Memory->Freed)
+    reportUseAfterFree(*Memory, Address, Site);
+  else if (!Memory->contains(Address, Bytes))
+    reportOutOfBounds(*Memory, Address, Bytes, Site);
+  else if (Memory == &Untracked)
+    return Address;
+  else if (!isAligned(Address, Site))
+    reportMisaligned(*Memory, Address, Site);
+  else {
+    accept(*Memory, Address, Site, Bytes, Stored);
+    return Address;
+  }
+  return scratch(Bytes);
+}
+
+[[gnu::always_inline]] inline void *
+Checker::access(char *Address, const char *Origin, abi::Access &Site,
+                size_t Bytes, uint64_t Stored) {
+  if (Site.Flags & abi::Private) {
+    if (Bytes <= Site.Extent &&
+        uintptr_t(Address) - uintptr_t(Origin) <= Site.Extent - Bytes)
+      return Address;
+  } else if (Allocation *Memory = locate(Origin);
+             Memory && !Memory->Freed && Memory->contains(Address, Bytes) &&
+             isAligned(Address, Site)) {
+    accept(*Memory, Address, Site, Bytes, Stored);
+    return Address;
+  }
+  return inspect(Address, Origin, Site, Bytes, Stored);
+}
+
+void Checker::copyKinds(const char *To, const char *From, size_t Bytes) {
+  auto KindsAt = [&](const char *Address) -> ValueKind * {
+    Allocation *Memory = locate(Address);
+    return Memory && !Memory->Freed && Memory->contains(Address, Bytes)
+               ? Memory->Kinds + (Address - Memory->Start)
+               : nullptr;
+  };
+  ValueKind *Target = KindsAt(To);
+  const ValueKind *Source = KindsAt(From);
+  // What had no type at its source keeps the one that the store gave it.
+  for (size_t I = 0; Target && Source && I < Bytes; ++I)
+    if (Source[I] > ValueKind::Bytes)
+      Target[I] = Source[I];
+}
+
+void Checker::hostAccess(const char *Address, size_t Bytes, bool IsWrite,
+                         const abi::Site *Where) {
+  std::scoped_lock Lock(runtimeLock());
+  Allocation *Memory = findAllocation(Address);
+  if (!Memory || !Bytes)
+    return;
+  if (!Memory->isHostAccessible() || Memory->Freed ||
+      !Memory->contains(Address, Bytes))
+    return reportHostFault(*Memory, Address, IsWrite, Where);
+  Streams.checkHostAccess(*Memory, Address, Bytes, IsWrite, Where);
+  for (Observer *Watcher : observers())
+    Watcher->hostAccessing(*Memory, Address, Bytes, IsWrite);
+}
+
+extern "C" {
+
+void *__gpuport_access(char *Address, const char *Origin, abi::Access *Site,
+                       uint64_t Bytes, uint64_t Stored) {
+  return Checker::get()->access(Address, Origin, *Site, Bytes, Stored);
+}
+
+void __gpuport_copy_kinds(const char *To, const char *From, uint64_t Bytes) {
+  Checker::get()->copyKinds(To, From, Bytes);
+}
+
+void __gpuport_release(uint32_t IsDeviceWide) {
+  Checker::get()->release(IsDeviceWide);
+}
+
+void __gpuport_host_access(const char *Address, uint64_t Bytes,
+                           uint32_t IsWrite, const abi::Site *Where) {
+  Checker::get()->hostAccess(Address, Bytes, IsWrite, Where);
+}
+}
+
+} // namespace gpuport::rt

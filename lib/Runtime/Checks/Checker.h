@@ -1,0 +1,76 @@
+// Follows a checked run, and hands each access to the checks that apply.
+
+#ifndef GPUPORT_RUNTIME_CHECKS_CHECKER_H
+#define GPUPORT_RUNTIME_CHECKS_CHECKER_H
+
+#include "Runtime/Checks/RaceChecker.h"
+#include "Runtime/Checks/StreamChecker.h"
+#include "Runtime/Engine/Monitor.h"
+
+namespace gpuport::rt {
+
+class Checker final : public Observer, public Monitor {
+public:
+  /// Null unless the program is checked.
+  static Checker *get() { return Instance; }
+  static void start();
+
+  /// Checks an access by the running thread through \p Origin, and returns the
+  /// address to use. \p Stored is the value of a plain store.
+  void *access(char *Address, const char *Origin, abi::Access &Site,
+               size_t Bytes, uint64_t Stored);
+  void copyKinds(const char *To, const char *From, size_t Bytes);
+  void release(bool IsDeviceWide) {
+    Order.release(currentThread().Rank, IsDeviceWide);
+  }
+  void hostAccess(const char *Address, size_t Bytes, bool IsWrite,
+                  const abi::Site *Where);
+
+  /// Like findAllocation, with the running block's shared memory.
+  Allocation *locate(const char *Address);
+
+  void launchBegan(const Launch &What) override;
+  void transferred(const Transfer &What) override {
+    Streams.checkTransfer(What);
+  }
+  void hostWaited() override { Streams.forgetFinished(); }
+  void releasing(Allocation &Memory) override { std::erase(Written, &Memory); }
+
+  void blockRuns(unsigned Seat, const abi::Block &Group, bool IsNew) override;
+  void lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole) override {
+    Order.lanesMet(Warp, Lanes, IsWhole);
+  }
+  void blockMet(const abi::Site *Where) override;
+  void gridMet() override { Order.gridMet(); }
+  std::vector<Allocation *> takeWritten() override;
+
+private:
+  struct SharedMemory {
+    /// The kernel's variables, then dynamic shared memory.
+    std::vector<Allocation> Variables;
+    std::vector<abi::ValueKind> Kinds;
+  };
+
+  void accept(Allocation &Memory, char *Address, abi::Access &Site,
+              size_t Bytes, uint64_t Stored);
+  void *inspect(char *Address, const char *Origin, abi::Access &Site,
+                size_t Bytes, uint64_t Stored);
+  void *scratch(size_t Bytes);
+  void addSeat();
+
+  static Checker *Instance;
+
+  ThreadOrder Order;
+  RaceChecker Races{Order};
+  StreamChecker Streams;
+  std::deque<SharedMemory> Seats;
+  std::span<Allocation> Shared;
+  /// Covers all of the kernel's shared memory.
+  abi::Range SharedHull = {};
+  std::vector<Allocation *> Written;
+  std::vector<std::max_align_t> Scratch;
+};
+
+} // namespace gpuport::rt
+
+#endif

@@ -1,0 +1,31 @@
+// device-leak: memory that is still allocated when the program ends.
+
+#include "Runtime/Checks/Wording.h"
+#include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Observer.h"
+#include "Runtime/Core/Program.h"
+
+namespace gpuport::rt {
+namespace {
+
+class LeakChecker final : public Observer {
+  void programEnded() override {
+    for (const Allocation *Memory : liveAllocations())
+      if (Memory->isAllocated())
+        report({.Check = "device-leak",
+                .IsError = false,
+                .Where = Memory->AllocatedAt,
+                .Message = nameOf(*Memory) + ", of " +
+                           std::to_string(Memory->Size) +
+                           " bytes, is never freed",
+                .Help = "free it once it is no longer needed"});
+  }
+};
+
+[[maybe_unused]] const bool Registered = atProgramStart([] {
+  if (isChecked())
+    addObserver(*new LeakChecker);
+});
+
+} // namespace
+} // namespace gpuport::rt

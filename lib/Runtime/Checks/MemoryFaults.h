@@ -1,0 +1,32 @@
+// Reports of the accesses that must not be made at all. A thread's also
+// fails its kernel, where a GPU would.
+
+#ifndef GPUPORT_RUNTIME_CHECKS_MEMORYFAULTS_H
+#define GPUPORT_RUNTIME_CHECKS_MEMORYFAULTS_H
+
+#include "Runtime/Core/Memory.h"
+
+namespace gpuport::rt {
+
+void reportOutOfBounds(const Allocation &Memory, const char *Address,
+                       size_t Bytes, const abi::Access &Site);
+
+void reportUseAfterFree(const Allocation &Memory, const char *Address,
+                        const abi::Access &Site);
+
+void reportMisaligned(const Allocation &Memory, const char *Address,
+                      const abi::Access &Site);
+
+void reportUninitialized(const Allocation &Memory, const char *Address,
+                         const abi::Access &Site);
+
+/// For an address that is in no memory of the GPU's.
+void reportStrayPointer(const char *Address, const abi::Access &Site);
+
+/// For host code that touches device memory, freed memory, or beyond the end.
+void reportHostFault(const Allocation &Memory, const char *Address,
+                     bool IsWrite, const abi::Site *Where);
+
+} // namespace gpuport::rt
+
+#endif

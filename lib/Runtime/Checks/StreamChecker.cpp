@@ -1,0 +1,189 @@
+#include "Runtime/Checks/StreamChecker.h"
+
+#include "Runtime/Checks/Wording.h"
+#include "Runtime/Core/Journal.h"
+#include "Runtime/Engine/Monitor.h"
+
+namespace gpuport::rt {
+namespace {
+
+constexpr const char *Check = "missing-sync";
+
+/// Older transfers of one allocation are forgotten, to bound the search.
+constexpr size_t MostTransfers = 256;
+
+bool isFinished(OperationId Id, const Progress &Finished) {
+  return Finished.includes(Id) || hostProgress().includes(Id);
+}
+
+bool allFinished(std::span<const OperationId> Ids, const Progress &Finished) {
+  return std::ranges::all_of(
+      Ids, [&](OperationId Id) { return isFinished(Id, Finished); });
+}
+
+void replaceLast(std::vector<OperationId> &Last, OperationId Id) {
+  std::erase_if(Last, [&](OperationId Old) {
+    return Old.Stream == Id.Stream || hostProgress().includes(Old);
+  });
+  Last.push_back(Id);
+}
+
+Pending summarize(const Operation &Op) {
+  return {Op.Id, Op.Kind, Op.Name, Op.Where};
+}
+
+std::string describeOperation(const Pending &Op) {
+  switch (Op.Kind) {
+  case Operation::Kernel:
+    return std::string("kernel ") + Op.Name;
+  case Operation::Copy:
+    return "a copy";
+  case Operation::Fill:
+    return "a memset";
+  default:
+    return Op.Name;
+  }
+}
+
+void reportConflict(const abi::Site *Where, const std::string &Deed,
+                    const Pending &Owner, bool OwnerWrites, bool IsHost) {
+  report({.Check = Check,
+          .Where = Where,
+          .Message = Deed + " while " + describeOperation(Owner) +
+                     (IsHost ? "" : " in another stream") + " may still be " +
+                     (OwnerWrites ? "writing it" : "reading it"),
+          .Help = IsHost ? "wait for it first: synchronise with its stream, an "
+                           "event after it, or the device"
+                         : "put both in one stream, or make this stream wait "
+                           "for an event recorded after the other",
+          .Related = Owner.Where,
+          .RelatedMessage = "it was started here, and nothing waits for it"});
+}
+
+} // namespace
+
+void StreamChecker::beginLaunch(const Operation &Op, Time Start) {
+  Running = Op.Id;
+  Before = Op.After;
+  Before.add(Op.Id);
+  HasConcurrentKernel = !allFinished(LastKernels, Before);
+  replaceLast(LastKernels, Op.Id);
+  Kernels.push_back({Start, summarize(Op)});
+}
+
+void StreamChecker::beginUse(AccessHistory &History) {
+  replaceLast(History.LastKernels, Running);
+  History.ConcurrentTransfers.clear();
+  for (const PendingTransfer &Old : History.Transfers)
+    if (!isFinished(Old.Op.Id, Before))
+      History.ConcurrentTransfers.push_back(Old);
+}
+
+void StreamChecker::forgetFinished() {
+  while (!Kernels.empty() && hostProgress().includes(Kernels.front().Op.Id))
+    Kernels.pop_front();
+}
+
+const Pending *
+StreamChecker::unfinishedKernelAt(Time When, const Progress &Finished) const {
+  if (Kernels.empty() || When < Kernels.front().Start)
+    return nullptr;
+  const Pending &Op = std::prev(std::ranges::upper_bound(Kernels, When, {},
+                                                         &PendingKernel::Start))
+                          ->Op;
+  return isFinished(Op.Id, Finished) ? nullptr : &Op;
+}
+
+std::optional<StreamChecker::Conflict>
+StreamChecker::findConflict(Allocation &Memory, const char *Address,
+                            size_t Bytes, bool IsWrite,
+                            const Progress &Finished) const {
+  AccessHistory &History = historyOf(Memory);
+  size_t Begin = Address - Memory.Start, End = Begin + Bytes;
+  // The running kernel asks at every access, so its list is made beforehand.
+  for (const PendingTransfer &Old :
+       &Finished == &Before ? History.ConcurrentTransfers : History.Transfers)
+    if (Old.Begin < End && Begin < Old.End && (IsWrite || Old.IsWrite) &&
+        !isFinished(Old.Op.Id, Finished))
+      return Conflict{Old.Op, Old.IsWrite,
+                      Memory.Start + std::max(Begin, Old.Begin)};
+  if (allFinished(History.LastKernels, Finished))
+    return std::nullopt;
+  auto [First, Last] = History.cellsOf(Begin, Bytes);
+  for (size_t Cell = First; Cell < Last; ++Cell)
+    for (bool OwnerWrites : {true, false}) {
+      Stamp Old =
+          OwnerWrites ? History.lastWrite(Cell) : History.lastRead(Cell);
+      if (!Old || !(IsWrite || OwnerWrites))
+        continue;
+      if (const Pending *Owner = unfinishedKernelAt(Old.time(), Finished))
+        return Conflict{*Owner, OwnerWrites,
+                        Memory.Start + std::max(Begin, History.offsetOf(Cell)),
+                        (Old.site().Flags & abi::Atomic) != 0};
+    }
+  return std::nullopt;
+}
+
+void StreamChecker::checkKernelAccess(Allocation &Memory, const char *Address,
+                                      size_t Bytes, const abi::Access &Site) {
+  std::optional<Conflict> Found =
+      findConflict(Memory, Address, Bytes, Site.Flags & abi::Writes, Before);
+  const abi::Site *Where = userSite(&Site.Where);
+  if (Found && !(Found->IsAtomic && Site.Flags & abi::Atomic) &&
+      !countRepeat(Check, Where))
+    reportConflict(Where,
+                   describeActor(Site) + ' ' +
+                       describeElement(Memory, Address, Site),
+                   Found->Owner, Found->OwnerWrites, /*IsHost=*/false);
+}
+
+void StreamChecker::checkHostAccess(Allocation &Memory, const char *Address,
+                                    size_t Bytes, bool IsWrite,
+                                    const abi::Site *Where) {
+  std::optional<Conflict> Found =
+      findConflict(Memory, Address, Bytes, IsWrite, hostProgress());
+  if (Found && !countRepeat(Check, Where))
+    reportConflict(Where,
+                   (IsWrite ? "the host writes " : "the host reads ") +
+                       describeByte(Memory, Found->Address),
+                   Found->Owner, Found->OwnerWrites, /*IsHost=*/true);
+}
+
+void StreamChecker::checkTransferSide(const Operation &Op, const void *Address,
+                                      size_t Bytes, bool IsWrite) {
+  Allocation *Memory = findAllocation(Address);
+  if (!Memory || Memory->Freed || !Memory->contains(Address, Bytes))
+    return;
+  const char *Start = static_cast<const char *>(Address);
+  Progress Finished = Op.After;
+  Finished.add(Op.Id);
+  std::optional<Conflict> Found =
+      findConflict(*Memory, Start, Bytes, IsWrite, Finished);
+  if (Found && !countRepeat(Check, Op.Where))
+    reportConflict(Op.Where,
+                   describeOperation(summarize(Op)) +
+                       (IsWrite ? " writes " : " reads ") +
+                       describeByte(*Memory, Found->Address),
+                   Found->Owner, Found->OwnerWrites, /*IsHost=*/false);
+
+  std::vector<PendingTransfer> &Transfers = historyOf(*Memory).Transfers;
+  size_t Begin = Start - Memory->Start;
+  PendingTransfer New = {summarize(Op), Begin, Begin + Bytes, IsWrite};
+  std::erase_if(Transfers, [&](const PendingTransfer &Old) {
+    bool IsCovered = New.Begin <= Old.Begin && Old.End <= New.End &&
+                     (IsWrite || !Old.IsWrite) && Finished.includes(Old.Op.Id);
+    return IsCovered || hostProgress().includes(Old.Op.Id);
+  });
+  if (Transfers.size() == MostTransfers)
+    Transfers.erase(Transfers.begin());
+  Transfers.push_back(New);
+}
+
+void StreamChecker::checkTransfer(const Transfer &What) {
+  if (What.From)
+    checkTransferSide(What.Op, What.From, What.Bytes, /*IsWrite=*/false);
+  if (What.To)
+    checkTransferSide(What.Op, What.To, What.Bytes, /*IsWrite=*/true);
+}
+
+} // namespace gpuport::rt

@@ -1,0 +1,65 @@
+// missing-sync: the host, or another stream, touches data that an operation
+// still owns, because nothing says that the operation has finished.
+
+#ifndef GPUPORT_RUNTIME_CHECKS_STREAMCHECKER_H
+#define GPUPORT_RUNTIME_CHECKS_STREAMCHECKER_H
+
+#include "Runtime/Checks/History.h"
+#include "Runtime/Core/Observer.h"
+
+#include <deque>
+#include <optional>
+
+namespace gpuport::rt {
+
+class StreamChecker {
+public:
+  void beginLaunch(const Operation &Op, Time Start);
+  /// The launch touches the memory of \p History for the first time.
+  void beginUse(AccessHistory &History);
+
+  /// Whether accesses of the launch to that memory need checkKernelAccess.
+  bool isContended(const AccessHistory &History) const {
+    return HasConcurrentKernel || !History.ConcurrentTransfers.empty();
+  }
+  void checkKernelAccess(Allocation &Memory, const char *Address, size_t Bytes,
+                         const abi::Access &Site);
+  void checkTransfer(const Transfer &What);
+  void checkHostAccess(Allocation &Memory, const char *Address, size_t Bytes,
+                       bool IsWrite, const abi::Site *Where);
+  void forgetFinished();
+
+private:
+  struct PendingKernel {
+    Time Start;
+    Pending Op;
+  };
+
+  struct Conflict {
+    Pending Owner;
+    bool OwnerWrites;
+    const char *Address;
+    bool IsAtomic = false;
+  };
+
+  /// An unfinished operation that an access conflicts with, given that
+  /// \p Finished and the host's progress precede the access.
+  std::optional<Conflict> findConflict(Allocation &Memory, const char *Address,
+                                       size_t Bytes, bool IsWrite,
+                                       const Progress &Finished) const;
+  const Pending *unfinishedKernelAt(Time When, const Progress &Finished) const;
+  void checkTransferSide(const Operation &Op, const void *Address, size_t Bytes,
+                         bool IsWrite);
+
+  std::deque<PendingKernel> Kernels;
+  /// For each stream, its last kernel.
+  std::vector<OperationId> LastKernels;
+  /// Of the present launch.
+  OperationId Running;
+  Progress Before;
+  bool HasConcurrentKernel = false;
+};
+
+} // namespace gpuport::rt
+
+#endif
