@@ -36,6 +36,7 @@ enum class Effect {
   Link,
   LinkerOptions,
   Macro,
+  OpenMp,
   OptionFile,
   Output,
   OutputFolder,
@@ -212,6 +213,9 @@ private:
       break;
     case Effect::Relocatable:
       Command.RelocatableDeviceCode = Value != "false";
+      break;
+    case Effect::OpenMp:
+      Command.OpenMp = true;
       break;
     case Effect::Debug:
       Command.DebugInfo = true;

@@ -47,6 +47,7 @@ struct CompilerCommand {
   std::vector<std::string> RunArguments;
   std::string CudaPath, RocmPath;
   bool DebugInfo = false;
+  bool OpenMp = false;
   bool RelocatableDeviceCode = false;
   std::vector<std::string> UnknownOptions;
 };

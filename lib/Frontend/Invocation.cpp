@@ -109,6 +109,15 @@ runDriver(ArrayRef<std::string> Args) {
   return Result;
 }
 
+/// nvcc's host compiler has <omp.h>, and Clang has it only with libomp-dev.
+void addGccHeaders(HeaderSearchOptions &Search) {
+  for (const HeaderSearchOptions::Entry &Entry : Search.UserEntries)
+    if (auto [Gcc, Rest] = StringRef(Entry.Path).split("/../");
+        Gcc.contains("/gcc/") && !Rest.empty())
+      return Search.AddPath(joinPath(Gcc, "include"), frontend::After,
+                            /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
+}
+
 } // namespace
 
 Expected<Invocation> Invocation::create(const SourceFile &File, Side Half,
@@ -122,6 +131,7 @@ Expected<Invocation> Invocation::create(const SourceFile &File, Side Half,
   if (Error E = runDriver(driverArguments(File, Half, Options, *Kit))
                     .moveInto(Call.Options))
     return E;
+  addGccHeaders(Call.Options->getHeaderSearchOpts());
   Call.Folders = SearchPath(Call.Options->getHeaderSearchOpts());
   if (!File.isHostOnly() || Half == Side::Host)
     Call.Text = File.Text;

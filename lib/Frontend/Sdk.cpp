@@ -120,8 +120,8 @@ void readHeaders(Sdk &Kit, StringRef VersionHeader) {
 }
 
 std::string remedy(const Vendor &Maker) {
-  return formatv("name an installed {0} with {1} or {2}, or run './dev setup' "
-                 "in gpuport's sources to unpack one into your cache",
+  return formatv("name an installed {0} with {1} or {2}, or run gpuport-setup "
+                 "to unpack one into your cache",
                  Maker.Name, Maker.Flag, Maker.Variables.front());
 }
 

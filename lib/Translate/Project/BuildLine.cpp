@@ -62,8 +62,7 @@ std::optional<std::string> hipccSpelling(const CompilerOption &Option) {
           .Case("-dw", "-c")
           .Case("-rdc=true", "-fgpu-rdc")
           .Case("-x=cu", "-x hip")
-          .Case("-use_fast_math",
-                "-fgpu-approx-transcendentals -fgpu-flush-denormals-to-zero")
+          .Case("-use_fast_math", "-fgpu-approx-transcendentals")
           .Case("-ftz=true", "-fgpu-flush-denormals-to-zero")
           .Case("-fmad=false", "-ffp-contract=off")
           .Case("-default-stream=per-thread", "-fgpu-default-stream=per-thread")

@@ -1,0 +1,223 @@
+#include "Execute/CompilerDriver.h"
+
+#include "Frontend/Dependencies.h"
+#include "Support/Files.h"
+#include "Support/Paths.h"
+#include "Support/Process.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+struct Inputs {
+  std::vector<SourceFile> Sources;
+  /// Objects, archives and shared libraries.
+  std::vector<std::string> Binaries;
+};
+
+Expected<Inputs> readInputs(const CompilerCommand &Command) {
+  Inputs Files;
+  for (const std::string &Path : Command.Inputs) {
+    if (Regex("\\.(o|obj|a|so(\\.[0-9]+)*)$").match(Path)) {
+      if (!sys::fs::exists(Path))
+        return usageError("cannot read '" + Path +
+                          "': No such file or directory");
+      Files.Binaries.push_back(Path);
+      continue;
+    }
+    if (roleOf(Path) != FileRole::Source && Command.Language.empty())
+      return usageError("cannot tell the language of '" + Path + "'",
+                        "name it with -x cu or -x hip");
+    SourceFile &File = Files.Sources.emplace_back();
+    if (Error E = readSource(Path).moveInto(File))
+      return E;
+    File.Kind = StringSwitch<SourceKind>(Command.Language)
+                    .Cases({"cu", "cuda", "hip"}, SourceKind::Gpu)
+                    .Case("c", SourceKind::C)
+                    .Case("c++", SourceKind::Cxx)
+                    .Default(File.Kind);
+  }
+  if (Command.Inputs.empty())
+    return usageError("no input files");
+  return Files;
+}
+
+bool holdsHip(const std::string &Binary) {
+  return StringRef(expectedToOptional(readFile(Binary)).value_or(""))
+      .contains("__hipRegisterFatBinary");
+}
+
+const Target &chooseTarget(const CompilerCommand &Command, const Inputs &Files,
+                           std::optional<Language> Lang) {
+  for (StringRef Architecture : Command.Architectures) {
+    // From gfx10 on, which have four digits, AMD's GPUs have 32 lanes.
+    unsigned Lanes = Architecture.size() > StringRef("gfx942").size() ? 32 : 64;
+    for (const Target &Gpu : allTargets())
+      if (Architecture.starts_with("gfx") && Gpu.Lang == Language::Hip &&
+          Gpu.WarpSize == Lanes)
+        return Gpu;
+  }
+  if (Lang)
+    return defaultTarget(*Lang);
+  bool IsHip = Command.Language == "hip" || any_of(Files.Binaries, holdsHip) ||
+               any_of(Files.Sources, [](const SourceFile &File) {
+                 return File.Lang == Language::Hip;
+               });
+  return defaultTarget(IsHip ? Language::Hip : Language::Cuda);
+}
+
+/// The runtime stands in for these.
+bool isVendorLibrary(StringRef Flag) {
+  return Regex("^-l(cuda|cublas|cufft|curand|cusolver|cusparse|nccl|nvrtc|"
+               "nvToolsExt|nvidia-ml|"
+               "amdhip|hip[a-z]+$|roc(blas|fft|rand|solver|sparse|tx)|rccl)")
+      .match(Flag);
+}
+
+std::string outputPath(const CompilerCommand &Command, const Twine &Default) {
+  if (!Command.Output.empty())
+    return Command.Output;
+  return joinPath(Command.OutputFolder, Default);
+}
+
+std::string objectPath(const CompilerCommand &Command, const SourceFile &File) {
+  return outputPath(Command, sys::path::stem(File.Path) + ".o");
+}
+
+/// Does what -M, -MD and their like ask, for the user's own headers.
+Error writeDependencies(const CompilerCommand &Command, const SourceFile &File,
+                        const CompileOptions &Options, raw_ostream &Output) {
+  bool IsAllItDoes = Command.Phase == "-M" || Command.Phase == "-MM";
+  bool Wanted = IsAllItDoes, Phony = false;
+  std::string Goal = IsAllItDoes ? (sys::path::stem(File.Path) + ".o").str()
+                                 : objectPath(Command, File);
+  SmallString<128> Path(Goal);
+  sys::path::replace_extension(Path, "d");
+  if (IsAllItDoes)
+    Path = Command.Output;
+  for (StringRef Flag : Command.DependencyFlags) {
+    if (Flag.consume_front("-MF"))
+      Path = Flag;
+    else if (Flag.consume_front("-MT") || Flag.consume_front("-MQ"))
+      Goal = Flag;
+    else
+      (Flag == "-MP" ? Phony : Wanted) = true;
+  }
+  if (!Wanted)
+    return Error::success();
+  Expected<std::vector<std::string>> Headers = userHeadersOf(File, Options);
+  if (!Headers)
+    return Headers.takeError();
+  std::string Rule = renderMakeRule(Goal, File.Path, *Headers, Phony);
+  if (!Path.empty())
+    return writeFile(Path, Rule);
+  Output << Rule;
+  return Error::success();
+}
+
+Expected<BuildResult> archive(ArrayRef<std::string> Objects,
+                              const TemporaryFolder &Scratch, StringRef Path) {
+  ProcessRequest Request = {.Arguments = {llvmToolPath("llvm-ar"), "qcs", "--",
+                                          Scratch.file("new.a")}};
+  append_range(Request.Arguments, Objects);
+  Expected<ProcessResult> Result = runProcess(Request);
+  if (!Result)
+    return Result.takeError();
+  if (!Result->succeeded())
+    return usageError("cannot make '" + Path + "': " + Result->Errors);
+  Expected<std::string> Bytes = readFile(Scratch.file("new.a"));
+  if (Error E = Bytes ? writeFile(Path, *Bytes) : Bytes.takeError())
+    return E;
+  return BuildResult();
+}
+
+Expected<BuildResult> build(const CompilerCommand &Command, const Inputs &Files,
+                            const BuildOptions &Options) {
+  Expected<TemporaryFolder> Scratch = TemporaryFolder::create();
+  if (!Scratch)
+    return Scratch.takeError();
+  std::vector<std::string> Objects;
+  for (const SourceFile &File : Files.Sources) {
+    Objects.push_back(Command.Phase == "-c"
+                          ? objectPath(Command, File)
+                          : Scratch->file(Twine(Objects.size()) + "-" +
+                                          sys::path::stem(File.Path) + ".o"));
+    Expected<BuildResult> Result = compileObject(File, Options, Objects.back());
+    if (!Result || Result->Status != ExitCode::Fine)
+      return Result;
+  }
+  if (Command.Phase == "-c")
+    return BuildResult();
+  append_range(Objects, Files.Binaries);
+  return Command.Phase == "-lib"
+             ? archive(Objects, *Scratch, linkedPath(Command))
+             : linkProgram(Objects, Options, linkedPath(Command));
+}
+
+Error checkUsage(const CompilerCommand &Command) {
+  if (!Command.UnknownOptions.empty())
+    return cannotTell("gpuport cc does not know the option '" +
+                      Command.UnknownOptions.front() + "'");
+  if (!is_contained({"", "-c", "-dlink", "-lib", "-run", "-M", "-MM"},
+                    Command.Phase))
+    return cannotTell(
+        "gpuport cc does not support " + Command.Phase,
+        "it makes object files, archives and executables for the virtual GPU");
+  if (Command.Phase == "-c" && !Command.Output.empty() &&
+      Command.Inputs.size() > 1)
+    return usageError("-c and -o take one source file");
+  for (const std::string &Input : Command.Inputs)
+    if (sys::fs::equivalent(Input, Command.Output))
+      return usageError("the output would replace the input '" + Input + "'");
+  return Error::success();
+}
+
+} // namespace
+
+Expected<BuildResult> driveCompiler(const CompilerCommand &Command,
+                                    BuildOptions Options,
+                                    std::optional<Language> Lang,
+                                    raw_ostream &Output) {
+  if (Error E = checkUsage(Command))
+    return E;
+  Expected<Inputs> Files = readInputs(Command);
+  if (!Files)
+    return Files.takeError();
+  if (!Options.Compile.Gpu)
+    Options.Compile.Gpu = &chooseTarget(Command, *Files, Lang);
+  Options.Compile.CudaPath = Command.CudaPath;
+  // Makefiles name /opt/rocm also where there is none.
+  if (sys::fs::is_directory(Command.RocmPath))
+    Options.Compile.RocmPath = Command.RocmPath;
+  Options.Compile.Flags = Command.CompileFlags;
+  Options.DebugInfo = Command.DebugInfo;
+  Options.RelocatableDeviceCode = Command.RelocatableDeviceCode;
+  copy_if(Command.LinkFlags, std::back_inserter(Options.LinkFlags),
+          std::not_fn(isVendorLibrary));
+  if (Command.OpenMp)
+    Options.LinkFlags.push_back("-l:libgomp.so.1");
+
+  // The final link joins device code too, so this step has nothing to add.
+  if (Command.Phase == "-dlink")
+    return compileObject({.Path = "empty.c", .Kind = SourceKind::C}, Options,
+                         outputPath(Command, "a_dlink.o"));
+  for (SourceFile &File : Files->Sources) {
+    File.Lang = Options.Compile.Gpu->Lang;
+    if (Error E = writeDependencies(Command, File, Options.Compile, Output))
+      return E;
+  }
+  return StringRef(Command.Phase).starts_with("-M")
+             ? BuildResult()
+             : build(Command, *Files, Options);
+}
+
+std::string linkedPath(const CompilerCommand &Command) {
+  return outputPath(Command, Command.Phase == "-lib" ? "a.a" : "a.out");
+}
+
+} // namespace gpuport

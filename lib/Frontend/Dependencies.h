@@ -1,0 +1,20 @@
+// The headers that a file depends on, for make.
+
+#ifndef GPUPORT_FRONTEND_DEPENDENCIES_H
+#define GPUPORT_FRONTEND_DEPENDENCIES_H
+
+#include "Frontend/Compile.h"
+
+namespace gpuport {
+
+/// The user's own headers that the host side of \p File includes.
+llvm::Expected<std::vector<std::string>>
+userHeadersOf(const SourceFile &File, const CompileOptions &Options);
+
+/// With \p Phony, each header gets an empty rule, so that it may be removed.
+std::string renderMakeRule(llvm::StringRef Goal, llvm::StringRef Source,
+                           llvm::ArrayRef<std::string> Headers, bool Phony);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,116 @@
+// gpuport cc: stand in for nvcc or hipcc, and build for the virtual GPU.
+
+#include "Command.h"
+#include "CompileFlags.h"
+#include "Execute/CompilerDriver.h"
+#include "Frontend/Sdk.h"
+#include "Support/Files.h"
+#include "Support/Process.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace gpuport;
+using namespace llvm;
+
+namespace {
+
+constexpr StringRef Usage =
+    R"(usage: gpuport cc [OPTIONS] [THE ARGUMENTS OF NVCC OR HIPCC]
+
+Builds for the virtual GPU. A link to gpuport named nvcc or hipcc does the same.
+
+options:
+  --target=<name>       The GPU (default: from --offload-arch and the inputs)
+  --language=cuda|hip   The language, if the inputs do not tell
+  --no-check            Leave out the run-time checks, for speed
+
+examples:
+  gpuport cc -O2 -arch=sm_80 add.cu -o add
+  make NVCC="gpuport cc"
+)";
+
+/// Makefiles look for the word "release" and the version in this.
+Error printVersion(Language Lang) {
+  Expected<Sdk> Kit = findSdk(Lang);
+  if (!Kit)
+    return Kit.takeError();
+  outs() << formatv("gpuport cc, for the virtual GPU\n{0} headers in use, "
+                    "release {1}.{2}, V{1}.{2}.0\n",
+                    languageName(Lang), Kit->Major, Kit->Minor);
+  return Error::success();
+}
+
+Expected<Outcome> runBuilt(const CompilerCommand &Given, Outcome Built) {
+  ProcessRequest Request = {.Arguments = {absolutePath(linkedPath(Given))},
+                            .InputFile = "",
+                            .ForwardOutput = true};
+  append_range(Request.Arguments, Given.RunArguments);
+  Expected<ProcessResult> Ran = runProcess(Request);
+  if (!Ran)
+    return Ran.takeError();
+  Built.Status = Ran->Ending == ProcessResult::Exited
+                     ? Ran->Code
+                     : static_cast<int>(ExitCode::Problem);
+  return Built;
+}
+
+struct OwnOptions {
+  BuildOptions Build;
+  std::optional<Language> Lang;
+  /// The compiler's.
+  std::vector<std::string> Others;
+};
+
+Expected<OwnOptions> takeOwnOptions(ArrayRef<std::string> Args) {
+  OwnOptions Own;
+  for (StringRef Arg : Args) {
+    if (Arg.consume_front("--target=")) {
+      if (Error E = parseTarget(Arg).moveInto(Own.Build.Compile.Gpu))
+        return E;
+    } else if (Arg == "--language=cuda" || Arg == "--language=hip") {
+      Own.Lang = Arg.ends_with("hip") ? Language::Hip : Language::Cuda;
+    } else if (Arg == "--no-check") {
+      Own.Build.Check = false;
+    } else {
+      Own.Others.push_back(Arg.str());
+    }
+  }
+  return Own;
+}
+
+Expected<Outcome> compileLikeVendor(ArrayRef<std::string> Args) {
+  Expected<OwnOptions> Own = takeOwnOptions(Args);
+  if (!Own)
+    return Own.takeError();
+  Expected<CompilerCommand> Given = parseCompilerCommand(Own->Others);
+  if (!Given)
+    return Given.takeError();
+  if (Given->Phase == "-h") {
+    outs() << Usage;
+    return Outcome();
+  }
+  if (Given->Phase == "-V") {
+    if (Error E = printVersion(Own->Lang.value_or(Language::Cuda)))
+      return E;
+    return Outcome();
+  }
+
+  Expected<BuildResult> Built =
+      driveCompiler(*Given, Own->Build, Own->Lang, outs());
+  if (!Built)
+    return Built.takeError();
+  Outcome Result{.Findings = std::move(Built->Findings)};
+  Result.setStatus(Built->Status);
+  if (Given->OpenMp)
+    Result.Findings.push_back({"unsupported",
+                               Severity::Warning,
+                               {},
+                               "OpenMP regions will run on one thread"});
+  if (Given->Phase == "-run" && Built->Status == ExitCode::Fine)
+    return runBuilt(*Given, std::move(Result));
+  return Result;
+}
+
+Command Cc("cc", "Stand in for nvcc or hipcc, and build for the virtual GPU",
+           Usage, compileLikeVendor, Command::Raw);
+
+} // namespace
