@@ -25,6 +25,7 @@ for name in ("HOME", "XDG_CACHE_HOME", "GPUPORT_CACHE", "CUDA_HOME", "CUDA_PATH"
 
 config.substitutions.append(("%{samples}", str(project / "samples")))
 config.substitutions.append(("%{project}", str(project)))
+config.substitutions.append(("%{build}", str(build)))
 
 if lit_config.params.get("slow"):
     config.available_features.add("slow")

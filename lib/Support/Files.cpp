@@ -1,6 +1,7 @@
 #include "Support/Files.h"
 
 #include "Support/Error.h"
+#include "Support/Signals.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -90,6 +91,7 @@ Expected<TemporaryFolder> TemporaryFolder::create() {
   if (std::error_code Problem = fs::createUniqueDirectory("gpuport", Path))
     return usageError("cannot create a temporary folder: " + Problem.message(),
                       "set TMPDIR to a folder that can be written");
+  removeFolderOnSignal(Path);
   return TemporaryFolder(Path.str().str());
 }
 
@@ -97,8 +99,10 @@ TemporaryFolder::TemporaryFolder(TemporaryFolder &&Other) noexcept
     : Path(std::exchange(Other.Path, "")) {}
 
 TemporaryFolder::~TemporaryFolder() {
-  if (!Path.empty())
-    std::ignore = fs::remove_directories(Path);
+  if (Path.empty())
+    return;
+  std::ignore = fs::remove_directories(Path);
+  keepFolderOnSignal(Path);
 }
 
 } // namespace gpuport

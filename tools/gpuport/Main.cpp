@@ -4,6 +4,8 @@
 #include "Report/Json.h"
 #include "Report/Terminal.h"
 #include "Support/Files.h"
+#include "Support/Signals.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
@@ -15,14 +17,39 @@ namespace {
 
 constexpr StringLiteral DefaultCommand = "translate";
 
+constexpr const char *CrashMessage =
+    "gpuport: error: gpuport " GPUPORT_VERSION
+    " crashed. The fault is ours, and says nothing about your code.\n"
+    "  help: please report it in the project's issue tracker, with the "
+    "command, the input, the lines above and the output of 'gpuport doctor'\n";
+
 void printOverview(raw_ostream &OS) {
   OS << "gpuport translates CUDA to HIP, flags what is wrong, and runs both on "
         "a virtual GPU.\n\n"
         "usage: gpuport FILE.cu [-o FILE.cpp]\n"
         "       gpuport COMMAND [OPTIONS] ...\n\ncommands:\n";
-  for (const Command *C : Command::all())
+  SmallVector<Command *> Commands(Command::all());
+  sort(Commands,
+       [](Command *A, Command *B) { return A->getName() < B->getName(); });
+  for (const Command *C : Commands)
     OS << "  " << left_justify(C->getName(), 12) << C->getDescription() << '\n';
-  OS << "\n'gpuport COMMAND --help' lists a command's options.\n";
+  OS << "\nexamples:\n"
+        "  gpuport add.cu -o add.cpp   port a file, and flag what is wrong in "
+        "it\n"
+        "  gpuport run add.cu          run it on the virtual GPU\n"
+        "  gpuport verify add.cu       port it, run both, and compare\n"
+        "\n'gpuport COMMAND --help' lists a command's options.\n";
+}
+
+/// A first word that is no file is more likely a mistyped command.
+Error checkForTypo(StringRef Word) {
+  if (Word.starts_with("-") || sys::fs::exists(Word))
+    return Error::success();
+  for (const Command *C : Command::all())
+    if (!Word.contains('.') && Word.edit_distance(C->getName()) <= 2)
+      return usageError("there is no command or file '" + Word + "'",
+                        "did you mean 'gpuport " + C->getName() + "'?");
+  return Error::success();
 }
 
 /// Removes the command's name from \p Args. Only --json may come before it.
@@ -64,6 +91,11 @@ int run(const Command &Chosen, ArrayRef<std::string> Rest) {
     Result.Fields["error"] = jsonText(Problem.Message);
   }
   outs().flush();
+  if (std::error_code Problem = outs().error()) {
+    outs().clear_error();
+    Result.Status = printFailure(
+        toFailure(usageError("cannot write the output: " + Problem.message())));
+  }
   if (Result.PrintFindings)
     printFindings(errs(), Result.Findings);
   errs() << Result.Summary;
@@ -79,6 +111,11 @@ int run(const Command &Chosen, ArrayRef<std::string> Rest) {
 
 int main(int Argc, char **Argv) {
   std::vector<std::string> Args(Argv + 1, Argv + Argc);
+  installSignalHandlers(CrashMessage);
+  if (StringRef Name = sys::path::filename(Argv[0]); Name == "nvcc")
+    Args.insert(Args.begin(), {"cc", "--language=cuda"});
+  else if (Name == "hipcc")
+    Args.insert(Args.begin(), {"cc", "--language=hip"});
   if (auto NoColor = sys::Process::GetEnv("NO_COLOR");
       NoColor && !NoColor->empty())
     WithColor::setAutoDetectFunction([](const raw_ostream &) { return false; });
@@ -96,6 +133,9 @@ int main(int Argc, char **Argv) {
     return 0;
   }
 
+  if (!Command::find(Args[0]))
+    if (Error E = checkForTypo(Args[0]))
+      return printFailure(toFailure(std::move(E)));
   const Command &Chosen = *takeCommand(Args);
   if (Chosen.Style == Command::Raw)
     return run(Chosen, Args);
