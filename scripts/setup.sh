@@ -160,14 +160,15 @@ conda_client() {
   [ "$(uname -m)" = x86_64 ] && { command -v micromamba || command -v mamba || command -v conda; }
 }
 
-# has_own_sdk NAME: whether gpuport finds one that we did not unpack.
+# has_own_sdk GPUPORT NAME: whether gpuport finds one that we did not unpack.
 has_own_sdk() {
-  GPUPORT_CACHE=/nonexistent build/bin/gpuport doctor "$1" >/dev/null 2>&1
+  GPUPORT_CACHE=/nonexistent "$1" doctor "$2" >/dev/null 2>&1
 }
 
+# install_sdks GPUPORT
 install_sdks() {
-  has_own_sdk rocm || provide sdk/rocm rocm_from_sid "${rocm_packages[@]}"
-  if has_own_sdk cuda; then
+  has_own_sdk "$1" rocm || provide sdk/rocm rocm_from_sid "${rocm_packages[@]}"
+  if has_own_sdk "$1" cuda; then
     return
   elif conda_client >/dev/null; then
     provide sdk/cuda cuda_from_conda "${cuda_conda_packages[@]}"

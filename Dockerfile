@@ -1,0 +1,17 @@
+# gpuport with both vendors' headers, for autograders and for systems other than Debian.
+#   docker build -t gpuport .
+#   docker run --rm -u "$(id -u)" -v "$PWD:/work" gpuport verify add.cu
+
+FROM debian:12 AS build
+COPY . /src
+WORKDIR /src
+RUN ./dev package
+
+FROM debian:12
+COPY --from=build /src/build/gpuport_*.deb /tmp/
+RUN apt-get update && apt-get install -y --no-install-recommends make /tmp/gpuport_*.deb \
+ && GPUPORT_CACHE=/opt/gpuport gpuport-setup \
+ && rm -rf /tmp/gpuport_*.deb /var/lib/apt/lists/*
+ENV CUDA_PATH=/opt/gpuport/sdk/cuda ROCM_PATH=/opt/gpuport/sdk/rocm/usr GPUPORT_CACHE=/tmp/gpuport-cache
+WORKDIR /work
+ENTRYPOINT ["gpuport"]

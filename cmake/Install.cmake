@@ -1,0 +1,23 @@
+# The installed tree has the build tree's layout, so it can be moved.
+
+configure_file(scripts/gpuport-setup bin/gpuport-setup COPYONLY)
+configure_file(scripts/setup.sh "${GPUPORT_RESOURCE_DIR}/setup.sh" COPYONLY)
+
+set_target_properties(gpuport PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+install(TARGETS gpuport DESTINATION bin)
+install(PROGRAMS scripts/gpuport-setup DESTINATION bin)
+install(DIRECTORY "${GPUPORT_RESOURCE_DIR}" DESTINATION lib)
+install(FILES scripts/completion.bash DESTINATION share/bash-completion/completions RENAME gpuport)
+install(DIRECTORY docs/ DESTINATION share/doc/gpuport)
+install(DIRECTORY samples DESTINATION share/gpuport)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The gpuport project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Port CUDA to HIP, and run both on a virtual GPU")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, lld-22, llvm-22, libopenblas-dev, xz-utils")
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+include(CPack)
