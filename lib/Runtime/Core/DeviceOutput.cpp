@@ -1,5 +1,8 @@
 #include "Runtime/Core/DeviceOutput.h"
 
+#include "Runtime/Engine/Lanes.h"
+#include "Runtime/Record/Recorder.h"
+
 #include <cstdio>
 #include <string>
 
@@ -11,6 +14,8 @@ static std::string &pending(OutputStream To) {
 }
 
 void writeDeviceOutput(OutputStream To, std::string_view Text) {
+  if (To == OutputStream::Standard && recordDevicePrint(currentThread(), Text))
+    return;
   // A kernel that prints without end must meet the limit on output, and not the
   // one on memory.
   constexpr size_t MostPending = size_t{1} << 20;
@@ -20,6 +25,7 @@ void writeDeviceOutput(OutputStream To, std::string_view Text) {
 }
 
 void flushDeviceOutput() {
+  recordDeviceFlush();
   for (OutputStream To : {OutputStream::Standard, OutputStream::Error}) {
     std::string &Text = pending(To);
     if (Text.empty())

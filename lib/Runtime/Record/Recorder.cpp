@@ -1,0 +1,335 @@
+#include "Runtime/Record/Recorder.h"
+
+#include "Runtime/Core/Observer.h"
+#include "Runtime/Record/Clocks.h"
+#include "Runtime/Record/PrivateFiles.h"
+#include "Runtime/Record/Writer.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <unistd.h>
+#include <utility>
+
+namespace gpuport::rt {
+namespace {
+
+using record::EntryType;
+using record::Reach;
+
+/// Digests after launches only help to place a difference, so their cost is
+/// capped.
+constexpr uint64_t MostBytesDigested = uint64_t{2} << 30;
+
+struct BufferState {
+  uint64_t Writer = 0;
+  bool OnlyUploaded = true;
+  /// The device has changed it since the host last had it.
+  bool Fresh = false;
+  bool PassedOn = false;
+  /// What the host found in it. The part that it reads is still growing.
+  std::optional<record::Result> Visible;
+};
+
+bool isHostsOwn(const Allocation *Memory) {
+  return !Memory || Memory->Kind == MemoryKind::Pinned ||
+         Memory->Kind == MemoryKind::Registered;
+}
+
+Allocation *allocationHolding(const void *Address, size_t Bytes) {
+  Allocation *Memory = Address ? findAllocation(Address) : nullptr;
+  return Memory && !Memory->Freed && Memory->contains(Address, Bytes) ? Memory
+                                                                      : nullptr;
+}
+
+const abi::Site &orNowhere(const abi::Site *Where) {
+  static constexpr abi::Site Nowhere = {"", "", 0, 0};
+  return Where ? *Where : Nowhere;
+}
+
+class Recorder final : public Observer {
+public:
+  Recorder(FILE *File, uint64_t Limit, uint64_t TraceFrom)
+      : Out(File, Limit), TraceFrom(TraceFrom) {
+    Out.add(record::Process{
+        {uintptr_t(&File), uintptr_t(sbrk(0)), uintptr_t(&observers)}});
+  }
+
+  void allocated(Allocation &Memory) override;
+  void releasing(Allocation &Memory) override;
+  void transferred(const Transfer &What) override;
+  void launchBegan(const Launch &What) override;
+  void launchEnded(const Launch &What,
+                   std::span<Allocation *const> Written) override;
+  void hostAccessing(Allocation &Memory, const void *Address, size_t Bytes,
+                     bool IsWrite) override;
+  void errorWorded(const char *Text, const char *Meaning) override;
+  void programEnded() override;
+
+  void print(uint64_t Thread, std::string_view Text);
+  void flushPrints();
+
+private:
+  void addLaunch(const Operation *Op, const char *Name, const char *Symbol,
+                 record::Launch Fields);
+  void addWritten(const Allocation &Memory);
+  void changedByDevice(const Allocation &Memory);
+  record::Result takeResult(const Allocation &Memory, size_t Offset,
+                            size_t Size, Reach How);
+  void closeVisible(BufferState &State);
+  void finish(const Allocation &Memory);
+
+  std::mutex Lock;
+  RecordWriter Out;
+  const uint64_t TraceFrom;
+  std::unordered_map<uint64_t, BufferState> States;
+  std::set<std::pair<std::string, std::string>> Wordings;
+  OperationId LastRoutine;
+  uint64_t Launches = 0, BytesDigested = 0;
+  bool HostHasResults = false, PrintsPending = false;
+};
+
+Recorder *Active = nullptr;
+
+void Recorder::allocated(Allocation &Memory) {
+  std::scoped_lock Guard(Lock);
+  const abi::Site &Where = orNowhere(Memory.AllocatedAt);
+  bool IsVariable = Memory.Kind == MemoryKind::DeviceVariable ||
+                    Memory.Kind == MemoryKind::ConstantVariable ||
+                    Memory.Kind == MemoryKind::ManagedVariable;
+  Out.add(record::Buffer{Memory.Number, uintptr_t(Memory.Start), Memory.Size,
+                         Where.Line, IsVariable},
+          {Where.Name, Where.File});
+}
+
+record::Result Recorder::takeResult(const Allocation &Memory, size_t Offset,
+                                    size_t Size, Reach How) {
+  const BufferState &State = States[Memory.Number];
+  HostHasResults |= How != Reach::LeftBehind && State.Writer != 0;
+  return {.Data = Out.keep(Memory, Offset, Size),
+          .UsedFrom = Offset,
+          .UsedTo = Offset + Size,
+          .Writer = State.Writer,
+          .How = How,
+          .OnlyUploaded = State.OnlyUploaded};
+}
+
+void Recorder::closeVisible(BufferState &State) {
+  if (State.Visible)
+    Out.add(*State.Visible);
+  State.Visible.reset();
+}
+
+void Recorder::finish(const Allocation &Memory) {
+  auto Found = States.find(Memory.Number);
+  if (Found == States.end())
+    return;
+  BufferState &State = Found->second;
+  closeVisible(State);
+  if (State.Fresh && Memory.isHostAccessible())
+    Out.add(takeResult(Memory, 0, Memory.Size,
+                       State.PassedOn ? Reach::PassedOn : Reach::Unread));
+  else if (State.Writer && !HostHasResults &&
+           Memory.Kind != MemoryKind::DeviceHeap)
+    Out.add(takeResult(Memory, 0, Memory.Size, Reach::LeftBehind));
+  States.erase(Memory.Number);
+}
+
+void Recorder::releasing(Allocation &Memory) {
+  std::scoped_lock Guard(Lock);
+  finish(Memory);
+}
+
+void Recorder::changedByDevice(const Allocation &Memory) {
+  BufferState &State = States[Memory.Number];
+  closeVisible(State);
+  State.Fresh = true;
+  State.OnlyUploaded = State.PassedOn = false;
+}
+
+void Recorder::addLaunch(const Operation *Op, const char *Name,
+                         const char *Symbol, record::Launch Fields) {
+  const abi::Site &Where = orNowhere(Op ? Op->Where : nullptr);
+  ++Launches;
+  Fields.Line = Where.Line;
+  Out.add(Fields, {Name, Symbol, Where.File});
+}
+
+void Recorder::addWritten(const Allocation &Memory) {
+  changedByDevice(Memory);
+  States[Memory.Number].Writer = Launches;
+  if (Memory.Kind == MemoryKind::DeviceHeap)
+    return;
+  record::Snapshot Data = {.Buffer = Memory.Number, .Size = Memory.Size};
+  bool Traced = TraceFrom && Launches >= TraceFrom;
+  if (BytesDigested < MostBytesDigested && (Traced || !TraceFrom)) {
+    BytesDigested += Memory.Size;
+    Data = Traced ? Out.keep(Memory, 0, Memory.Size)
+                  : RecordWriter::digest(Memory, 0, Memory.Size);
+  }
+  Out.add(record::Written{Data});
+}
+
+void Recorder::transferred(const Transfer &What) {
+  Allocation *From = allocationHolding(What.From, What.Bytes);
+  Allocation *To = allocationHolding(What.To, What.Bytes);
+  std::scoped_lock Guard(Lock);
+  if (What.Op.Kind == Operation::Library && To) {
+    OperationId Previous = std::exchange(LastRoutine, What.Op.Id);
+    if (Previous.Stream != LastRoutine.Stream ||
+        Previous.Sequence != LastRoutine.Sequence)
+      addLaunch(&What.Op, What.Op.Name, "", {});
+    return addWritten(*To);
+  }
+  if (!What.From) {
+    if (To)
+      changedByDevice(*To);
+    return;
+  }
+  // Pinned memory holds device data only if a kernel has written it.
+  if (!From || (isHostsOwn(From) && !States[From->Number].Fresh))
+    return;
+  BufferState &Source = States[From->Number];
+  Source.PassedOn = true;
+  if (!isHostsOwn(To)) {
+    changedByDevice(*To);
+    States[To->Number].Writer = Source.Writer;
+  } else if (What.To) {
+    record::Result Copy =
+        takeResult(*From, static_cast<const char *>(What.From) - From->Start,
+                   What.Bytes, Reach::Copied);
+    Copy.Destination = uintptr_t(What.To);
+    Source.Fresh &= What.Bytes != From->Size;
+    Out.add(Copy);
+  }
+}
+
+void Recorder::launchBegan(const Launch &What) {
+  std::scoped_lock Guard(Lock);
+  const abi::Kernel &Code = *What.Code;
+  addLaunch(What.Op, Code.Name, Code.Symbol,
+            {.Grid = What.Grid, .Block = What.Block, .Flags = Code.Flags});
+  for (uint32_t Index = 0; Index < Code.ParameterCount; ++Index) {
+    // A structure passed by value may hold pointers too.
+    auto [Offset, Size] = Code.Parameters[Index];
+    for (uint32_t At = 0; At + sizeof(char *) <= Size; At += sizeof(char *)) {
+      const char *Pointer = nullptr;
+      memcpy(static_cast<void *>(&Pointer),
+             static_cast<const char *>(What.Arguments) + Offset + At,
+             sizeof Pointer);
+      const Allocation *Memory = allocationHolding(Pointer, 1);
+      if (!Memory)
+        continue;
+      States[Memory->Number].PassedOn = true;
+      if (Size == sizeof Pointer)
+        Out.add(record::Argument{Index, Memory->Number,
+                                 uint64_t(Pointer - Memory->Start)});
+    }
+  }
+}
+
+void Recorder::launchEnded(const Launch &What,
+                           std::span<Allocation *const> Written) {
+  std::scoped_lock Guard(Lock);
+  std::map<uint64_t, const Allocation *> InOrder;
+  for (const Allocation *Memory : Written)
+    if (!Memory->Freed && Memory->Kind != MemoryKind::Shared)
+      InOrder[Memory->Number] = Memory;
+  for (auto [Number, Memory] : InOrder)
+    addWritten(*Memory);
+}
+
+void Recorder::hostAccessing(Allocation &Memory, const void *Address,
+                             size_t Bytes, bool IsWrite) {
+  std::scoped_lock Guard(Lock);
+  BufferState &State = States[Memory.Number];
+  if (std::exchange(State.Fresh, false))
+    State.Visible =
+        takeResult(Memory, 0, Memory.Size,
+                   State.PassedOn ? Reach::PassedOn : Reach::Unread);
+  if (IsWrite || !State.Visible || !Memory.contains(Address, Bytes))
+    return;
+  record::Result &Seen = *State.Visible;
+  uint64_t Offset = static_cast<const char *>(Address) - Memory.Start;
+  if (std::exchange(Seen.How, Reach::Read) != Reach::Read)
+    Seen.UsedFrom = Seen.UsedTo = Offset;
+  Seen.UsedFrom = std::min(Seen.UsedFrom, Offset);
+  Seen.UsedTo = std::max(Seen.UsedTo, Offset + Bytes);
+}
+
+void Recorder::errorWorded(const char *Text, const char *Meaning) {
+  std::scoped_lock Guard(Lock);
+  if (Wordings.emplace(Text, Meaning).second)
+    Out.add(record::Wording{}, {Text, Meaning});
+}
+
+void Recorder::programEnded() {
+  std::vector<Allocation *> Live = liveAllocations();
+  std::scoped_lock Guard(Lock);
+  for (const Allocation *Memory : Live)
+    finish(*Memory);
+  Out.mark(EntryType::End);
+}
+
+void Recorder::print(uint64_t Thread, std::string_view Text) {
+  std::scoped_lock Guard(Lock);
+  Out.add(record::Print{Thread}, {Text});
+  PrintsPending = HostHasResults = true;
+}
+
+void Recorder::flushPrints() {
+  std::scoped_lock Guard(Lock);
+  if (std::exchange(PrintsPending, false))
+    Out.mark(EntryType::Flush);
+}
+
+uint64_t numberInEnvironment(const char *Name, uint64_t Default) {
+  const char *Text = getenv(Name);
+  return Text ? strtoull(Text, nullptr, 10) : Default;
+}
+
+[[gnu::constructor]] void startRecording() {
+  const char *Setting = getenv(record::FolderVariable);
+  if (!Setting)
+    return;
+  std::string Folder = std::string(Setting) + '/';
+  // A program that this one starts must not write the same record.
+  unsetenv(record::FolderVariable);
+  FILE *File = fopen((Folder + record::RecordName).c_str(), "we");
+  if (!File || !makeFilesPrivate(Folder + record::FilesName)) {
+    fprintf(stderr, "gpuport: cannot record in '%s'\n", Folder.c_str());
+    _exit(3);
+  }
+  pinClocks(numberInEnvironment(record::UnevenClockVariable, 0));
+  Active = new Recorder(
+      File, numberInEnvironment(record::LimitVariable, uint64_t{1} << 30),
+      numberInEnvironment(record::TraceVariable, 0));
+  addObserver(*Active);
+}
+
+uint64_t rankOf(abi::Dim3 Index, abi::Dim3 Size) {
+  return (uint64_t{Index.Z} * Size.Y + Index.Y) * Size.X + Index.X;
+}
+
+} // namespace
+
+bool recordDevicePrint(const abi::Thread &Printer, std::string_view Text) {
+  if (!Active)
+    return false;
+  const abi::Block &Group = *Printer.Group;
+  Active->print(rankOf(Group.Index, Group.GridSize) * Group.Size.volume() +
+                    Printer.Rank,
+                Text);
+  return true;
+}
+
+void recordDeviceFlush() {
+  if (Active)
+    Active->flushPrints();
+}
+
+} // namespace gpuport::rt
