@@ -1,0 +1,1 @@
+gpuport_library(Verify PCH Ast DEPENDS gpuportExecute gpuportTranslate)

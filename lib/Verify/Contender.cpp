@@ -1,0 +1,206 @@
+#include "Verify/Contender.h"
+
+#include "Support/Paths.h"
+#include "Translate/Translate.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+std::string normalPath(StringRef Path) {
+  SmallString<256> Result(absolutePath(Path));
+  sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  return Result.str().str();
+}
+
+/// Where the port of a file goes. It is in the cache, so that the user can open
+/// the lines that a report names, and keeps the files' relative places.
+class PortFolder {
+public:
+  explicit PortFolder(ArrayRef<PortedFile> Files)
+      : Common(sys::path::parent_path(normalPath(Files.front().Path))) {
+    std::string Identity;
+    for (const PortedFile &File : Files) {
+      Identity += normalPath(File.Path) + File.Text;
+      while (!holds(File.Path))
+        Common = sys::path::parent_path(Common).str();
+    }
+    Root = cachePath("ports/" +
+                     utohexstr(xxh3_64bits(Identity), /*LowerCase=*/true));
+  }
+
+  bool holds(StringRef Path) const {
+    return StringRef(normalPath(Path) + "/")
+        .starts_with(StringRef(Common).rtrim('/').str() + "/");
+  }
+  std::string mirror(StringRef Path) const {
+    return joinPath(Root,
+                    StringRef(normalPath(Path)).drop_front(Common.size()));
+  }
+
+private:
+  std::string Common, Root;
+};
+
+/// The files below \p Root, by the names that the program had for them.
+std::map<std::string, std::string> writtenFiles(StringRef Root,
+                                                StringRef WorkingFolder) {
+  SmallString<256> Working;
+  std::ignore =
+      sys::fs::real_path(WorkingFolder.empty() ? "." : WorkingFolder, Working);
+  std::string Prefix = Working.str().rtrim('/').str() + "/";
+  std::map<std::string, std::string> Files;
+  for (const auto &[Below, Path] : filesBelow(Root)) {
+    std::string Name = "/" + Below;
+    Files[Name.starts_with(Prefix) ? Name.substr(Prefix.size()) : Name] = Path;
+  }
+  return Files;
+}
+
+} // namespace
+
+Expected<Contender> Contender::read(const ProgramPair &Pair,
+                                    const VerifyOptions &Options,
+                                    const Target &Gpu) {
+  Expected<TemporaryFolder> Folder = TemporaryFolder::create();
+  if (!Folder)
+    return Folder.takeError();
+  Contender Side(Pair, Options, std::move(*Folder));
+  Side.Build = Options.Build;
+  Side.Build.Compile.Gpu = &Gpu;
+  Side.Build.Check = Side.Build.CompileForHardware = true;
+  bool IsPort = Gpu.Lang == Language::Hip && !Pair.Hip.empty();
+  for (StringRef Path : IsPort ? Pair.Hip : Pair.Cuda) {
+    SourceFile &File = Side.Sources.emplace_back();
+    if (Error E = readSource(Path).moveInto(File))
+      return E;
+    // A .cpp port that still reads as CUDA is a bad port, and not bad usage.
+    if (IsPort ? File.Lang == Language::Cuda && Path.ends_with(".cu")
+               : File.Lang == Language::Hip)
+      return usageError(
+          formatv("'{0}' is {1}, but stands where the {2} side belongs", Path,
+                  languageName(File.Lang), IsPort ? "HIP" : "CUDA"),
+          "give the CUDA original first, and then its HIP port");
+    File.Lang = IsPort ? Language::Hip : Language::Cuda;
+  }
+  return Side;
+}
+
+Error Contender::translateIfNeeded() {
+  if (gpu().Lang != Language::Hip || !Pair.Hip.empty())
+    return Error::success();
+  CompileOptions AsCuda = Build.Compile;
+  AsCuda.Gpu = nullptr;
+  Translator Porter;
+  for (const SourceFile &File : Sources)
+    if (Error E = Porter.addUnit(File, AsCuda))
+      return E;
+  Translation Port = Porter.finish();
+  copy_if(Port.Findings, std::back_inserter(Unported),
+          [](const Finding &F) { return F.Level == Severity::Error; });
+
+  PortFolder Place(Port.Files);
+  Sources.clear();
+  for (const PortedFile &File : Port.Files) {
+    std::string Path = Place.mirror(File.Path);
+    if (File.Given && Path.ends_with(".cu")) {
+      std::string Stem = Path.substr(0, Path.size() - 3);
+      bool IsTaken = any_of(Port.Files, [&](const PortedFile &Other) {
+        return Place.mirror(Other.Path) == Stem + ".cpp";
+      });
+      Path = Stem + (IsTaken ? ".hip" : ".cpp");
+    }
+    if (Error E = writeFile(Path, File.Text))
+      return E;
+    if (!File.Given)
+      continue;
+    if (Error E = readSource(Path).moveInto(Sources.emplace_back()))
+      return E;
+    Sources.back().Lang = Language::Hip;
+  }
+  std::vector<std::string> PortedHeaders;
+  for (StringRef Flag : Build.Compile.Flags)
+    if (Flag.consume_front("-I") && Place.holds(Flag))
+      PortedHeaders.push_back("-I" + Place.mirror(Flag));
+  Build.Compile.Flags.insert(Build.Compile.Flags.begin(), PortedHeaders.begin(),
+                             PortedHeaders.end());
+  return Error::success();
+}
+
+bool Contender::isVirtual() const {
+  return !Options.Hardware ||
+         Options.Hardware->settings().Where.isVirtual(gpu().Lang);
+}
+
+std::vector<std::string> Contender::sourcePaths() const {
+  std::vector<std::string> Paths;
+  for (const SourceFile &File : Sources)
+    Paths.push_back(File.Path);
+  return Paths;
+}
+
+Expected<std::optional<Observation>> Contender::collect() {
+  Expected<HardwareRun> Result =
+      Options.Hardware->collect(Pair.Name, gpu().Lang);
+  if (!Result)
+    return Result.takeError();
+  Built = std::move(Result->Build);
+  if (Built.Status != ExitCode::Fine)
+    return std::nullopt;
+  return Observation{.Run = std::move(Result->Run),
+                     .Files = std::move(Result->Files),
+                     .DeviceName = Result->DeviceName,
+                     .SourcePaths = sourcePaths()};
+}
+
+Expected<std::optional<Observation>> Contender::buildAndRun() {
+  if (Error E = translateIfNeeded())
+    return E;
+  if (!isVirtual())
+    return collect();
+  if (Error E =
+          buildProgram(Sources, Build, Folder.file("program")).moveInto(Built))
+    return E;
+  if (Built.Status != ExitCode::Fine)
+    return std::nullopt;
+  return run({});
+}
+
+Expected<Observation> Contender::run(RunVariant Variant) {
+  std::string Home = Folder.file("run" + Twine(++Runs));
+  ProcessRequest Request = {.Arguments = {Folder.file("program")},
+                            .WorkingFolder = Pair.WorkingFolder,
+                            .InputFile = joinPath(Home, "input"),
+                            .Limits = Options.Limits};
+  append_range(Request.Arguments, Options.Arguments);
+  Request.Environment = {
+      formatv("{0}={1}", record::FolderVariable, absolutePath(Home)),
+      formatv("{0}={1}", record::LimitVariable, Options.RecordLimit),
+      formatv("{0}={1}", record::TraceVariable, Variant.TraceFrom),
+      formatv("{0}={1}", record::UnevenClockVariable, int(Variant.UnevenClock)),
+      // malloc then gives zeros, and not whatever each side's runtime left.
+      "GLIBC_TUNABLES=glibc.malloc.perturb=255:glibc.malloc.tcache_count=0"};
+  if (Error E = writeFile(Request.InputFile, Options.Input))
+    return E;
+  Observation Seen = {.DeviceName = gpu().ProductName,
+                      .Executable = Request.Arguments.front(),
+                      .SourcePaths = sourcePaths()};
+  if (Error E = runProgram(std::move(Request)).moveInto(Seen.Run))
+    return E;
+  if (Error E = Recording::read(joinPath(Home, record::RecordName))
+                    .moveInto(Seen.Record))
+    return E;
+  SmallString<256> Root;
+  std::ignore = sys::fs::real_path(joinPath(Home, record::FilesName), Root);
+  Seen.PrivateRoot = Root.str();
+  Seen.Files = writtenFiles(Root, Pair.WorkingFolder);
+  return Seen;
+}
+
+} // namespace gpuport

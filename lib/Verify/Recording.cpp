@@ -1,0 +1,205 @@
+#include "Verify/Recording.h"
+
+#include "Support/Error.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+using record::EntryType;
+
+/// Takes fields from the front of \p Rest. Those that are missing read as 0.
+template <typename Fields> Fields take(StringRef &Rest) {
+  Fields Value = {};
+  StringRef Bytes = Rest.take_front(sizeof Value);
+  memcpy(static_cast<void *>(&Value), Bytes.data(), Bytes.size());
+  Rest = Rest.substr(sizeof Value);
+  return Value;
+}
+
+StringRef takeText(StringRef &Rest) {
+  auto [Text, After] = Rest.split('\0');
+  Rest = After;
+  return Text;
+}
+
+class Reader {
+public:
+  explicit Reader(Recording &Run) : Run(Run), Whole(Run.File->getBuffer()) {}
+
+  /// Returns false if an entry makes no sense.
+  bool readEntries(StringRef Rest);
+
+private:
+  void readEntry(EntryType Type, StringRef Rest);
+  Recording::Span resolve(const record::Snapshot &Data);
+  const char *contents(uint64_t At, uint64_t Size);
+
+  Recording &Run;
+  StringRef Whole;
+  size_t FlushedPrints = 0;
+  bool Damaged = false, Overflowed = false;
+};
+
+const char *Reader::contents(uint64_t At, uint64_t Size) {
+  Damaged |= At && (At > Whole.size() || Size > Whole.size() - At);
+  return At && !Damaged ? Whole.data() + At : nullptr;
+}
+
+Recording::Span Reader::resolve(const record::Snapshot &Data) {
+  auto Found = Run.Buffers.find(Data.Buffer);
+  Damaged |= Found == Run.Buffers.end();
+  if (Damaged)
+    return {};
+  return {&Found->second,
+          Data.Offset,
+          Data.Size,
+          Data.Digest,
+          contents(Data.BytesAt, Data.Size),
+          reinterpret_cast<const abi::ValueKind *>(
+              contents(Data.KindsAt, Data.Size)),
+          abi::ValueKind(Data.OnlyKind)};
+}
+
+void Reader::readEntry(EntryType Type, StringRef Rest) {
+  if (Run.Launches.empty() &&
+      (Type == EntryType::Argument || Type == EntryType::Written)) {
+    Damaged = true;
+    return;
+  }
+  switch (Type) {
+  case EntryType::Process:
+    Run.Process = take<record::Process>(Rest);
+    return;
+  case EntryType::Buffer: {
+    Recording::Buffer New = {take<record::Buffer>(Rest), takeText(Rest),
+                             takeText(Rest)};
+    Run.BuffersByAddress[New.Start] = &(Run.Buffers[New.Number] = New);
+    return;
+  }
+  case EntryType::Launch:
+    Run.Launches.push_back({take<record::Launch>(Rest), takeText(Rest),
+                            takeText(Rest), takeText(Rest)});
+    return;
+  case EntryType::Argument: {
+    auto [Parameter, Buffer, Offset] = take<record::Argument>(Rest);
+    Run.Buffers[Buffer].Uses.insert(
+        {{Run.Launches.back().Symbol, Parameter}, Offset});
+    return;
+  }
+  case EntryType::Written:
+    Run.Launches.back().Written.push_back(
+        resolve(take<record::Written>(Rest).Data));
+    return;
+  case EntryType::Result: {
+    auto Fields = take<record::Result>(Rest);
+    Damaged |= Fields.Writer > Run.Launches.size();
+    Run.Results.push_back({Fields, resolve(Fields.Data)});
+    return;
+  }
+  case EntryType::Print: {
+    uint64_t Thread = take<record::Print>(Rest).Thread;
+    Run.Prints.push_back(
+        {Run.Launches.size(), Thread, Rest.substr(0, Rest.size() - 1)});
+    return;
+  }
+  case EntryType::Wording:
+    take<record::Wording>(Rest);
+    Run.Wordings.push_back({takeText(Rest), takeText(Rest)});
+    return;
+  case EntryType::Contents:
+    return;
+  case EntryType::Flush:
+    FlushedPrints = Run.Prints.size();
+    return;
+  case EntryType::End:
+    Run.Complete = true;
+    return;
+  case EntryType::Overflow:
+    Overflowed = true;
+    return;
+  }
+  Damaged = true;
+}
+
+bool Reader::readEntries(StringRef Rest) {
+  // A crash cuts the last entry short. What came before it is still good.
+  while (!Damaged && Rest.size() >= sizeof(record::EntryHeader)) {
+    auto [Type, Size] = take<record::EntryHeader>(Rest);
+    if (Size > Rest.size())
+      break;
+    readEntry(Type, Rest.take_front(Size));
+    Rest = Rest.drop_front(Size);
+  }
+  Run.Prints.resize(FlushedPrints);
+  Run.Complete &= !Overflowed && Rest.empty();
+  return !Damaged;
+}
+
+} // namespace
+
+Recording::Span Recording::Span::slice(uint64_t From, uint64_t Count) const {
+  assert(From + Count <= Size);
+  return {Of,
+          Offset + From,
+          Count,
+          Count == Size ? Digest : 0,
+          Bytes ? Bytes + From : nullptr,
+          Kinds ? Kinds + From : nullptr,
+          OnlyKind};
+}
+
+Expected<Recording> Recording::read(StringRef Path) {
+  auto Mapped = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                      /*RequiresNullTerminator=*/false);
+  if (!Mapped)
+    return cannotTell("the run left no record: " + Mapped.getError().message());
+  Recording Run = {.File = std::move(*Mapped)};
+  StringRef Rest = Run.File->getBuffer();
+  bool HasHeader = Rest.size() >= sizeof(record::FileHeader);
+  auto [Magic, Version] = take<record::FileHeader>(Rest);
+  if (!HasHeader || Magic != record::FileHeader().Magic)
+    return cannotTell("'" + Path + "' is not the record of a run",
+                      "check that the disk of TMPDIR has room");
+  if (Version != record::Version)
+    return cannotTell(formatv(
+        "the record is of version {0}, and this gpuport reads version {1}",
+        Version, record::Version));
+  if (!Reader(Run).readEntries(Rest))
+    return cannotTell("the record of the run is damaged");
+  return Run;
+}
+
+const Recording::Buffer *Recording::bufferAt(uint64_t Address) const {
+  auto After = BuffersByAddress.upper_bound(Address);
+  if (After == BuffersByAddress.begin())
+    return nullptr;
+  const Buffer *Memory = std::prev(After)->second;
+  return Address - Memory->Start <= Memory->Size ? Memory : nullptr;
+}
+
+bool Recording::isAddress(uint64_t Value) const {
+  constexpr uint64_t Near = uint64_t{1} << 35;
+  return Value > Near &&
+         (bufferAt(Value) || any_of(Process.Landmarks, [&](uint64_t Landmark) {
+            return AbsoluteDifference(Value, Landmark) < Near;
+          }));
+}
+
+std::string describe(const Recording::Buffer &Memory) {
+  std::string Name =
+      Memory.Name.empty() ? "the buffer" : ("'" + Memory.Name + "'").str();
+  if (Memory.Line == 0)
+    return Name;
+  return formatv("{0} ({1} at {2}:{3})", Name,
+                 Memory.IsVariable ? "declared" : "allocated",
+                 sys::path::filename(Memory.File), Memory.Line);
+}
+
+} // namespace gpuport

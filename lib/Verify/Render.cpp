@@ -1,0 +1,170 @@
+#include "Verify/Render.h"
+
+#include "Report/Json.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+constexpr unsigned LabelWidth = 14, VerdictWidth = 14;
+
+std::string describeSide(const SideReport &Side) {
+  std::string Text =
+      Side.Sources.empty() ? "" : Side.Sources.front().Path + ", ";
+  if (Side.RanOn.empty())
+    return Text + "not run";
+  Text += "on a " + Side.RanOn;
+  return Side.Launches ? Text + ", " + countOf(*Side.Launches, "launch") : Text;
+}
+
+std::string describe(const FirstLaunch &First) {
+  return formatv("launch {0}, of '{1}' at {2}:{3}: {4}", First.Number,
+                 First.Kernel, First.InOriginal.File, First.InOriginal.Line,
+                 First.Message);
+}
+
+StringRef kindName(Difference::KindType Kind) {
+  constexpr std::array<StringLiteral, 8> Names = {
+      "compile",     "fault",  "launches",      "device-result",
+      "exit-status", "output", "device-output", "file"};
+  return Names[Kind];
+}
+
+json::Array jsonTexts(ArrayRef<std::string> Texts) {
+  return json::Array(map_range(Texts, jsonText));
+}
+
+json::Object sideFields(const SideReport &Side) {
+  json::Object Fields{
+      {"ran_on",
+       Side.RanOn.empty() ? json::Value(nullptr) : jsonText(Side.RanOn)},
+      {"files", json::Array(map_range(Side.Sources, [](const SourceFile &File) {
+         return jsonText(File.Path);
+       }))}};
+  if (!Side.RanOn.empty()) {
+    Fields["verdict"] = verdictName(Side.Run.Verdict);
+    if (Side.Run.Process.Ending == ProcessResult::Exited)
+      Fields["exit_status"] = Side.Run.Process.Code;
+  }
+  if (Side.Launches)
+    Fields["launches"] = *Side.Launches;
+  return Fields;
+}
+
+} // namespace
+
+std::vector<Statement> statementsOf(const Verification &Report) {
+  const Comparison &Found = Report.Found;
+  std::vector<Statement> All;
+  auto AddEach = [&](StringRef Label, ArrayRef<std::string> Texts) {
+    for (const std::string &Text : Texts)
+      All.push_back({Label, Text});
+  };
+  AddEach("cannot tell", Found.Doubts);
+  for (const Difference &Each : Found.Differences)
+    All.push_back({"difference", Each.Message, Each.Detail});
+  if (Report.First)
+    All.push_back({"first seen in", describe(*Report.First)});
+  if (!Report.Cause.empty())
+    All.push_back({"likely cause", Report.Cause});
+  All.push_back({"CUDA", describeSide(Report.Cuda)});
+  All.push_back({"HIP", describeSide(Report.Hip)});
+  if (!Found.Compared.empty()) {
+    All.push_back({"compared", join(Found.Compared, ", ")});
+    All.push_back({"tolerance", "integers exactly, " + Report.Tolerance});
+  }
+  AddEach("ignored", Report.Ignored);
+  AddEach("note", Found.Notes);
+  return All;
+}
+
+void printVerdict(raw_ostream &OS, Verdict Value) {
+  constexpr std::array Colors = {raw_ostream::GREEN, raw_ostream::YELLOW,
+                                 raw_ostream::RED};
+  WithColor(OS, Colors[unsigned(Value)], /*Bold=*/true) << verdictName(Value);
+}
+
+void printVerification(raw_ostream &OS, const Verification &Report) {
+  OS << Report.Name << ": ";
+  printVerdict(OS, Report.Result);
+  OS << '\n';
+  for (const auto &[Label, Text, Detail] : statementsOf(Report)) {
+    OS << "  " << left_justify(Label, LabelWidth) << Text << '\n';
+    for (StringRef Line : Detail) {
+      OS.indent(LabelWidth + 4);
+      WithColor(OS, Line[0] == '-'   ? raw_ostream::RED
+                    : Line[0] == '+' ? raw_ostream::GREEN
+                                     : raw_ostream::SAVEDCOLOR)
+          << Line;
+      OS << '\n';
+    }
+  }
+}
+
+void printTable(raw_ostream &OS, ArrayRef<Verification> Reports) {
+  unsigned Width = StringRef("program").size();
+  for (const Verification &Report : Reports)
+    Width = std::max<unsigned>(Width, Report.Name.size());
+  Width += 2;
+  OS << left_justify("program", Width) << left_justify("verdict", VerdictWidth)
+     << "compared, or why not\n";
+  std::set<std::string> Conditions;
+  for (const Verification &Report : Reports) {
+    bool Agrees = Report.Result == Verdict::Equivalent;
+    OS << left_justify(Report.Name, Width);
+    printVerdict(OS, Report.Result);
+    OS.indent(VerdictWidth - verdictName(Report.Result).size());
+    OS << (Agrees ? join(Report.Found.Compared, ", ") : Report.reason())
+       << '\n';
+    for (const std::string &Ignored : Report.Ignored)
+      OS.indent(Width + VerdictWidth) << "ignored: " << Ignored << '\n';
+    for (const std::string &Note : Report.Found.Notes)
+      OS.indent(Width + VerdictWidth) << "note: " << Note << '\n';
+    if (!Report.Cuda.RanOn.empty() && !Report.Hip.RanOn.empty())
+      Conditions.insert(
+          formatv("CUDA on a {0}, HIP on a {1}; integers exactly, {2}",
+                  Report.Cuda.RanOn, Report.Hip.RanOn, Report.Tolerance));
+  }
+  OS << '\n';
+  for (const std::string &Line : Conditions)
+    OS << Line << '\n';
+}
+
+json::Object reportFields(const Verification &Report) {
+  json::Array Differences;
+  for (const Difference &Each : Report.Found.Differences)
+    Differences.push_back(json::Object{{"kind", kindName(Each.Kind)},
+                                       {"message", jsonText(Each.Message)},
+                                       {"diff", jsonTexts(Each.Detail)}});
+  json::Object Fields{{"name", jsonText(Report.Name)},
+                      {"verdict", verdictName(Report.Result)},
+                      {"differences", std::move(Differences)},
+                      {"doubts", jsonTexts(Report.Found.Doubts)},
+                      {"notes", jsonTexts(Report.Found.Notes)},
+                      {"compared", jsonTexts(Report.Found.Compared)},
+                      {"ignored", jsonTexts(Report.Ignored)},
+                      {"tolerance", Report.Tolerance},
+                      {"cuda", sideFields(Report.Cuda)},
+                      {"hip", sideFields(Report.Hip)}};
+  if (!Report.Cause.empty())
+    Fields["likely_cause"] = jsonText(Report.Cause);
+  if (const std::optional<FirstLaunch> &First = Report.First)
+    Fields["first_launch"] =
+        json::Object{{"number", First->Number},
+                     {"kernel", jsonText(First->Kernel)},
+                     {"file", jsonText(First->InOriginal.File)},
+                     {"line", First->InOriginal.Line},
+                     {"element", jsonText(First->Element)},
+                     {"cuda", jsonText(First->Original)},
+                     {"hip", jsonText(First->Port)},
+                     {"message", jsonText(First->Message)}};
+  return Fields;
+}
+
+} // namespace gpuport

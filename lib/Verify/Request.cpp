@@ -1,0 +1,82 @@
+#include "Verify/Request.h"
+
+#include "Report/Json.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MD5.h"
+
+using namespace llvm;
+
+namespace gpuport {
+
+static std::string digestOf(const Pairing &Pairs) {
+  MD5 Sum;
+  for (StringRef Path : Pairs.allFiles())
+    Sum.update(expectedToOptional(readFile(Path)).value_or(""));
+  return Sum.final().digest().str().str();
+}
+
+json::Object VerifyRequest::save(const Pairing &Pairs) const {
+  auto Absolute = [](StringRef Path) {
+    return jsonText(Path.empty() ? "" : absolutePath(Path));
+  };
+  const CompileOptions &Compile = Options.Build.Compile;
+  json::Array Flags, Rules;
+  for (StringRef Flag : Compile.Flags)
+    Flags.push_back(jsonText(
+        Flag.consume_front("-I") ? "-I" + absolutePath(Flag) : Flag.str()));
+  for (const auto &[Name, Value] : Options.Rules)
+    Rules.push_back(jsonText(Name + "=" + Value));
+  return json::Object{
+      {"command", "verify"},
+      {"cuda", Absolute(Cuda)},
+      {"hip", Absolute(Hip)},
+      {"folder", Absolute(".")},
+      {"cuda_path", Absolute(Compile.CudaPath)},
+      {"rocm_path", Absolute(Compile.RocmPath)},
+      {"target", Compile.Gpu ? Compile.Gpu->Name : ""},
+      {"flags", std::move(Flags)},
+      {"rules", std::move(Rules)},
+      {"arguments", json::Array(map_range(Options.Arguments, jsonText))},
+      {"sources_md5", digestOf(Pairs)}};
+}
+
+Expected<VerifyRequest> VerifyRequest::restore(const StageSettings &Staged,
+                                               Pairing &Pairs) {
+  if (Staged.Request.getString("command") != "verify")
+    return usageError("the stage was not made by 'gpuport verify'",
+                      "collect it with the command that made it");
+  VerifyRequest Request;
+  CompileOptions &Compile = Request.Options.Build.Compile;
+  std::string Folder, TargetName, Digest;
+  std::vector<std::string> Rules;
+  json::Value Saved = json::Object(Staged.Request);
+  json::Path::Root Problem;
+  json::ObjectMapper Fields(Saved, Problem);
+  if (!(Fields.map("cuda", Request.Cuda) && Fields.map("hip", Request.Hip) &&
+        Fields.map("folder", Folder) &&
+        Fields.map("cuda_path", Compile.CudaPath) &&
+        Fields.map("rocm_path", Compile.RocmPath) &&
+        Fields.map("target", TargetName) &&
+        Fields.map("flags", Compile.Flags) && Fields.map("rules", Rules) &&
+        Fields.map("arguments", Request.Options.Arguments) &&
+        Fields.map("sources_md5", Digest)))
+    return usageError("the stage is damaged: " + toString(Problem.getError()),
+                      "stage it again");
+  Compile.Gpu = findTarget(TargetName);
+  Request.Options.Input = Staged.Input;
+  for (StringRef Rule : Rules)
+    Request.Options.Rules.emplace_back(Rule.split('='));
+
+  if (Error E = findPairs(Request.Cuda, Request.Hip).moveInto(Pairs))
+    return E;
+  if (digestOf(Pairs) != Digest)
+    return usageError("the sources have changed since they were staged",
+                      "stage them again");
+  for (ProgramPair &Pair : Pairs.Programs)
+    if (Pair.WorkingFolder.empty())
+      Pair.WorkingFolder = Folder;
+  return Request;
+}
+
+} // namespace gpuport

@@ -1,0 +1,84 @@
+// Running a CUDA program and its HIP port, and judging whether they did the
+// same.
+//
+// "Equivalent" means: on these inputs, the same device results, output, written
+// files and exit status, with no fault on either side. Whatever cannot be shown
+// either way is inconclusive.
+
+#ifndef GPUPORT_VERIFY_VERIFY_H
+#define GPUPORT_VERIFY_VERIFY_H
+
+#include "Execute/Stage.h"
+#include "Verify/Difference.h"
+#include "Verify/Launches.h"
+
+namespace gpuport {
+
+struct ProgramPair {
+  std::string Name;
+  /// The source files. With none for HIP, those of CUDA are translated.
+  std::vector<std::string> Cuda, Hip;
+  /// Where both sides find their data files. Empty for our own working folder.
+  std::string WorkingFolder;
+};
+
+struct VerifyOptions {
+  /// Its Gpu is the HIP side's; null for the default.
+  BuildOptions Build;
+  std::vector<Setting> Rules;
+  std::vector<std::string> Arguments;
+  /// What both sides read from standard input.
+  std::string Input;
+  ProcessLimits Limits;
+  /// The bytes of buffers that one run may keep on disk.
+  uint64_t RecordLimit = uint64_t{1} << 30;
+  /// Holds the results of the sides that ran on real GPUs.
+  const Stage *Hardware = nullptr;
+  /// Build and run the two sides at the same time.
+  bool Concurrent = true;
+};
+
+enum class Verdict { Equivalent, Inconclusive, Different };
+
+llvm::StringRef verdictName(Verdict Value);
+
+struct SideReport {
+  const Target *Gpu = nullptr;
+  /// "virtual h100", or the name of a real GPU. Empty if it did not run.
+  std::string RanOn;
+  std::vector<SourceFile> Sources;
+  /// From translating, compiling and running it.
+  RunResult Run;
+  /// Unset on a real GPU.
+  std::optional<uint64_t> Launches;
+};
+
+struct Verification {
+  std::string Name;
+  Verdict Result = Verdict::Inconclusive;
+  ExitCode Status = ExitCode::CannotTell;
+  Comparison Found;
+  std::optional<FirstLaunch> First;
+  /// The likely cause of a difference, if one was found.
+  std::string Cause;
+  std::string Tolerance;
+  std::vector<std::string> Ignored;
+  SideReport Cuda, Hip;
+
+  /// Why the verdict is what it is, in a line.
+  std::string reason() const;
+};
+
+/// Fails only for unreadable input or a missing toolchain. Safe from several
+/// threads.
+llvm::Expected<Verification> verify(const ProgramPair &Pair,
+                                    const VerifyOptions &Options);
+
+/// Builds the sides that are to run on real GPUs into \p Folder, and returns
+/// the compilers' errors.
+llvm::Expected<std::vector<Finding>>
+stage(const ProgramPair &Pair, const VerifyOptions &Options, Stage &Folder);
+
+} // namespace gpuport
+
+#endif
