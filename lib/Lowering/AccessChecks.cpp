@@ -51,6 +51,16 @@ bool releases(const Instruction &I) {
          Order == AtomicOrdering::AcquireRelease;
 }
 
+/// Where the bytes that \p Access writes are read from, if it ends a copy.
+Value *copySource(const MemoryAccess &Access) {
+  Instruction &I = Access.instruction();
+  if (auto *Copy = dyn_cast<MemTransferInst>(&I); Copy && Access.Writes)
+    return Copy->getRawSource();
+  if (isa<StoreInst>(I) && isCopiedPiece(*I.getOperand(0)))
+    return cast<LoadInst>(I.getOperand(0))->getPointerOperand();
+  return nullptr;
+}
+
 class Instrumenter {
 public:
   Instrumenter(Function &F, SiteTable &Sites, bool Profile)
@@ -62,6 +72,7 @@ private:
   struct Check {
     MemoryAccess Access;
     Value *Origin;
+    uint32_t Flags;
     /// Its abi::Access.
     Constant *Description;
     /// Where a copy that it ends began.
@@ -69,7 +80,8 @@ private:
   };
 
   bool needsCheck(const MemoryAccess &Access, const Value &Origin) const;
-  Constant *describe(const MemoryAccess &Access, const Value &Origin);
+  Check plan(const MemoryAccess &Access, Value &Origin);
+  static Value *callChecker(NeutralBuilder &B, const Check &C, Value *Size);
   void insert(const Check &C);
   void countBranch(Instruction &Branch);
 
@@ -92,8 +104,8 @@ bool Instrumenter::needsCheck(const MemoryAccess &Access,
   return Extent && !(IsFixed && Size && Offset >= 0 && Offset + Size <= Extent);
 }
 
-Constant *Instrumenter::describe(const MemoryAccess &Access,
-                                 const Value &Origin) {
+Instrumenter::Check Instrumenter::plan(const MemoryAccess &Access,
+                                       Value &Origin) {
   IRBuilder<> B(F.getContext());
   Type *Element = elementTypeOf(Access);
   std::string Name =
@@ -101,7 +113,7 @@ Constant *Instrumenter::describe(const MemoryAccess &Access,
   uint32_t Flags =
       flagsOf(Access, Tree) | (isPrivate(Origin) ? abi::Private : 0);
   uint64_t ElementSize = F.getDataLayout().getTypeAllocSize(Element);
-  return makeGlobal(
+  Constant *Description = makeGlobal(
       *F.getParent(),
       ConstantStruct::getAnon(
           {Sites.value(&Access.instruction(), Name),
@@ -112,6 +124,27 @@ Constant *Instrumenter::describe(const MemoryAccess &Access,
            B.getInt32(Flags), B.getInt32(0),
            B.getInt8(uint8_t(storedKind(Access)))}),
       /*IsConstant=*/false);
+  return {Access, &Origin, Flags, Description, copySource(Access)};
+}
+
+Value *Instrumenter::callChecker(NeutralBuilder &B, const Check &C,
+                                 Value *Size) {
+  Instruction &I = C.Access.instruction();
+  Value *Stored =
+      isa<StoreInst>(I) ? bitsOf(B, I.getOperand(0)) : B.getInt64(0);
+  StringRef Name = "access";
+  SmallVector<Value *> Arguments = {C.Access.pointer(), C.Origin,
+                                    C.Description};
+  bool IsWord = constantSize(C.Access) == 4;
+  if (IsWord && C.Flags == abi::Reads) {
+    Name = "load_word";
+  } else if (IsWord && C.Flags == abi::Writes) {
+    Name = "store_word";
+    Arguments.push_back(Stored);
+  } else {
+    Arguments.append({Size, Stored});
+  }
+  return B.callRuntime(Name, Effect::Memory, B.getPtrTy(), Arguments);
 }
 
 void Instrumenter::insert(const Check &C) {
@@ -122,11 +155,8 @@ void Instrumenter::insert(const Check &C) {
   if (Profile && !isPrivate(*C.Origin))
     B.callRuntime("count_access", Effect::Collective, B.getVoidTy(),
                   {Pointer, C.Description});
-  Value *Stored =
-      isa<StoreInst>(I) ? bitsOf(B, I.getOperand(0)) : B.getInt64(0);
   // A faulty access is given harmless memory instead, and the run goes on.
-  Value *Safe = B.callRuntime("access", Effect::Memory, B.getPtrTy(),
-                              {Pointer, C.Origin, C.Description, Size, Stored});
+  Value *Safe = callChecker(B, C, Size);
   C.Access.Address->set(B.CreateAddrSpaceCast(Safe, Pointer->getType()));
   if (C.CopiedFrom && !isPrivate(*C.Origin))
     B.callRuntime("copy_kinds", Effect::Memory, B.getVoidTy(),
@@ -153,16 +183,6 @@ void Instrumenter::countBranch(Instruction &Branch) {
   B.callRuntime("count_branch", Effect::Collective, B.getVoidTy(), {Way});
 }
 
-/// Where the bytes that \p Access writes are read from, if it ends a copy.
-Value *copySource(const MemoryAccess &Access) {
-  Instruction &I = Access.instruction();
-  if (auto *Copy = dyn_cast<MemTransferInst>(&I); Copy && Access.Writes)
-    return Copy->getRawSource();
-  if (isa<StoreInst>(I) && isCopiedPiece(*I.getOperand(0)))
-    return cast<LoadInst>(I.getOperand(0))->getPointerOperand();
-  return nullptr;
-}
-
 void Instrumenter::run() {
   // Everything is described before any pointer is replaced.
   std::vector<Check> Checks;
@@ -170,8 +190,7 @@ void Instrumenter::run() {
     for (const MemoryAccess &Access : accessesOf(I))
       if (Value *Origin = originOf(Access.pointer(), Tree);
           needsCheck(Access, *Origin))
-        Checks.push_back(
-            {Access, Origin, describe(Access, *Origin), copySource(Access)});
+        Checks.push_back(plan(Access, *Origin));
 
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (isa<GetElementPtrInst>(I)) {

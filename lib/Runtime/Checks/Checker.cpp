@@ -72,16 +72,6 @@ void Checker::blockMet(const abi::Site *Where) {
     countBarrier(Where);
 }
 
-Allocation *Checker::locate(const char *Address) {
-  if (uintptr_t(Address) - uintptr_t(SharedHull.Start) >= SharedHull.Size)
-    return findAllocation(Address);
-  for (Allocation &Variable : Shared)
-    if (Variable.contains(Address))
-      return &Variable;
-  // Dynamic shared memory may have no bytes at all.
-  return Shared.back().contains(Address, 0) ? &Shared.back() : nullptr;
-}
-
 static bool isAligned(const char *Address, const abi::Access &Site) {
   return (uintptr_t(Address) & (Site.Alignment - 1)) == 0;
 }
@@ -98,7 +88,7 @@ static bool hasUnwritten(const ValueKind *Kinds, size_t Bytes) {
 
 static bool readsGarbage(const ValueKind *Kinds, size_t Bytes,
                          const abi::Access &Site) {
-  if (!(Site.Flags & abi::Reads) || Site.Flags & abi::Trusted)
+  if (Site.Flags & abi::Trusted)
     return false;
   if (!(Site.Flags & abi::Moves))
     return true;
@@ -108,37 +98,41 @@ static bool readsGarbage(const ValueKind *Kinds, size_t Bytes,
              Bytes;
 }
 
+void Checker::beginUse(AccessHistory &History) {
+  History.LaunchStart = Order.launchStart();
+  History.WrittenByLaunch = false;
+  Streams.beginUse(History);
+}
+
 [[gnu::always_inline]] inline void
 Checker::accept(Allocation &Memory, char *Address, abi::Access &Site,
-                size_t Bytes, uint64_t Stored) {
+                uint32_t Flags, size_t Bytes, uint64_t Stored) {
   AccessHistory &History = historyOf(Memory);
-  bool IsShared = Memory.Kind == MemoryKind::Shared;
-  if (!IsShared && History.LaunchStart != Order.launchStart()) {
-    History.LaunchStart = Order.launchStart();
-    History.WrittenByLaunch = false;
-    Streams.beginUse(History);
+  bool IsWrite = Flags & abi::Writes;
+  if (Memory.Kind != MemoryKind::Shared) {
+    if (History.LaunchStart != Order.launchStart()) [[unlikely]]
+      beginUse(History);
+    if (Streams.isContended(History)) [[unlikely]]
+      Streams.checkKernelAccess(Memory, Address, Bytes, Site);
+    if (IsWrite && !History.WrittenByLaunch) [[unlikely]] {
+      History.WrittenByLaunch = true;
+      Written.push_back(&Memory);
+    }
   }
-  if (!IsShared && Streams.isContended(History))
-    Streams.checkKernelAccess(Memory, Address, Bytes, Site);
 
   ValueKind *Kinds = Memory.Kinds + (Address - Memory.Start);
   bool WasUnwritten = hasUnwritten(Kinds, Bytes);
-  if (WasUnwritten && readsGarbage(Kinds, Bytes, Site))
+  if (Flags & abi::Reads && WasUnwritten && readsGarbage(Kinds, Bytes, Site))
     reportUninitialized(Memory, Address, Site);
-
   bool IsPlainStore =
-      (Site.Flags & (abi::Reads | abi::Writes | abi::Moves | abi::Atomic)) ==
-      abi::Writes;
-  Races.access(Memory, Address, Bytes, Site,
-               IsPlainStore && !WasUnwritten && Bytes <= sizeof Stored &&
-                   std::memcmp(Address, &Stored, Bytes) == 0);
-  if (Site.Flags & abi::Acquires)
+      (Flags & ~(abi::Volatile | abi::Trusted)) == abi::Writes &&
+      Bytes <= sizeof Stored;
+  Races.access(Memory, Address, Bytes, Site, IsWrite,
+               IsPlainStore && !WasUnwritten ? &Stored : nullptr);
+  if (Flags & abi::Acquires)
     Order.acquire(currentThread().Rank);
-  if (Site.Flags & abi::Writes) {
-    std::fill_n(Kinds, Bytes, Site.Kind);
-    if (!IsShared && !std::exchange(History.WrittenByLaunch, true))
-      Written.push_back(&Memory);
-  }
+  if (IsWrite)
+    std::fill_n(Kinds, Bytes, ValueKind{Site.Kind});
 }
 
 void *Checker::scratch(size_t Bytes) {
@@ -152,8 +146,9 @@ void *Checker::scratch(size_t Bytes) {
 }
 
 /// The rare cases: faults, and memory that is not what \p Origin points to.
-void *Checker::inspect(char *Address, const char *Origin, abi::Access &Site,
-                       size_t Bytes, uint64_t Stored) {
+[[gnu::noinline]] void *Checker::inspect(char *Address, const char *Origin,
+                                         abi::Access &Site, size_t Bytes,
+                                         uint64_t Stored) {
   Allocation *Memory = Site.Flags & abi::Private ? nullptr : locate(Origin);
   Allocation Untracked = {.Start = const_cast<char *>(Origin),
                           .Size = Site.Extent,
@@ -178,7 +173,7 @@ void *Checker::inspect(char *Address, const char *Origin, abi::Access &Site,
   else if (!isAligned(Address, Site))
     reportMisaligned(*Memory, Address, Site);
   else {
-    accept(*Memory, Address, Site, Bytes, Stored);
+    accept(*Memory, Address, Site, Site.Flags, Bytes, Stored);
     return Address;
   }
   return scratch(Bytes);
@@ -186,15 +181,15 @@ void *Checker::inspect(char *Address, const char *Origin, abi::Access &Site,
 
 [[gnu::always_inline]] inline void *
 Checker::access(char *Address, const char *Origin, abi::Access &Site,
-                size_t Bytes, uint64_t Stored) {
-  if (Site.Flags & abi::Private) {
+                uint32_t Flags, size_t Bytes, uint64_t Stored) {
+  if (Flags & abi::Private) {
     if (Bytes <= Site.Extent &&
         uintptr_t(Address) - uintptr_t(Origin) <= Site.Extent - Bytes)
       return Address;
   } else if (Allocation *Memory = locate(Origin);
              Memory && !Memory->Freed && Memory->contains(Address, Bytes) &&
-             isAligned(Address, Site)) {
-    accept(*Memory, Address, Site, Bytes, Stored);
+             isAligned(Address, Site)) [[likely]] {
+    accept(*Memory, Address, Site, Flags, Bytes, Stored);
     return Address;
   }
   return inspect(Address, Origin, Site, Bytes, Stored);
@@ -233,7 +228,20 @@ extern "C" {
 
 void *__gpuport_access(char *Address, const char *Origin, abi::Access *Site,
                        uint64_t Bytes, uint64_t Stored) {
-  return Checker::get()->access(Address, Origin, *Site, Bytes, Stored);
+  return Checker::get()->access(Address, Origin, *Site, Site->Flags, Bytes,
+                                Stored);
+}
+
+// The same for the commonest accesses, with less left to decide.
+
+void *__gpuport_load_word(char *Address, const char *Origin,
+                          abi::Access *Site) {
+  return Checker::get()->access(Address, Origin, *Site, abi::Reads, 4, 0);
+}
+
+void *__gpuport_store_word(char *Address, const char *Origin, abi::Access *Site,
+                           uint64_t Stored) {
+  return Checker::get()->access(Address, Origin, *Site, abi::Writes, 4, Stored);
 }
 
 void __gpuport_copy_kinds(const char *To, const char *From, uint64_t Bytes) {

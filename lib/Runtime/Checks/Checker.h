@@ -16,9 +16,10 @@ public:
   static void start();
 
   /// Checks an access by the running thread through \p Origin, and returns the
-  /// address to use. \p Stored is the value of a plain store.
+  /// address to use. \p Stored is the value of a plain store. \p Flags are
+  /// those of \p Site, for a caller that knows them beforehand.
   void *access(char *Address, const char *Origin, abi::Access &Site,
-               size_t Bytes, uint64_t Stored);
+               uint32_t Flags, size_t Bytes, uint64_t Stored);
   void copyKinds(const char *To, const char *From, size_t Bytes);
   void release(bool IsDeviceWide) {
     Order.release(currentThread().Rank, IsDeviceWide);
@@ -27,7 +28,15 @@ public:
                   const abi::Site *Where);
 
   /// Like findAllocation, with the running block's shared memory.
-  Allocation *locate(const char *Address);
+  Allocation *locate(const char *Address) {
+    if (uintptr_t(Address) - uintptr_t(SharedHull.Start) >= SharedHull.Size)
+      return findAllocation(Address);
+    for (Allocation &Variable : Shared)
+      if (Variable.contains(Address))
+        return &Variable;
+    // Dynamic shared memory may have no bytes at all.
+    return Shared.back().contains(Address, 0) ? &Shared.back() : nullptr;
+  }
 
   void launchBegan(const Launch &What) override;
   void transferred(const Transfer &What) override {
@@ -51,8 +60,9 @@ private:
     std::vector<abi::ValueKind> Kinds;
   };
 
+  void beginUse(AccessHistory &History);
   void accept(Allocation &Memory, char *Address, abi::Access &Site,
-              size_t Bytes, uint64_t Stored);
+              uint32_t Flags, size_t Bytes, uint64_t Stored);
   void *inspect(char *Address, const char *Origin, abi::Access &Site,
                 size_t Bytes, uint64_t Stored);
   void *scratch(size_t Bytes);

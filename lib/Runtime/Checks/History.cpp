@@ -17,6 +17,11 @@ uint32_t Stamp::enrol(abi::Access &Site) {
   return Site.Id = Count;
 }
 
+AccessHistory &startHistory(Allocation &Memory) {
+  Memory.History = std::make_shared<AccessHistory>(Memory.Size);
+  return *Memory.History;
+}
+
 AccessHistory::Stamps AccessHistory::split(const Stamps &Old,
                                            unsigned NewShift) const {
   size_t OldCount = (Size >> Shift) + 1,

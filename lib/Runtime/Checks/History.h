@@ -102,10 +102,10 @@ private:
   Stamps Writes, Reads;
 };
 
+AccessHistory &startHistory(Allocation &Memory);
+
 inline AccessHistory &historyOf(Allocation &Memory) {
-  if (!Memory.History)
-    Memory.History = std::make_shared<AccessHistory>(Memory.Size);
-  return *Memory.History;
+  return Memory.History ? *Memory.History : startHistory(Memory);
 }
 
 } // namespace gpuport::rt

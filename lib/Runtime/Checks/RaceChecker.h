@@ -6,26 +6,28 @@
 
 #include "Runtime/Checks/ThreadOrder.h"
 
+#include <cstring>
+
 namespace gpuport::rt {
 
 class RaceChecker {
 public:
   explicit RaceChecker(const ThreadOrder &Order) : Order(Order) {}
 
-  /// Checks and records an access of the running thread. \p ChangesNothing if
-  /// it stores the value that is there already.
-  void access(Allocation &Memory, const char *Address, size_t Bytes,
-              abi::Access &Site, bool ChangesNothing) const {
+  /// Checks and records an access of the running thread. \p Stored is the value
+  /// of a plain store over one that was written before, or else null.
+  [[gnu::always_inline]] void access(Allocation &Memory, const char *Address,
+                                     size_t Bytes, abi::Access &Site,
+                                     bool IsWrite,
+                                     const uint64_t *Stored) const {
     AccessHistory &History = *Memory.History;
-    bool IsWrite = Site.Flags & abi::Writes;
-    bool IsShared = Memory.Kind == MemoryKind::Shared;
     size_t Offset = Address - Memory.Start;
     History.fit(Offset, Bytes, IsWrite);
     uint32_t Rank = currentThread().Rank;
     Stamp Now(Order.now(), Rank, Site);
     auto IsConcurrent = [&](Stamp Old) {
       return Old.time() >= Order.launchStart() &&
-             !Order.precedes(Old, Rank, IsShared);
+             !Order.precedes(Old, Rank, Memory.Kind == MemoryKind::Shared);
     };
 
     bool IsReported = false;
@@ -33,14 +35,15 @@ public:
     for (size_t Cell = First; Cell < End; ++Cell) {
       Stamp &Write = History.lastWrite(Cell), &Read = History.lastRead(Cell);
       bool MeetsWrite = IsConcurrent(Write);
-      // Threads that all store the same value, such as a flag, agree.
-      if (MeetsWrite && ChangesNothing)
-        continue;
-      if (MeetsWrite && !IsReported)
-        IsReported = reportIfRace(Memory, Address, Site, Write);
+      if (MeetsWrite) [[unlikely]] {
+        // Threads that all store the same value, such as a flag, agree.
+        if (Stored && std::memcmp(Address, Stored, Bytes) == 0)
+          continue;
+        IsReported = IsReported || reportIfRace(Memory, Address, Site, Write);
+      }
       if (IsWrite) {
-        if (!IsReported && IsConcurrent(Read))
-          IsReported = reportIfRace(Memory, Address, Site, Read);
+        if (IsConcurrent(Read)) [[unlikely]]
+          IsReported = IsReported || reportIfRace(Memory, Address, Site, Read);
         if (!MeetsWrite || IsReported)
           Write = Now;
       } else if (!IsConcurrent(Read) || Read.site().Flags & abi::Atomic) {

@@ -28,6 +28,7 @@ void ThreadOrder::blockRuns(unsigned Seat, abi::Dim3 Index, bool IsNew) {
     Running->Linear = Index.X + Grid.X * (Index.Y + uint64_t{Grid.Y} * Index.Z);
     Running->Start = Running->Met = Now;
     Running->Acquired = Running->AllAcquired = 0;
+    Running->HasFinerOrder = false;
     Running->Warps.assign((Threads + WarpSize - 1) / WarpSize, {});
     Running->ThreadAcquired.resize(Threads);
     Running->Released.resize(Threads);
@@ -44,6 +45,7 @@ uint64_t ThreadOrder::blockAt(Time When) const {
 void ThreadOrder::lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole) {
   WarpState &State = Running->Warps[Warp];
   ++Now;
+  Running->HasFinerOrder = true;
   State.AllAcquired = State.Acquired;
   if (IsWhole) {
     State.Met = Now;
@@ -71,7 +73,14 @@ void ThreadOrder::blockMet() {
   Running->AllAcquired = Running->Acquired;
 }
 
+void ThreadOrder::gridMet() {
+  AllMet = ++Now;
+  for (BlockState &Block : Seats)
+    Block.Met = Now;
+}
+
 void ThreadOrder::acquire(uint32_t Rank) {
+  Running->HasFinerOrder = true;
   Running->ThreadAcquired[Rank] = Running->Warps[Rank / WarpSize].Acquired =
       Running->Acquired = ++Now;
 }
@@ -114,8 +123,6 @@ bool ThreadOrder::wasAcquired(Stamp Earlier, uint32_t Rank,
 bool ThreadOrder::precedesInBlock(Stamp Earlier, uint32_t Rank) const {
   uint32_t Other = Earlier.rank();
   Time When = Earlier.time();
-  if (When < AllMet)
-    return true;
   // A warp's size is a power of two.
   if ((Other ^ Rank) < WarpSize) {
     if (When < Running->Warps[Rank >> std::countr_zero(WarpSize)].Met)

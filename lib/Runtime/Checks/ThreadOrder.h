@@ -21,7 +21,7 @@ public:
   void blockRuns(unsigned Seat, abi::Dim3 Index, bool IsNew);
   void lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole);
   void blockMet();
-  void gridMet() { AllMet = ++Now; }
+  void gridMet();
   void release(uint32_t Rank, bool IsDeviceWide);
   void acquire(uint32_t Rank);
 
@@ -34,7 +34,7 @@ public:
     Time When = Earlier.time();
     if (IsShared || When >= TurnStart)
       return When < Running->Met || Earlier.rank() == Rank ||
-             precedesInBlock(Earlier, Rank);
+             (Running->HasFinerOrder && precedesInBlock(Earlier, Rank));
     return When < AllMet || ((Interleaved || Running->Acquired) &&
                              precedesInGrid(Earlier, Rank));
   }
@@ -54,6 +54,8 @@ private:
     uint64_t Linear = 0;
     Time Start = 0, Met = 0;
     Time Acquired = 0, AllAcquired = 0;
+    /// Whether anything but barriers has ordered its threads.
+    bool HasFinerOrder = false;
     std::vector<WarpState> Warps;
     /// By thread.
     std::vector<Time> ThreadAcquired, Released;
