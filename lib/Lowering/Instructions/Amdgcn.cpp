@@ -148,6 +148,44 @@ Value *emitSad(NeutralBuilder &B, const DeviceCall &Call) {
   return Sum;
 }
 
+// gfx942's 8-bit floats have no infinity, and their one NaN is in -0's place.
+constexpr unsigned ByteNaN = 0x80;
+
+ByteFloat byteFormatOf(const DeviceCall &Call) {
+  return Call.name().contains("bf8") ? ByteFloat{2, 16} : ByteFloat{3, 8};
+}
+
+Value *fromByte(NeutralBuilder &B, const DeviceCall &Call, unsigned N) {
+  Value *Byte = B.CreateAnd(B.CreateLShr(Call[0], 8 * N), 0xff);
+  Value *NaN = B.CreateICmpEQ(Byte, B.getInt32(ByteNaN));
+  return B.CreateSelect(NaN, ConstantFP::getQNaN(B.getFloatTy()),
+                        decodeByteFloat(B, Byte, byteFormatOf(Call)));
+}
+
+Value *emitFromByteFloats(NeutralBuilder &B, const DeviceCall &Call) {
+  if (!Call.type()->isVectorTy())
+    return fromByte(B, Call, Call.immediate(1) & 3);
+  unsigned First = 2 * Call.immediate(1);
+  Value *Pair = B.CreateVectorSplat(2, fromByte(B, Call, First));
+  return B.CreateInsertElement(Pair, fromByte(B, Call, First + 1), 1);
+}
+
+/// Two floats into one half of a word, whose other half is kept.
+Value *emitToByteFloats(NeutralBuilder &B, const DeviceCall &Call) {
+  unsigned Shift = 16 * Call.immediate(3);
+  Value *Word = B.CreateAnd(Call[2], ~(0xffffu << Shift));
+  for (unsigned N : {0, 1}) {
+    Value *Size = encodeByteFloat(B, Call[N], byteFormatOf(Call));
+    Value *Byte = B.CreateOr(
+        Size, B.CreateAnd(B.CreateLShr(asInteger(B, Call[N]), 24), 0x80));
+    Byte = B.CreateSelect(B.CreateIsNull(Size), Size, Byte);
+    Value *TooLarge = B.CreateICmpUGE(Size, B.getInt32(ByteNaN));
+    Byte = B.CreateSelect(TooLarge, B.getInt32(ByteNaN), Byte);
+    Word = B.CreateOr(Word, B.CreateShl(Byte, Shift + 8 * N));
+  }
+  return Word;
+}
+
 constexpr CallRule Rules[] = {
     {"llvm.amdgcn.workitem.id.?", emitAxis<Coordinate::ThreadX>},
     {"llvm.amdgcn.workgroup.id.?", emitAxis<Coordinate::BlockX>},
@@ -182,6 +220,8 @@ constexpr CallRule Rules[] = {
     {"llvm.amdgcn.fract.f??", emitFraction},
     {"llvm.amdgcn.frexp.{mant,exp}.*", emitFrexp},
     {"llvm.amdgcn.[su]bfe.i??", emitBitField},
+    {"llvm.amdgcn.cvt.{,pk.}f32.{fp8,bf8}", emitFromByteFloats},
+    {"llvm.amdgcn.cvt.pk.{fp8,bf8}.f32", emitToByteFloats},
     {"llvm.amdgcn.alignbyte", emitAlignByte},
     {"llvm.amdgcn.{s,u,su}dot[248]", emitDot},
     {"llvm.amdgcn.fdot2", emitHalfDot},

@@ -54,8 +54,8 @@ Value *approximateExp2(NeutralBuilder &B, Value *X) {
   Constant *Shifter = like(X, 0x1.8p52 + ExponentBias);
   Value *Shifted = B.CreateFAdd(X, Shifter);
   Value *Fraction = B.CreateFSub(X, B.CreateFSub(Shifted, Shifter));
-  Value *Power = B.CreateBitCast(B.CreateShl(bitsOf(B, Shifted), MantissaBits),
-                                 X->getType());
+  Value *Power = B.CreateBitCast(
+      B.CreateShl(asInteger(B, Shifted), MantissaBits), X->getType());
   return B.CreateFMul(Power, series(B, Fraction, 10, 1, [](double N) {
                         return std::numbers::ln2 / N;
                       }));
@@ -63,9 +63,9 @@ Value *approximateExp2(NeutralBuilder &B, Value *X) {
 
 Value *approximateLog2(NeutralBuilder &B, Value *X) {
   // X is 2^Exponent * M, with M within a factor of sqrt(2) of 1.
-  Value *Bits = bitsOf(B, X);
+  Value *Bits = asInteger(B, X);
   Value *Exponent = B.CreateAShr(
-      B.CreateSub(Bits, bitsOf(B, like(X, std::numbers::sqrt2 / 2))),
+      B.CreateSub(Bits, asInteger(B, like(X, std::numbers::sqrt2 / 2))),
       MantissaBits);
   Value *M = B.CreateBitCast(
       B.CreateSub(Bits, B.CreateShl(Exponent, MantissaBits)), X->getType());

@@ -17,7 +17,7 @@ Value *magnitude(NeutralBuilder &B, Value *X) {
 
 /// Where \p When holds, the neighbour of \p X further from zero or nearer.
 Value *step(NeutralBuilder &B, Value *X, Value *When, Value *Outward) {
-  Value *Bits = bitsOf(B, X);
+  Value *Bits = asInteger(B, X);
   Type *Ty = Bits->getType();
   Value *Delta = B.CreateSelect(Outward, ConstantInt::get(Ty, 1),
                                 Constant::getAllOnesValue(Ty));
@@ -32,10 +32,10 @@ Value *sumRoundedToOdd(NeutralBuilder &B, Value *X, Value *Y) {
   Value *PartOfY = B.CreateFSub(Sum, X);
   Value *LostOfX = B.CreateFSub(X, B.CreateFSub(Sum, PartOfY));
   Value *Error = B.CreateFAdd(LostOfX, B.CreateFSub(Y, PartOfY));
-  Value *Bits = bitsOf(B, Sum);
+  Value *Bits = asInteger(B, Sum);
   Value *Even = B.CreateIsNull(B.CreateAnd(Bits, 1));
   Value *Inexact = B.CreateFCmpONE(Error, ConstantFP::getZero(X->getType()));
-  Value *Outward = B.CreateIsNotNeg(B.CreateXor(Bits, bitsOf(B, Error)));
+  Value *Outward = B.CreateIsNotNeg(B.CreateXor(Bits, asInteger(B, Error)));
   return step(B, Sum, B.CreateAnd(Inexact, Even), Outward);
 }
 
@@ -43,18 +43,23 @@ Value *sumRoundedToOdd(NeutralBuilder &B, Value *X, Value *Y) {
 // subnormals, so both directions are spelt out.
 Value *widen(NeutralBuilder &B, Value *X, Type *To) {
   if (X->getType()->getScalarType()->isBFloatTy()) {
-    Value *Bits = B.CreateZExt(bitsOf(B, X), shapedLike(X, B.getInt32Ty()));
+    Value *Bits = B.CreateZExt(asInteger(B, X), shapedLike(X, B.getInt32Ty()));
     X = B.CreateBitCast(B.CreateShl(Bits, 16), shapedLike(X, B.getFloatTy()));
   }
   return B.CreateFPExt(X, shapedLike(X, To));
 }
 
+/// \p Bits shifted right by \p Count, rounding ties to even.
+Value *dropBitsToNearest(NeutralBuilder &B, Value *Bits, unsigned Count) {
+  Value *Odd = B.CreateAnd(B.CreateLShr(Bits, Count), 1);
+  Value *BelowHalf =
+      ConstantInt::get(Bits->getType(), (uint64_t{1} << (Count - 1)) - 1);
+  return B.CreateLShr(B.CreateAdd(Bits, B.CreateAdd(Odd, BelowHalf)), Count);
+}
+
 Value *floatToBFloat(NeutralBuilder &B, Value *X) {
-  Value *Bits = bitsOf(B, X);
-  Type *Ty = Bits->getType();
-  Value *Odd = B.CreateAnd(B.CreateLShr(Bits, 16), 1);
-  Value *Bias = B.CreateAdd(Odd, ConstantInt::get(Ty, 0x7fff));
-  Value *Rounded = B.CreateLShr(B.CreateAdd(Bits, Bias), 16);
+  Value *Rounded = dropBitsToNearest(B, asInteger(B, X), 16);
+  Type *Ty = Rounded->getType();
   Rounded = B.CreateSelect(isNaN(B, X), ConstantInt::get(Ty, 0x7fff), Rounded);
   return B.CreateBitCast(B.CreateTrunc(Rounded, shapedLike(X, B.getInt16Ty())),
                          shapedLike(X, B.getBFloatTy()));
@@ -64,7 +69,7 @@ Value *narrowToNearest(NeutralBuilder &B, Value *X, Type *To) {
   if (X->getType()->getScalarType()->isDoubleTy() && !To->isFloatTy()) {
     Value *Cut = convertFloat(B, X, B.getFloatTy(), Rounding::TowardZero);
     Value *Inexact = B.CreateFCmpONE(widen(B, Cut, B.getDoubleTy()), X);
-    Value *Bits = bitsOf(B, Cut);
+    Value *Bits = asInteger(B, Cut);
     X = B.CreateBitCast(
         B.CreateOr(Bits, B.CreateZExt(Inexact, Bits->getType())),
         Cut->getType());
@@ -106,13 +111,13 @@ Value *arithmeticInDouble(NeutralBuilder &B, FloatOperation Operation,
   // Rounding down, x - x is -0. The sign flips as a bit, because the optimiser
   // may move a negation into the sum.
   Value *Negated = sumRoundedToOdd(B, B.CreateFNeg(X[0]), B.CreateFNeg(X[1]));
-  return B.CreateBitCast(B.CreateXor(bitsOf(B, Negated), uint64_t{1} << 63),
+  return B.CreateBitCast(B.CreateXor(asInteger(B, Negated), uint64_t{1} << 63),
                          Negated->getType());
 }
 
 } // namespace
 
-Value *bitsOf(NeutralBuilder &B, Value *X) {
+Value *asInteger(NeutralBuilder &B, Value *X) {
   return B.CreateBitCast(
       X, shapedLike(X, B.getIntNTy(X->getType()->getScalarSizeInBits())));
 }
@@ -160,7 +165,7 @@ Value *convertFloat(NeutralBuilder &B, Value *X, Type *To, Rounding Mode) {
   if (Mode == Rounding::Nearest)
     return Nearest;
   Value *Back = widen(B, Nearest, From);
-  Value *Negative = B.CreateIsNeg(bitsOf(B, Nearest));
+  Value *Negative = B.CreateIsNeg(asInteger(B, Nearest));
   if (Mode == Rounding::Down)
     return step(B, Nearest, B.CreateFCmpOGT(Back, X), Negative);
   if (Mode == Rounding::Up)
@@ -227,6 +232,29 @@ Value *roundedArithmetic(NeutralBuilder &B, FloatOperation Operation,
   append_range(Arguments, Operands);
   Arguments.resize(5, ConstantFP::getZero(Ty));
   return B.callRuntime("rounded_arithmetic", Effect::Pure, Ty, Arguments);
+}
+
+// Scaled so that their exponents' biases agree, a double and a byte float have
+// the same bits, subnormals included.
+Value *encodeByteFloat(NeutralBuilder &B, Value *X, ByteFloat Format) {
+  unsigned Dropped = 52 - Format.FractionBits;
+  Value *Size = widen(B, magnitude(B, X), B.getDoubleTy());
+  Value *Bits = asInteger(
+      B,
+      B.CreateFMul(Size, ConstantFP::get(Size->getType(),
+                                         std::ldexp(1, Format.Bias - 1023))));
+  return B.CreateTrunc(dropBitsToNearest(B, Bits, Dropped), B.getInt32Ty());
+}
+
+Value *decodeByteFloat(NeutralBuilder &B, Value *Bits, ByteFloat Format) {
+  Bits = B.CreateZExt(Bits, B.getInt64Ty());
+  Value *Sign = B.CreateShl(B.CreateAnd(Bits, 0x80), 56);
+  Bits = B.CreateOr(
+      Sign, B.CreateShl(B.CreateAnd(Bits, 0x7f), 52 - Format.FractionBits));
+  Value *X = B.CreateFMul(
+      B.CreateBitCast(Bits, B.getDoubleTy()),
+      ConstantFP::get(B.getDoubleTy(), std::ldexp(1, 1023 - Format.Bias)));
+  return B.CreateFPTrunc(X, B.getFloatTy());
 }
 
 } // namespace gpuport

@@ -15,7 +15,7 @@ using abi::FloatOperation;
 using abi::Rounding;
 
 /// The integer with the same bits as \p X.
-llvm::Value *bitsOf(NeutralBuilder &B, llvm::Value *X);
+llvm::Value *asInteger(NeutralBuilder &B, llvm::Value *X);
 
 /// The bits of \p X as a whole \p To, cut or extended as registers are.
 llvm::Value *reinterpret(NeutralBuilder &B, llvm::Value *X, llvm::Type *To,
@@ -42,6 +42,21 @@ llvm::Value *floatToInteger(NeutralBuilder &B, llvm::Value *X, llvm::Type *To,
 llvm::Value *roundedArithmetic(NeutralBuilder &B, FloatOperation Operation,
                                llvm::ArrayRef<llvm::Value *> Operands,
                                Rounding Mode);
+
+/// The layout of an 8-bit float. The vendors differ on its special values.
+struct ByteFloat {
+  unsigned FractionBits;
+  int Bias;
+};
+
+/// The i32 bits, without a sign, nearest to the size of the finite float \p X.
+/// They exceed the format's if it is too large.
+llvm::Value *encodeByteFloat(NeutralBuilder &B, llvm::Value *X,
+                             ByteFloat Format);
+
+/// The float for the low byte of the i32 \p Bits, taken to be finite.
+llvm::Value *decodeByteFloat(NeutralBuilder &B, llvm::Value *Bits,
+                             ByteFloat Format);
 
 // The functions that GPUs approximate in hardware. They take and give doubles
 // and are good to about 35 bits, for results of single precision or less.

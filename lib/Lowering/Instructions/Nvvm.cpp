@@ -63,6 +63,7 @@ constexpr Respelling Respellings[] = {
     {"barrier.cta.red.popc", "barrier.cta.red.popc.u32"},
     {"barrier.cta.red", "barrier.cta.red.pred"},
     {"atomic", "atom"},
+    {"isspacep.shared.cluster", "isspacep.shared::cluster"},
     {"ldu", "ld"},
     {"cp.async.ca.shared.global.4.s", "cp.async.ca.shared.global", "01a2"},
     {"cp.async.ca.shared.global.8.s", "cp.async.ca.shared.global", "01b2"},
@@ -127,6 +128,9 @@ Respelt respell(StringRef Name, CallInst &Call) {
   if (std::string Opcode = respellConversion(Name); !Opcode.empty())
     return {Opcode};
   Respelt Result{Name.str()};
+  // These names are close enough, and their .d is no type.
+  if (Name.starts_with("wmma") || Name.starts_with("ldmatrix"))
+    return Result;
   for (const Respelling &Entry : Respellings)
     if (StringRef Rest = Name; Rest.consume_front(Entry.Intrinsic) &&
                                (Rest.empty() || Rest.front() == '.')) {
@@ -170,7 +174,7 @@ Value *emitPseudoInstruction(NeutralBuilder &B, StringRef Name, CallInst &Call,
   if (Name.consume_front("read.ptx.sreg."))
     return readSpecialRegister(B, Name, Gpu);
   if (Name == "d2i.lo" || Name == "d2i.hi")
-    return B.CreateLShr(bitsOf(B, Call.getArgOperand(0)),
+    return B.CreateLShr(asInteger(B, Call.getArgOperand(0)),
                         Name == "d2i.hi" ? 32 : 0);
   if (Name == "lohi.i2d") {
     Value *High =

@@ -172,6 +172,13 @@ bool PtxInstruction::isUnderstood() const {
   return !Rejected && Modifiers.empty() && SourcesUsed == Sources.size();
 }
 
+Value *emitNothing(NeutralBuilder &, PtxInstruction &I) {
+  I.ignore({""});
+  for (unsigned N = 0; N < I.sourceCount(); ++N)
+    I.operand(N);
+  return nullptr;
+}
+
 const PtxRule *findPtxRule(StringRef Opcode, LLVMContext &Context) {
   bool HasFloat = any_of(split(Opcode, '.'), [&](StringRef Modifier) {
     std::optional<PtxType> Ty = parsePtxType(Modifier, Context);
@@ -179,7 +186,7 @@ const PtxRule *findPtxRule(StringRef Opcode, LLVMContext &Context) {
   });
   return longestMatch({HasFloat ? ptxFloatRules() : ptxIntegerRules(),
                        ptxPackedRules(), ptxMoveRules(), ptxMemoryRules(),
-                       ptxWarpRules()},
+                       ptxAsyncRules(), ptxWarpRules(), ptxMatrixRules()},
                       Opcode);
 }
 

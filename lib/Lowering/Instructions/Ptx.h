@@ -118,7 +118,12 @@ llvm::ArrayRef<PtxRule> ptxIntegerRules();
 llvm::ArrayRef<PtxRule> ptxPackedRules();
 llvm::ArrayRef<PtxRule> ptxMoveRules();
 llvm::ArrayRef<PtxRule> ptxMemoryRules();
+llvm::ArrayRef<PtxRule> ptxAsyncRules();
 llvm::ArrayRef<PtxRule> ptxWarpRules();
+llvm::ArrayRef<PtxRule> ptxMatrixRules();
+
+/// For a hint to the caches, or a wait for what has already happened.
+llvm::Value *emitNothing(NeutralBuilder &B, PtxInstruction &I);
 
 /// The rule with the longest name that \p Opcode starts with, or null.
 const PtxRule *findPtxRule(llvm::StringRef Opcode, llvm::LLVMContext &Context);

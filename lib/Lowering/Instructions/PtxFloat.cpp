@@ -90,7 +90,7 @@ Value *emitDivide(NeutralBuilder &B, PtxInstruction &I) {
 
 /// The approximations with .ftz.f64 read and write only a double's upper half.
 Value *upperHalf(NeutralBuilder &B, Value *X) {
-  return B.CreateBitCast(B.CreateAnd(bitsOf(B, X), ~uint64_t{0} << 32),
+  return B.CreateBitCast(B.CreateAnd(asInteger(B, X), ~uint64_t{0} << 32),
                          X->getType());
 }
 
@@ -152,7 +152,7 @@ Value *emitMinMax(NeutralBuilder &B, PtxInstruction &I) {
     return B.CreateBinaryIntrinsic(Id, X, Y);
   I.takeOne({"abs"});
   Value *Sign =
-      B.CreateBitCast(B.CreateXor(bitsOf(B, X), bitsOf(B, Y)), Form.Ty);
+      B.CreateBitCast(B.CreateXor(asInteger(B, X), asInteger(B, Y)), Form.Ty);
   X = magnitude(B, X);
   Value *Size = B.CreateBinaryIntrinsic(Id, X, magnitude(B, Y));
   return B.CreateSelect(isNaN(B, Size), Size, B.CreateCopySign(Size, Sign));

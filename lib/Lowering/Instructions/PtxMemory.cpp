@@ -12,7 +12,7 @@ namespace {
 /// Whether the address is a shared one. Every other space has flat addresses.
 bool takeSpace(PtxInstruction &I) {
   I.takeAny({"global", "local", "const"});
-  return I.takeAny({"shared", "shared::cta"}).has_value();
+  return I.takeAny({"shared", "shared::cta", "shared::cluster"}).has_value();
 }
 
 std::optional<AtomicOrdering> takeOrdering(PtxInstruction &I) {
@@ -33,11 +33,16 @@ SyncScope::ID takeScope(NeutralBuilder &B, PtxInstruction &I) {
       Names[I.takeAny({"gpu", "gl", "cta", "cluster", "sys"}).value_or(0)]);
 }
 
+/// 0 for a scalar.
+unsigned takeVectorLength(PtxInstruction &I) {
+  std::optional<unsigned> Choice = I.takeAny({"v2", "v4", "v8"});
+  return Choice ? 2 << *Choice : 0;
+}
+
 /// What ld and st share.
 struct Access {
   Access(NeutralBuilder &B, PtxInstruction &I, unsigned Sources)
-      : Element(I.takeType()),
-        Count(2 << I.takeAny({"v2", "v4", "v8"}).value_or(3) & 15),
+      : Element(I.takeType()), Count(takeVectorLength(I)),
         Pointer(I.address(0, takeSpace(I))),
         Volatile(I.take("volatile") || I.take("cv")),
         Ordering(takeOrdering(I).value_or(AtomicOrdering::NotAtomic)),
@@ -64,7 +69,6 @@ struct Access {
   }
 
   PtxType Element;
-  /// 0 for a scalar.
   unsigned Count;
   Value *Pointer;
   bool Volatile;
@@ -152,33 +156,6 @@ Value *emitFence(NeutralBuilder &B, PtxInstruction &I) {
              : B.CreateFence(Ordering, takeScope(B, I));
 }
 
-/// Copies at once, which is one of the moments that the hardware may choose.
-Value *emitAsyncCopy(NeutralBuilder &B, PtxInstruction &I) {
-  I.takeOne({"ca", "cg"});
-  takeSpace(I);
-  I.ignore({"L2::"});
-  Value *To = I.address(0, true), *From = I.address(1, false);
-  uint64_t Bytes = I.immediate(2);
-  if (!is_contained({4u, 8u, 16u}, Bytes))
-    return I.reject();
-  Align Alignment(Bytes);
-  Value *Whole = B.getInt32(Bytes), *Read = Whole;
-  if (I.sourceCount() > 3) {
-    // How many bytes to read, or whether to read none. The rest become zero.
-    Value *Given = I.operand(3).Parts.front();
-    Read = Given->getType()->isIntegerTy(1)
-               ? B.CreateSelect(Given, B.getInt32(0), Whole)
-               : I.word(3);
-  }
-  if (Read != Whole) {
-    B.CreateMemSet(To, B.getInt8(0), Bytes, Alignment);
-    return B.CreateMemCpy(To, Alignment, From, Alignment, Read);
-  }
-  Type *Words = FixedVectorType::get(B.getInt32Ty(), Bytes / 4);
-  return B.CreateAlignedStore(B.CreateAlignedLoad(Words, From, Alignment), To,
-                              Alignment);
-}
-
 Value *emitConvertAddress(NeutralBuilder &B, PtxInstruction &I) {
   bool ToGeneric = !I.take("to"), IsShared = takeSpace(I);
   PtxType Ty = I.takeInteger();
@@ -188,18 +165,10 @@ Value *emitConvertAddress(NeutralBuilder &B, PtxInstruction &I) {
 }
 
 Value *emitIsInSpace(NeutralBuilder &B, PtxInstruction &I) {
-  unsigned Space = I.take("shared::cta")
+  unsigned Space = I.takeAny({"shared::cta", "shared::cluster"})
                        ? unsigned(abi::AddressSpace::Shared)
                        : I.takeOne({"global", "shared", "const", "local"});
   return pointsInto(B, I.address(0, false), abi::AddressSpace(Space));
-}
-
-/// For a hint to the caches, or a wait for what has already happened.
-Value *emitNothing(NeutralBuilder &, PtxInstruction &I) {
-  I.ignore({""});
-  if (I.sourceCount())
-    I.operand(I.sourceCount() - 1);
-  return nullptr;
 }
 
 constexpr PtxRule Rules[] = {
@@ -212,11 +181,6 @@ constexpr PtxRule Rules[] = {
     {"fence", emitFence, NoDestination},
     {"cvta", emitConvertAddress},
     {"isspacep", emitIsInSpace},
-    {"cp.async", emitAsyncCopy, NoDestination},
-    {"cp.async.commit_group", emitNothing, NoDestination},
-    {"cp.async.wait_group", emitNothing, NoDestination},
-    {"cp.async.wait_all", emitNothing, NoDestination},
-    {"fence.proxy", emitNothing, NoDestination},
     {"prefetch", emitNothing, NoDestination},
     {"prefetchu", emitNothing, NoDestination},
     {"applypriority", emitNothing, NoDestination},

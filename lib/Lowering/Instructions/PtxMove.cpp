@@ -8,6 +8,8 @@ using namespace llvm;
 namespace gpuport {
 namespace {
 
+constexpr ByteFloat E4M3 = {3, 7}, E5M2 = {2, 15};
+
 Value *emitMove(NeutralBuilder &B, PtxInstruction &I) {
   PtxType Ty = I.takeType();
   ArrayRef<Value *> Parts = I.operand(0).Parts;
@@ -39,7 +41,7 @@ Value *integerToInteger(NeutralBuilder &B, PtxInstruction &I, PtxType To,
 
 /// \p X, with an infinity replaced by the largest finite number of its sign.
 Value *limitToFinite(NeutralBuilder &B, Value *X) {
-  Value *Bits = bitsOf(B, X);
+  Value *Bits = asInteger(B, X);
   Value *Infinite = B.CreateFCmpOEQ(B.CreateUnaryIntrinsic(Intrinsic::fabs, X),
                                     ConstantFP::getInfinity(X->getType()));
   return B.CreateBitCast(
@@ -62,7 +64,7 @@ Value *emitToTensorFloat(NeutralBuilder &B, PtxInstruction &I) {
   Value *X = I.source(0, B.getFloatTy());
   if (I.take("relu"))
     X = rectifyFloat(B, X);
-  Value *Bits = bitsOf(B, X);
+  Value *Bits = asInteger(B, X);
   Value *Odd = B.CreateAnd(B.CreateLShr(Bits, Dropped), 1);
   Value *Biases[] = {B.getInt32(Half), B.CreateAdd(Odd, B.getInt32(Half - 1)),
                      B.getInt32(0)};
@@ -72,7 +74,53 @@ Value *emitToTensorFloat(NeutralBuilder &B, PtxInstruction &I) {
       ~0u << Dropped);
 }
 
+/// e5m2 is the upper byte of a half. e4m3 has no infinity, and only one NaN.
+Value *fromByteFloats(NeutralBuilder &B, PtxInstruction &I, bool IsE5M2) {
+  auto *Halves = FixedVectorType::get(B.getHalfTy(), 2);
+  Value *Pair = PoisonValue::get(Halves);
+  for (unsigned N : {0, 1}) {
+    Value *Byte = B.CreateAnd(B.CreateLShr(I.word(0), 8 * N), 0xff);
+    Value *X =
+        IsE5M2 ? reinterpret(B, B.CreateShl(Byte, 8), B.getHalfTy())
+               : convertFloat(B, decodeByteFloat(B, Byte, E4M3), B.getHalfTy());
+    Value *NaN = B.CreateICmpUGT(B.CreateAnd(Byte, 0x7f),
+                                 B.getInt32(IsE5M2 ? 0x7c : 0x7e));
+    X = B.CreateSelect(NaN, reinterpret(B, B.getInt16(0x7fff), B.getHalfTy()),
+                       X);
+    Pair = B.CreateInsertElement(Pair, X, N);
+  }
+  return I.take("relu") ? rectifyFloat(B, Pair) : Pair;
+}
+
+Value *toByteFloats(NeutralBuilder &B, PtxInstruction &I, bool IsE5M2) {
+  PtxType From = I.takeFloat();
+  Value *Pair =
+      floatSource(B, I, {FixedVectorType::get(B.getFloatTy(), 2)}, From);
+  Pair = convertFloat(B, Pair, B.getFloatTy());
+  if (I.take("relu"))
+    Pair = rectifyFloat(B, Pair);
+  Value *Packed = B.getInt32(0);
+  for (unsigned N : {0, 1}) {
+    Value *X = B.CreateExtractElement(Pair, N);
+    Value *Byte = B.CreateBinaryIntrinsic(
+        Intrinsic::umin, encodeByteFloat(B, X, IsE5M2 ? E5M2 : E4M3),
+        B.getInt32(IsE5M2 ? 0x7b : 0x7e));
+    Byte =
+        B.CreateOr(Byte, B.CreateAnd(B.CreateLShr(asInteger(B, X), 24), 0x80));
+    Byte = B.CreateSelect(isNaN(B, X), B.getInt32(0x7f), Byte);
+    Packed = B.CreateOr(B.CreateShl(Byte, 8 * N), Packed);
+  }
+  return Packed;
+}
+
 Value *emitConvert(NeutralBuilder &B, PtxInstruction &I) {
+  if (std::optional<unsigned> IsE5M2 = I.takeAny({"e4m3x2", "e5m2x2"})) {
+    I.takeOne({"rn"});
+    if (I.take("satfinite"))
+      return toByteFloats(B, I, *IsE5M2);
+    I.takeOne({"f16x2"});
+    return fromByteFloats(B, I, *IsE5M2);
+  }
   if (I.take("tf32"))
     return emitToTensorFloat(B, I);
   PtxType To = I.takeType(), From = I.takeType();

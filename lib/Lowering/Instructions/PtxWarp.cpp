@@ -2,6 +2,7 @@
 
 #include "Lowering/Instructions/Calls.h"
 #include "Lowering/Instructions/Ptx.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -194,6 +195,19 @@ Value *readLaneMask(NeutralBuilder &B, StringRef Relation, const Target &Gpu) {
   return nullptr;
 }
 
+/// The shared memory that the driver keeps for tiles of several warps.
+Value *reservedSharedMemory(NeutralBuilder &B) {
+  constexpr StringLiteral Name = "cooperative_groups_scratch";
+  constexpr unsigned Bytes = 288, SharedAddressSpace = 3;
+  Type *Ty = ArrayType::get(B.getInt8Ty(), Bytes);
+  return B.module().getOrInsertGlobal(Name, Ty, [&] {
+    return new GlobalVariable(B.module(), Ty, /*isConstant=*/false,
+                              GlobalValue::InternalLinkage, UndefValue::get(Ty),
+                              Name, nullptr, GlobalValue::NotThreadLocal,
+                              SharedAddressSpace);
+  });
+}
+
 } // namespace
 
 ArrayRef<PtxRule> ptxWarpRules() { return Rules; }
@@ -215,6 +229,8 @@ Value *readSpecialRegister(NeutralBuilder &B, StringRef Name,
     return multiprocessorId(B, Gpu);
   if (Name == "nsmid")
     return B.getInt32(Gpu.Multiprocessors);
+  if (Name == "reserved_smem_offset_1")
+    return reservedSharedMemory(B);
   if (Name == "dynamic_smem_size")
     return B.coordinate(Coordinate::DynamicSharedBytes);
   if (is_contained({"clock", "clock64", "globaltimer", "globaltimer_lo",
