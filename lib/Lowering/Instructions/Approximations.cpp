@@ -91,7 +91,7 @@ Value *approximateTanh(NeutralBuilder &B, Value *X) {
   Value *Below = B.CreateFSub(E, like(X, 1));
   Value *Result = B.CreateFDiv(Below, B.CreateFAdd(E, like(X, 1)));
   // Near zero the subtraction cancels, and x itself is the answer.
-  Value *Size = B.CreateUnaryIntrinsic(Intrinsic::fabs, X);
+  Value *Size = magnitude(B, X);
   return B.CreateSelect(B.CreateFCmpOLT(Size, like(X, 0x1p-18)), X, Result);
 }
 
@@ -101,7 +101,7 @@ Value *approximateRsqrt(NeutralBuilder &B, Value *X) {
 
 Value *approximateSin(NeutralBuilder &B, Value *Turns) {
   Value *X = reduceTurns(B, Turns);
-  Value *Size = B.CreateUnaryIntrinsic(Intrinsic::fabs, X);
+  Value *Size = magnitude(B, X);
   Value *Mirrored = B.CreateFSub(B.CreateCopySign(like(X, 0.5), X), X);
   X = B.CreateSelect(B.CreateFCmpOGT(Size, like(X, 0.25)), Mirrored, X);
   return B.CreateSelect(B.CreateFCmpOEQ(Turns, like(X, 0)), Turns,
@@ -109,13 +109,13 @@ Value *approximateSin(NeutralBuilder &B, Value *Turns) {
 }
 
 Value *approximateCos(NeutralBuilder &B, Value *Turns) {
-  Value *Size = B.CreateUnaryIntrinsic(Intrinsic::fabs, reduceTurns(B, Turns));
+  Value *Size = magnitude(B, reduceTurns(B, Turns));
   return sineNearZero(B, B.CreateFSub(like(Size, 0.25), Size));
 }
 
 Value *approximate(NeutralBuilder &B, Approximation Function, Value *X) {
-  return convertFloat(B, Function(B, convertFloat(B, X, B.getDoubleTy())),
-                      X->getType()->getScalarType());
+  Value *Result = Function(B, convertFloat(B, X, B.getDoubleTy()));
+  return asComputed(B, convertFloat(B, Result, X->getType()->getScalarType()));
 }
 
 } // namespace gpuport

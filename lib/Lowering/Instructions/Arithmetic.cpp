@@ -2,18 +2,16 @@
 // what the GPU gives.
 
 #include "Lowering/Instructions/Calls.h"
+#include "Lowering/Instructions/Fusion.h"
 #include "Lowering/Instructions/Instructions.h"
 #include "Lowering/Instructions/Numerics.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
-#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 #include <numbers>
@@ -38,64 +36,14 @@ bool isBFloat(const Value *X) {
   return X->getType()->getScalarType()->isBFloatTy();
 }
 
-struct Product {
-  Instruction *Multiply = nullptr;
-  bool Negated = false;
-};
-
-/// The product that operand \p N of \p Sum adds, if the two may be fused.
-Product fusibleProduct(Instruction &Sum, unsigned N, const LoopInfo &Loops) {
-  Value *Term = Sum.getOperand(N);
-  bool Negated = match(Term, m_FNeg(m_Value(Term)));
-  auto *Multiply = dyn_cast<Instruction>(Term);
-  if (!Multiply || Multiply->getOpcode() != Instruction::FMul ||
-      !Multiply->hasAllowContract())
-    return {};
-  // The compilers fuse within a block, after sinking a lone use's operands.
-  BasicBlock *From = Multiply->getParent(), *To = Sum.getParent();
-  if (From != To && !(Multiply->hasOneUse() &&
-                      Loops.getLoopFor(From) == Loops.getLoopFor(To)))
-    return {};
-  return {Multiply,
-          Negated != (N == 1 && Sum.getOpcode() == Instruction::FSub)};
-}
-
-/// Both vendors fuse even a product with other uses. Of two products they take
-/// the one with fewer uses, or else the first.
-void fuseMultiplyAdds(Function &F) {
-  DominatorTree Dominators(F);
-  LoopInfo Loops(Dominators);
-  SmallVector<WeakTrackingVH> Replaced;
-  for (Instruction &Sum : instructions(F)) {
-    bool Subtracts = Sum.getOpcode() == Instruction::FSub;
-    if ((!Subtracts && Sum.getOpcode() != Instruction::FAdd) ||
-        !Sum.hasAllowContract())
-      continue;
-    Product Terms[] = {fusibleProduct(Sum, 0, Loops),
-                       fusibleProduct(Sum, 1, Loops)};
-    bool Second = !Terms[0].Multiply ||
-                  (Terms[1].Multiply && Terms[1].Multiply->getNumUses() <
-                                            Terms[0].Multiply->getNumUses());
-    auto [Multiply, Negated] = Terms[Second];
-    if (!Multiply)
-      continue;
-    NeutralBuilder B(&Sum);
-    Value *Factor = Multiply->getOperand(0), *Addend = Sum.getOperand(!Second);
-    if (Negated)
-      Factor = B.CreateFNeg(Factor);
-    if (Subtracts && !Second)
-      Addend = B.CreateFNeg(Addend);
-    Sum.replaceAllUsesWith(
-        B.CreateFMA(Factor, Multiply->getOperand(1), Addend));
-    Replaced.emplace_back(&Sum);
-  }
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
+bool onlyMovesValue(const Instruction &I) {
+  return isa<PHINode, SelectInst, FreezeInst, InsertElementInst,
+             ExtractElementInst, ShuffleVectorInst>(I);
 }
 
 /// Whether \p I only hands on, or changes the sign of, one of its operands.
 bool passesValueOn(const Instruction &I) {
-  return isa<PHINode, SelectInst, FreezeInst, UnaryOperator, InsertElementInst,
-             ExtractElementInst, ShuffleVectorInst>(I) ||
+  return onlyMovesValue(I) || isa<UnaryOperator>(I) ||
          match(&I, m_FAbs(m_Value()));
 }
 
@@ -107,7 +55,9 @@ bool isNarrowArithmetic(const Instruction &I) {
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
     return isTriviallyVectorizable(Call->getIntrinsicID()) &&
            Call->getIntrinsicID() != Intrinsic::copysign && !passesValueOn(I);
-  return isa<BinaryOperator, FPTruncInst, FPExtInst>(I);
+  // A double's NaN keeps its sign and payload when it is narrowed.
+  return isa<BinaryOperator, FPTruncInst, FPExtInst>(I) &&
+         I.getOperand(0)->getType()->getScalarSizeInBits() <= 32;
 }
 
 /// A GPU's arithmetic gives one positive NaN, where x86's gives a negative one
@@ -136,6 +86,11 @@ void pinNaNs(Function &F, const Target &Gpu) {
         X->getType(), false, Gpu.Lang == Language::Cuda ? &Payload : nullptr);
     U->set(B.CreateSelect(isNaN(B, X), NaN, X));
   }
+}
+
+/// Once pinNaNs has run, it has nothing left to do.
+Value *dropCanonicalize(Instruction &I) {
+  return match(&I, m_FCanonicalize(m_Value())) ? I.getOperand(0) : nullptr;
 }
 
 KnownBits knownBits(Value *X, const Instruction &At) {
@@ -247,6 +202,14 @@ Value *pinIntrinsic(NeutralBuilder &B, IntrinsicInst &Call) {
   case Intrinsic::fma:
   case Intrinsic::fmuladd:
     return roundedArithmetic(B, FloatOperation::Fma, X, Rounding::Nearest);
+
+  // The sign changes no number. It keeps x86's code generator from dropping the
+  // choice of NaN that follows.
+  case Intrinsic::sqrt:
+    return Call.getType()->getScalarSizeInBits() > 32
+               ? nullptr
+               : B.CreateCopySign(B.CreateUnaryIntrinsic(Intrinsic::sqrt, X[0]),
+                                  X[0]);
   // GPUs put -0 below +0.
   case Intrinsic::minnum:
     return B.CreateMinimumNum(X[0], X[1]);
@@ -274,10 +237,35 @@ Value *pinInstruction(Instruction &I, const Target &Gpu) {
   return nullptr;
 }
 
+/// Moves bfloats as integers, where x86 would go through single precision.
+Value *passBFloatAsInteger(Instruction &I) {
+  Instruction *Copy = I.clone();
+  auto *Phi = dyn_cast<PHINode>(Copy);
+  for (Use &Operand : Copy->operands()) {
+    NeutralBuilder B(Phi ? Phi->getIncomingBlock(Operand)->getTerminator()
+                         : &I);
+    if (!isBFloat(Operand))
+      continue;
+    // A block that leads to a phi twice must give it the same value.
+    if (Phi)
+      Phi->setIncomingValueForBlock(Phi->getIncomingBlock(Operand),
+                                    asInteger(B, Operand));
+    else
+      Operand = asInteger(B, Operand);
+  }
+  Copy->mutateType(
+      I.getType()->getWithNewType(Type::getInt16Ty(I.getContext())));
+  Copy->insertBefore(I.getIterator());
+  return NeutralBuilder(&**I.getInsertionPointAfterDef())
+      .CreateBitCast(Copy, I.getType());
+}
+
 /// Does in single precision what x86 cannot do to a bfloat.
 Value *promoteBFloat(Instruction &I) {
   if (!isBFloat(&I) && none_of(I.operands(), isBFloat))
     return nullptr;
+  if (onlyMovesValue(I))
+    return passBFloatAsInteger(I);
   NeutralBuilder B(&I);
   Type *Ty = I.getType()->getScalarType();
   if (isa<FPTruncInst, FPExtInst>(I))
@@ -342,11 +330,12 @@ void pinArithmetic(Module &M, const Target &Gpu) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
-    fuseMultiplyAdds(F);
+    fuseMultiplyAdds(F, Gpu);
     dropFastMath(F);
     rewriteEach(F, expandBFloatAtomic);
     pinNaNs(F, Gpu);
     rewriteEach(F, [&](Instruction &I) { return pinInstruction(I, Gpu); });
+    rewriteEach(F, dropCanonicalize);
     rewriteEach(F, promoteBFloat);
   }
 }

@@ -60,9 +60,19 @@ Value *emitVprintf(NeutralBuilder &B, const DeviceCall &Call) {
                        {Call[0], Call[1], B.getInt64(Size)});
 }
 
+/// Clang's intrinsics for these have no sign, and compare as signed.
+Value *emitScopedUnsignedAtomic(NeutralBuilder &B, const DeviceCall &Call) {
+  return B.CreateAtomicRMW(
+      Call.name().contains("Min") ? AtomicRMWInst::UMin : AtomicRMWInst::UMax,
+      Call[0], Call[1], MaybeAlign(), AtomicOrdering::Monotonic,
+      B.getContext().getOrInsertSyncScopeID(
+          Call.name().contains("_block") ? "block" : ""));
+}
+
 constexpr CallRule CudaRules[] = {
     {"{__nvvm_reflect,llvm.nvvm.reflect}", emitReflect},
     {"vprintf", emitVprintf, true},
+    {"_ZL??__u{,ll}AtomicM{in,ax}_{block,system}P*", emitScopedUnsignedAtomic},
     {"__assertfail", emitAssertFail, true},
     {"{malloc,_Zn[wa]m,_Zn[wa]mSt11align_val_t,__nv_aligned_device_malloc}",
      emitMalloc, true},

@@ -11,10 +11,6 @@ Type *shapedLike(Value *X, Type *Element) {
   return X->getType()->getWithNewType(Element);
 }
 
-Value *magnitude(NeutralBuilder &B, Value *X) {
-  return B.CreateUnaryIntrinsic(Intrinsic::fabs, X);
-}
-
 /// Where \p When holds, the neighbour of \p X further from zero or nearer.
 Value *step(NeutralBuilder &B, Value *X, Value *When, Value *Outward) {
   Value *Bits = asInteger(B, X);
@@ -135,6 +131,14 @@ Value *reinterpret(NeutralBuilder &B, Value *X, Type *To, bool Signed) {
                                   To);
 }
 
+Value *asComputed(NeutralBuilder &B, Value *X) {
+  return B.CreateUnaryIntrinsic(Intrinsic::canonicalize, X);
+}
+
+Value *magnitude(NeutralBuilder &B, Value *X) {
+  return B.CreateUnaryIntrinsic(Intrinsic::fabs, X);
+}
+
 Value *isNaN(NeutralBuilder &B, Value *X) { return B.CreateFCmpUNO(X, X); }
 
 Value *flushSubnormal(NeutralBuilder &B, Value *X) {
@@ -225,8 +229,9 @@ Value *roundedArithmetic(NeutralBuilder &B, FloatOperation Operation,
   if (Mode == Rounding::Nearest && !NarrowFma)
     return nearestArithmetic(B, Operation, Operands);
   if (!Ty->isDoubleTy())
-    return convertFloat(B, arithmeticInDouble(B, Operation, Operands, Mode), Ty,
-                        Mode);
+    return asComputed(
+        B, convertFloat(B, arithmeticInDouble(B, Operation, Operands, Mode), Ty,
+                        Mode));
   SmallVector<Value *, 5> Arguments = {B.getInt32(unsigned(Operation)),
                                        B.getInt32(unsigned(Mode))};
   append_range(Arguments, Operands);

@@ -21,6 +21,12 @@ llvm::Value *asInteger(NeutralBuilder &B, llvm::Value *X);
 llvm::Value *reinterpret(NeutralBuilder &B, llvm::Value *X, llvm::Type *To,
                          bool Signed = false);
 
+/// \p X as the result of arithmetic: if it is a NaN, the GPU's own. That costs
+/// nothing unless its bits are used.
+llvm::Value *asComputed(NeutralBuilder &B, llvm::Value *X);
+
+llvm::Value *magnitude(NeutralBuilder &B, llvm::Value *X);
+
 llvm::Value *isNaN(NeutralBuilder &B, llvm::Value *X);
 
 /// \p X, or a zero of its sign if it is subnormal.

@@ -26,6 +26,25 @@ public:
     return flush(X);
   }
 
+  /// The result of \p Operation. With .ftz, one that only rounds up to a normal
+  /// number for want of precision is flushed too, which twice the value shows.
+  Value *rounded(FloatOperation Operation, SmallVector<Value *, 3> X,
+                 Rounding Mode) {
+    Value *Result = roundedArithmetic(B, Operation, X, Mode);
+    if (!Flushes || Operation == FloatOperation::Add)
+      return result(Result);
+    X[0] = B.CreateFAdd(X[0], X[0]);
+    if (Operation == FloatOperation::Fma)
+      X[2] = B.CreateFAdd(X[2], X[2]);
+    APFloat Least =
+        APFloat::getSmallestNormalized(Ty->getScalarType()->getFltSemantics());
+    Value *Tiny =
+        B.CreateFCmpOLT(magnitude(B, roundedArithmetic(B, Operation, X, Mode)),
+                        ConstantFP::get(Ty, Least + Least));
+    return result(
+        B.CreateSelect(Tiny, B.CreateCopySign(number(0), Result), Result));
+  }
+
   Constant *number(double X) const { return ConstantFP::get(Ty, X); }
 
   Type *const Ty;
@@ -38,10 +57,6 @@ private:
   PtxInstruction &I;
 };
 
-Value *magnitude(NeutralBuilder &B, Value *X) {
-  return B.CreateUnaryIntrinsic(Intrinsic::fabs, X);
-}
-
 /// add, sub and mul. Without a rounding mode they may be fused.
 template <FloatOperation Operation>
 Value *emitBinary(NeutralBuilder &B, PtxInstruction &I) {
@@ -50,9 +65,12 @@ Value *emitBinary(NeutralBuilder &B, PtxInstruction &I) {
   std::optional<Rounding> Mode = I.takeRounding();
   if (I.Name == "sub")
     Y = B.CreateFNeg(Y);
-  Value *Result =
-      roundedArithmetic(B, Operation, {X, Y}, Mode.value_or(Rounding::Nearest));
-  if (auto *Arithmetic = dyn_cast<Instruction>(Result); Arithmetic && !Mode)
+  // Marking X keeps this from being merged with the same operation that may
+  // fuse.
+  if (Mode)
+    return Form.rounded(Operation, {asComputed(B, X), Y}, *Mode);
+  Value *Result = roundedArithmetic(B, Operation, {X, Y}, Rounding::Nearest);
+  if (auto *Arithmetic = dyn_cast<Instruction>(Result))
     Arithmetic->setHasAllowContract(true);
   return Form.result(Result);
 }
@@ -63,9 +81,9 @@ Rounding requiredRounding(PtxInstruction &I) {
 
 Value *emitFma(NeutralBuilder &B, PtxInstruction &I) {
   FloatForm Form(B, I);
-  return Form.result(roundedArithmetic(
-      B, FloatOperation::Fma, {Form.source(0), Form.source(1), Form.source(2)},
-      requiredRounding(I)));
+  return Form.rounded(FloatOperation::Fma,
+                      {Form.source(0), Form.source(1), Form.source(2)},
+                      requiredRounding(I));
 }
 
 /// A product with the reciprocal, which is zero for a divisor above 2^126.
@@ -84,8 +102,7 @@ Value *emitDivide(NeutralBuilder &B, PtxInstruction &I) {
   if (I.take("approx"))
     return Form.result(approximateQuotient(B, Form, X, Y));
   Rounding Mode = I.take("full") ? Rounding::Nearest : requiredRounding(I);
-  return Form.result(
-      roundedArithmetic(B, FloatOperation::Divide, {X, Y}, Mode));
+  return Form.rounded(FloatOperation::Divide, {X, Y}, Mode);
 }
 
 /// The approximations with .ftz.f64 read and write only a double's upper half.
@@ -118,7 +135,17 @@ Value *emitApproximation(NeutralBuilder &B, PtxInstruction &I) {
   FloatForm Form(B, I);
   I.takeOne({"approx"});
   Value *X = Form.source(0);
-  if (!Form.Ty->isDoubleTy())
+  Type *Element = Form.Ty->getScalarType();
+  if (Element->is16bitFPTy()) {
+    // The hardware truncates a float, short of overflow.
+    X = approximate(B, Function, convertFloat(B, X, B.getFloatTy()));
+    Value *Nearest = convertFloat(B, X, Element);
+    Value *Overflows =
+        B.CreateFCmpOEQ(Nearest, ConstantFP::getInfinity(Form.Ty));
+    return Form.result(B.CreateSelect(
+        Overflows, Nearest, convertFloat(B, X, Element, Rounding::TowardZero)));
+  }
+  if (Element->isFloatTy())
     return Form.result(approximate(B, Function, X));
   if (I.Name != "rsqrt")
     return I.reject();
@@ -159,11 +186,11 @@ Value *emitMinMax(NeutralBuilder &B, PtxInstruction &I) {
 }
 
 Value *emitAbs(NeutralBuilder &B, PtxInstruction &I) {
-  return magnitude(B, FloatForm(B, I).source(0));
+  return asComputed(B, magnitude(B, FloatForm(B, I).source(0)));
 }
 
 Value *emitNegate(NeutralBuilder &B, PtxInstruction &I) {
-  return B.CreateFNeg(FloatForm(B, I).source(0));
+  return asComputed(B, B.CreateFNeg(FloatForm(B, I).source(0)));
 }
 
 Value *emitCopySign(NeutralBuilder &B, PtxInstruction &I) {

@@ -42,8 +42,8 @@ Value *integerToInteger(NeutralBuilder &B, PtxInstruction &I, PtxType To,
 /// \p X, with an infinity replaced by the largest finite number of its sign.
 Value *limitToFinite(NeutralBuilder &B, Value *X) {
   Value *Bits = asInteger(B, X);
-  Value *Infinite = B.CreateFCmpOEQ(B.CreateUnaryIntrinsic(Intrinsic::fabs, X),
-                                    ConstantFP::getInfinity(X->getType()));
+  Value *Infinite =
+      B.CreateFCmpOEQ(magnitude(B, X), ConstantFP::getInfinity(X->getType()));
   return B.CreateBitCast(
       B.CreateSub(Bits, B.CreateZExt(Infinite, Bits->getType())), X->getType());
 }
@@ -57,6 +57,20 @@ Value *floatSource(NeutralBuilder &B, PtxInstruction &I, PtxType To,
   return B.CreateInsertElement(Pair, I.source(0, From), 1);
 }
 
+/// Only a double's NaN keeps its sign.
+Value *floatToFloat(NeutralBuilder &B, Value *X, Type *To, Rounding Mode) {
+  Value *Result = convertFloat(B, X, To, Mode);
+  if (X->getType() == To)
+    return asComputed(B, Result);
+  if (!X->getType()->isDoubleTy() || !To->is16bitFPTy())
+    return Result;
+  Value *Sign = B.CreateAnd(
+      B.CreateTrunc(B.CreateLShr(asInteger(B, X), 48), B.getInt16Ty()), 0x8000);
+  Value *NaN = B.CreateOr(Sign, asInteger(B, ConstantFP::getQNaN(To)));
+  return B.CreateBitCast(B.CreateSelect(isNaN(B, X), NaN, asInteger(B, Result)),
+                         To);
+}
+
 /// TensorFloat-32 is a float whose last 13 bits are zero.
 Value *emitToTensorFloat(NeutralBuilder &B, PtxInstruction &I) {
   constexpr unsigned Dropped = 13, Half = 1 << (Dropped - 1);
@@ -68,10 +82,10 @@ Value *emitToTensorFloat(NeutralBuilder &B, PtxInstruction &I) {
   Value *Odd = B.CreateAnd(B.CreateLShr(Bits, Dropped), 1);
   Value *Biases[] = {B.getInt32(Half), B.CreateAdd(Odd, B.getInt32(Half - 1)),
                      B.getInt32(0)};
-  Value *Rounded = B.CreateAdd(Bits, Biases[I.takeOne({"rna", "rn", "rz"})]);
-  return B.CreateAnd(
-      B.CreateSelect(isNaN(B, X), B.getInt32(INT32_MAX), Rounded),
-      ~0u << Dropped);
+  unsigned Mode = I.takeOne({"rna", "rn", "rz"});
+  Value *Rounded = B.CreateAdd(Bits, Biases[Mode]);
+  Value *NaN = Mode == 0 ? Bits : B.getInt32(INT32_MAX);
+  return B.CreateAnd(B.CreateSelect(isNaN(B, X), NaN, Rounded), ~0u << Dropped);
 }
 
 /// e5m2 is the upper byte of a half. e4m3 has no infinity, and only one NaN.
@@ -151,7 +165,7 @@ Value *emitConvert(NeutralBuilder &B, PtxInstruction &I) {
 
   Rounding Mode = I.takeRounding().value_or(Rounding::Nearest);
   Type *Element = To.Ir->getScalarType();
-  X = Flush(From.isFloat() ? convertFloat(B, X, Element, Mode)
+  X = Flush(From.isFloat() ? floatToFloat(B, X, Element, Mode)
                            : integerToFloat(B, X, From.Signed, Element, Mode));
   if (I.take("relu"))
     X = rectifyFloat(B, X);

@@ -7,8 +7,7 @@
 #include <cmath>
 #include <iterator>
 
-using namespace gpuport;
-
+namespace gpuport::rt {
 namespace {
 
 double compute(abi::FloatOperation Operation, double X, double Y, double Z) {
@@ -85,3 +84,5 @@ uint32_t __gpuport_find_nth_bit(uint32_t Mask, uint32_t Base, int32_t Offset) {
   return ~0u;
 }
 }
+
+} // namespace gpuport::rt

@@ -6,9 +6,7 @@
 #include <map>
 #include <tuple>
 
-using namespace gpuport;
-using namespace gpuport::rt;
-
+namespace gpuport::rt {
 namespace {
 
 class LaunchCounter : public Observer {
@@ -51,3 +49,5 @@ extern "C" uint64_t __gpuport_clock() {
   Cycles += std::min(LeastStep + Cycles / Growth, GreatestStep);
   return (Counter.Launches << 32) + Cycles;
 }
+
+} // namespace gpuport::rt

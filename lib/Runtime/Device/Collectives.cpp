@@ -7,9 +7,7 @@
 #include <algorithm>
 #include <bit>
 
-using namespace gpuport;
-using namespace gpuport::rt;
-
+namespace gpuport::rt {
 namespace {
 
 struct Slot {
@@ -173,3 +171,5 @@ uint64_t __gpuport_wave_first(uint64_t Value) {
   return converged<broadcastFirst>({Value});
 }
 }
+
+} // namespace gpuport::rt

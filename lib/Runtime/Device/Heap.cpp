@@ -2,13 +2,10 @@
 
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
-#include "Runtime/Device/Operations.h"
 #include "Runtime/Engine/Lanes.h"
 #include "Runtime/Host/Device.h"
 
-using namespace gpuport;
-using namespace gpuport::rt;
-
+namespace gpuport::rt {
 namespace {
 
 // The launching thread holds the runtime's lock, so the heap has its own.
@@ -67,15 +64,6 @@ void __gpuport_free(void *Pointer) {
   InUse -= Memory->Size;
   release(*Memory, currentThread().Where);
 }
+}
 
-abi::AddressSpace __gpuport_address_space(const void *Pointer) {
-  const Allocation *Memory = findAllocation(Pointer);
-  if (!Memory)
-    return abi::AddressSpace::Local;
-  if (Memory->Kind == MemoryKind::Shared)
-    return abi::AddressSpace::Shared;
-  return Memory->Kind == MemoryKind::ConstantVariable
-             ? abi::AddressSpace::Constant
-             : abi::AddressSpace::Global;
-}
-}
+} // namespace gpuport::rt

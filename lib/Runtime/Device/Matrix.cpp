@@ -11,8 +11,7 @@
 #include <cstring>
 #include <limits>
 
-using namespace gpuport;
-using namespace gpuport::rt;
+namespace gpuport::rt {
 using abi::Element;
 
 namespace {
@@ -77,7 +76,7 @@ Number decode(Element Kind, const char *From) {
   __builtin_unreachable();
 }
 
-/// To nearest.
+/// To nearest. A zero has no sign.
 uint16_t toHalfBits(double X) {
   constexpr int Infinity = 0x7c00;
   if (std::isnan(X))
@@ -86,7 +85,7 @@ uint16_t toHalfBits(double X) {
   int Exponent = Size < 0x1p-14 ? -14 : std::ilogb(Size);
   int Bits = ((Exponent + 14) << 10) +
              int(std::nearbyint(std::ldexp(Size, 10 - Exponent)));
-  return std::signbit(X) << 15 | std::min(Bits, Infinity);
+  return (Bits && X < 0) << 15 | std::min(Bits, Infinity);
 }
 
 /// Toward zero, except that it overflows to infinity.
@@ -134,6 +133,12 @@ double alignedSum(const Number *Row, const Number *Column, unsigned K,
 
 double dot(const abi::MatrixProduct &Product, const Number *Row,
            const Number *Column, Number Addend) {
+  // wmma makes this shape of two products, and rounds between them.
+  if (Product.A == Element::TF32 && Product.N == 16) {
+    unsigned Half = Product.K / 2;
+    Addend = fromFloatBits(toFloatBits(alignedSum(Row, Column, Half, Addend)));
+    return alignedSum(Row + Half, Column + Half, Half, Addend);
+  }
   if (Product.D == Element::F16 || Product.D == Element::F32)
     return alignedSum(Row, Column, Product.K, Addend);
   for (unsigned I = 0; I < Product.K; ++I)
@@ -185,3 +190,5 @@ extern "C" void __gpuport_matrix_product(uint64_t Product, const char *A,
   Slot Own = {std::bit_cast<abi::MatrixProduct>(Product), A, B, C, D};
   meetByMask(UINT32_MAX, &Own, multiply);
 }
+
+} // namespace gpuport::rt

@@ -9,9 +9,7 @@
 #include <memory>
 #include <vector>
 
-using namespace gpuport;
-using namespace gpuport::rt;
-
+namespace gpuport::rt {
 namespace {
 
 /// CUDA's arguments: a structure with each at its natural alignment.
@@ -144,3 +142,5 @@ uint64_t __gpuport_printf_string(uint64_t Handle, const char *Text,
 
 [[noreturn]] void __gpuport_trap() { failThread(KernelStatus::Trapped); }
 }
+
+} // namespace gpuport::rt
