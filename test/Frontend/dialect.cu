@@ -71,6 +71,8 @@ extern "C" __global__ void oldWarp(float *v, float2 *pair, unsigned short *h) {
   atomicAdd(pair, pair[1]);
   atomicCAS(h, 1, 2);
   __nanosleep(1);
+  // DEVICE: load atomic {{.*}} acquire
+  v[6] = __nv_atomic_load_n(v, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE);
 }
 
 __host__ __device__ float eitherSide(float a) { return max(a, 1.0f); }

@@ -27,6 +27,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "nvcc_atomics.h"
 #include "nvcc_intrinsics.h"
 #include "nvcc_math.h"
 
