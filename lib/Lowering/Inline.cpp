@@ -1,6 +1,7 @@
 #include "Lowering/Inline.h"
 
 #include "Lowering/Retarget.h"
+#include "Lowering/Synchronization.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
@@ -56,6 +57,7 @@ void inlineCalls(Module &M, Optimizer &Opt) {
       if (Callee->use_empty() && Callee->hasLocalLinkage())
         Callee->eraseFromParent();
     }
+    keepLoopExits(*F);
     Opt.run(*F, "sroa<modify-cfg>,instsimplify,simplifycfg");
   }
 }

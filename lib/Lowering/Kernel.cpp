@@ -50,8 +50,13 @@ Value *unpack(IRBuilder<> &B, Argument &Parameter, Kernel &K) {
 
   Value *Address = B.CreateConstInBoundsGEP1_32(B.getInt8Ty(),
                                                 K.RunThread->getArg(0), Offset);
-  if (!InMemory)
-    return B.CreateAlignedLoad(Stored, Address, Packed, Parameter.getName());
+  if (!InMemory) {
+    LoadInst *Load =
+        B.CreateAlignedLoad(Stored, Address, Packed, Parameter.getName());
+    if (Parameter.hasNoAliasAttr())
+      Load->setMetadata(RestrictMetadata, MDNode::get(B.getContext(), {}));
+    return Load;
+  }
   AllocaInst *Copy = B.CreateAlloca(Stored, 0U, nullptr, Parameter.getName());
   Copy->setAlignment(Wanted);
   B.CreateMemCpy(Copy, Wanted, Address, Packed, Size);

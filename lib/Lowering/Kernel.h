@@ -9,6 +9,9 @@
 
 namespace gpuport {
 
+/// Marks the load of a __restrict__ parameter.
+constexpr llvm::StringLiteral RestrictMetadata = "gpuport.restrict";
+
 struct Kernel {
   std::string Symbol;
   std::string Name;

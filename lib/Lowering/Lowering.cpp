@@ -7,7 +7,7 @@
 #include "Lowering/HostCode.h"
 #include "Lowering/Inline.h"
 #include "Lowering/Instructions/Instructions.h"
-#include "Lowering/Optimizer.h"
+#include "Lowering/MergeAccesses.h"
 #include "Lowering/Retarget.h"
 #include "Lowering/Synchronization.h"
 #include "Lowering/ThreadState.h"
@@ -24,11 +24,6 @@ namespace {
 /// Enough to see through temporaries, and too little to optimise a fault away.
 constexpr StringLiteral Simplify = "function(sroa<modify-cfg>,early-cse,"
                                    "instsimplify,simplifycfg),globaldce";
-
-/// What a GPU compiler does to the accesses that a profile counts.
-constexpr StringLiteral MergeAccesses =
-    "function(loop(loop-rotate),gvn,loop-mssa(licm),load-store-vectorizer,"
-    "simplifycfg)";
 
 Error checkSharedMemory(const Kernel &K, const Target &Gpu) {
   if (K.staticSharedBytes() <= Gpu.SharedMemoryPerBlock)
@@ -50,8 +45,6 @@ std::vector<Kernel> neutralize(Module &M, std::vector<Variable> &Variables,
   interceptLibraryCalls(M, Gpu);
   std::vector<Kernel> Kernels = wrapKernels(M);
   Variables = retargetModule(M, Opt.machine(), Options.Relocatable);
-  for (Kernel &K : Kernels)
-    K.RunThread->setLinkage(GlobalValue::ExternalLinkage);
   Opt.run(M, "globaldce");
   inlineCalls(M, Opt);
   Opt.run(M, Simplify);
@@ -60,7 +53,7 @@ std::vector<Kernel> neutralize(Module &M, std::vector<Variable> &Variables,
   pinArithmetic(M, Gpu);
   finishRetargeting(M, Opt.machine(), Options.Relocatable);
   if (Options.Profile)
-    Opt.run(M, MergeAccesses);
+    mergeAccesses(M, Kernels, Opt);
   for (Function &F : M)
     if (!F.isDeclaration())
       exposeSynchronization(F, Gpu);
@@ -122,13 +115,12 @@ Expected<std::string> lowerToObject(std::unique_ptr<Module> Host,
   if (Error E = lowerDevice(*Device, Options, *Opt).moveInto(Variables))
     return E;
 
-  SiteTable Sites(*Host, Options.LibraryFolders);
   bindToDevice(*Host, Variables, Options.Relocatable);
-  markApiCalls(*Host, Sites);
+  markApiCalls(*Host, {*Host, Options.LibraryFolders});
   if (!Options.DebugInfo)
     Opt->run(*Host, "default<O2>");
   if (Options.Check)
-    insertHostChecks(*Host, Sites);
+    insertHostChecks(*Host, {*Host, Options.LibraryFolders});
   defineMissingApi(*Host);
   if (!Options.DebugInfo)
     StripDebugInfo(*Host);

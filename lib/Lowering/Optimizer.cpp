@@ -19,7 +19,7 @@ static PipelineTuningOptions tuning() {
 }
 
 struct Optimizer::Passes {
-  explicit Passes(TargetMachine &Machine) : Builder(&Machine, tuning()) {
+  explicit Passes(TargetMachine *Machine) : Builder(Machine, tuning()) {
     Builder.registerModuleAnalyses(Modules);
     Builder.registerCGSCCAnalyses(CallGraphs);
     Builder.registerFunctionAnalyses(Functions);
@@ -27,8 +27,12 @@ struct Optimizer::Passes {
     Builder.crossRegisterProxies(Loops, Functions, CallGraphs, Modules);
   }
 
-  /// The IR is changed by hand between runs.
-  void forget() {
+  template <class Unit>
+  void run(Unit &Code, StringRef Pipeline, AnalysisManager<Unit> &Analyses) {
+    PassManager<Unit> Manager;
+    cantFail(Builder.parsePassPipeline(Manager, Pipeline));
+    Manager.run(Code, Analyses);
+    // The IR is changed by hand between runs.
     Loops.clear();
     Functions.clear();
     CallGraphs.clear();
@@ -44,7 +48,7 @@ struct Optimizer::Passes {
 
 Optimizer::Optimizer(std::unique_ptr<TargetMachine> Machine)
     : Machine(std::move(Machine)),
-      State(std::make_unique<Passes>(*this->Machine)) {}
+      State(std::make_unique<Passes>(this->Machine.get())) {}
 
 Optimizer::Optimizer(Optimizer &&) noexcept = default;
 Optimizer::~Optimizer() = default;
@@ -68,17 +72,16 @@ Expected<Optimizer> Optimizer::create(const Triple &Host) {
 }
 
 void Optimizer::run(Module &M, StringRef Pipeline) {
-  ModulePassManager Manager;
-  cantFail(State->Builder.parsePassPipeline(Manager, Pipeline));
-  Manager.run(M, State->Modules);
-  State->forget();
+  State->run(M, Pipeline, State->Modules);
 }
 
 void Optimizer::run(Function &F, StringRef Pipeline) {
-  FunctionPassManager Manager;
-  cantFail(State->Builder.parsePassPipeline(Manager, Pipeline));
-  Manager.run(F, State->Functions);
-  State->forget();
+  State->run(F, Pipeline, State->Functions);
+}
+
+void Optimizer::runWithoutTarget(Function &F, StringRef Pipeline) {
+  Passes Neutral(nullptr);
+  Neutral.run(F, Pipeline, Neutral.Functions);
 }
 
 Expected<std::string> Optimizer::emitObject(Module &M, bool Optimize) {

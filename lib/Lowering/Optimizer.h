@@ -19,6 +19,9 @@ public:
   void run(llvm::Module &M, llvm::StringRef Pipeline);
   void run(llvm::Function &F, llvm::StringRef Pipeline);
 
+  /// For passes that must not use what the host can do and a GPU cannot.
+  static void runWithoutTarget(llvm::Function &F, llvm::StringRef Pipeline);
+
   llvm::Expected<std::string> emitObject(llvm::Module &M, bool Optimize);
 
   const llvm::TargetMachine &machine() const { return *Machine; }

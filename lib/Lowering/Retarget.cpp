@@ -23,6 +23,8 @@ constexpr unsigned SharedAddressSpace = 3, ConstantAddressSpace = 4;
 /// A row of banks, so that addresses fall into banks as they do on the GPU.
 constexpr Align SharedAlignment = Align::Constant<128>();
 
+constexpr Align SectorAlignment = Align::Constant<32>();
+
 bool isOurs(StringRef Name) {
   return Name.starts_with("llvm.") || Name.starts_with("__gpuport_");
 }
@@ -71,6 +73,9 @@ std::vector<Variable> collectVariables(Module &M) {
     Variables.push_back({Name.split('.').first.str(),
                          (DevicePrefix + Name).str(), Where, !G.isDeclaration(),
                          G.hasExternalLinkage()});
+    // As on the GPU, it starts a sector.
+    if (!G.isDeclaration())
+      G.setAlignment(std::max(SectorAlignment, G.getAlign().valueOrOne()));
     // It must outlast the optimiser, as the host may be its only user.
     G.setLinkage(GlobalValue::ExternalLinkage);
     G.setMetadata("gpuport.variable", MDNode::get(M.getContext(), {}));
@@ -100,7 +105,9 @@ void hideSymbols(Module &M, bool Relocatable) {
     if (G.isDeclaration())
       continue;
     G.setVisibility(GlobalValue::DefaultVisibility);
-    bool IsKept = Object && Object->hasMetadata("gpuport.variable");
+    auto *F = dyn_cast<Function>(&G);
+    bool IsKept = F ? F->hasFnAttribute(KernelAttribute)
+                    : Object && Object->hasMetadata("gpuport.variable");
     if (!IsKept && !(Relocatable && G.hasExternalLinkage()))
       G.setLinkage(GlobalValue::InternalLinkage);
   }

@@ -144,6 +144,26 @@ bool isPolled(const Instruction &Read) {
   return Read.hasMetadata(PolledMetadata);
 }
 
+void keepLoopExits(Function &F) {
+  auto MayTakeLock = [](const Instruction &I) {
+    return isa<AtomicCmpXchgInst, AtomicRMWInst>(I) && !I.use_empty();
+  };
+  if (none_of(instructions(F), MayTakeLock))
+    return;
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  for (Instruction &I : instructions(F)) {
+    SmallVector<BasicBlock *> Exiting;
+    if (Loop *L = Loops.getLoopFor(I.getParent()); L && MayTakeLock(I))
+      L->getExitingBlocks(Exiting);
+    // LLVM does not thread a jump through a convergent call.
+    for (BasicBlock *Block : Exiting) {
+      NeutralBuilder B(Block->getTerminator());
+      B.callRuntime("keep", Effect::Collective, B.getVoidTy(), {});
+    }
+  }
+}
+
 void exposeSynchronization(Function &F, const Target &Gpu) {
   std::vector<Poll> Polls = findPolls(F);
   // A wavefront's lanes leave a loop together, which is why a lock that one of
@@ -157,7 +177,7 @@ void exposeSynchronization(Function &F, const Target &Gpu) {
     insertPoll(P);
 
   for (Instruction &I : make_early_inc_range(instructions(F))) {
-    if (callsRuntime(I, "pause")) {
+    if (callsRuntime(I, "pause") || callsRuntime(I, "keep")) {
       I.eraseFromParent();
       continue;
     }

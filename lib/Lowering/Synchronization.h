@@ -9,6 +9,10 @@
 
 namespace gpuport {
 
+/// Until exposeSynchronization, stops simplification from moving code out of a
+/// loop that takes a lock. On AMD's GPUs that decides whether it deadlocks.
+void keepLoopExits(llvm::Function &F);
+
 /// Lets other threads run when a loop reads the same value again, and keeps a
 /// warp together at volatile accesses.
 void exposeSynchronization(llvm::Function &F, const Target &Gpu);

@@ -322,6 +322,11 @@ BlockRunner::Outcome BlockRunner::run() {
       return Outcome::Finished;
     }
     if (anyWaiting(Wait::Polling)) {
+      // A thread that has left its loop may be waiting for the rest to.
+      unsigned Count = 0;
+      for (const Warp &W : Warps)
+        Count += std::popcount(W[Wait::Polling]);
+      Progressed |= std::exchange(PollingCount, Count) != Count;
       if (LiveCount == LiveBefore && ++Rounds >= Patience)
         return Outcome::Polling;
     } else if (anyWaiting(Wait::Barrier)) {

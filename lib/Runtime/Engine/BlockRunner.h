@@ -107,7 +107,7 @@ private:
   std::vector<Warp> Warps;
   Warp *Running = nullptr;
   boost::context::detail::fcontext_t Scheduler = nullptr;
-  unsigned LiveCount = 0;
+  unsigned LiveCount = 0, PollingCount = 0;
   unsigned Votes = 0, LastVotes = 0;
   bool Progressed = false;
 };
