@@ -50,17 +50,17 @@ Constant *SiteTable::value(const Instruction *I, StringRef Name) {
 
 Constant *SiteTable::pointer(const Instruction &I, StringRef Name) {
   Constant *Site = value(&I, Name);
-  Constant *&Pointer = Pointers[Site];
+  WeakTrackingVH &Pointer = Pointers[Site];
   if (!Pointer)
     Pointer = makeGlobal(M, Site);
-  return Pointer;
+  return cast<Constant>(Pointer);
 }
 
 Constant *SiteTable::string(StringRef Text) {
-  Constant *&Pointer = Strings[Text];
+  WeakTrackingVH &Pointer = Strings[Text];
   if (!Pointer)
     Pointer = makeGlobal(M, ConstantDataArray::getString(M.getContext(), Text));
-  return Pointer;
+  return cast<Constant>(Pointer);
 }
 
 std::string sourceName(const Value &V) {

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ValueMap.h"
 
 namespace gpuport {
 
@@ -35,8 +36,9 @@ private:
   llvm::Module &M;
   llvm::ArrayRef<std::string> LibraryFolders;
   llvm::DenseMap<const llvm::DIFile *, bool> LibraryFiles;
-  llvm::DenseMap<llvm::Constant *, llvm::Constant *> Pointers;
-  llvm::StringMap<llvm::Constant *> Strings;
+  // The optimiser runs between uses of the table, and deletes unused globals.
+  llvm::ValueMap<llvm::Constant *, llvm::WeakTrackingVH> Pointers;
+  llvm::StringMap<llvm::WeakTrackingVH> Strings;
 };
 
 /// The variable's name as the source spells it, or "" for a temporary.
