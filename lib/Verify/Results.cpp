@@ -338,9 +338,14 @@ void Matcher::matchByValue() {
 /// other way round.
 void Matcher::matchRemainsAsOne() {
   Spans A, B;
-  for (const Series &Each : Original)
-    if (!Each.Matched && isRequired(Each))
-      append_range(A, Each.used());
+  for (const Series &Each : Original) {
+    if (Each.Matched || !isRequired(Each))
+      continue;
+    if (isBound(Each))
+      return;
+    for (const View &Seen : Each.Views)
+      append_range(A, Seen.available());
+  }
   for (const Series &Each : Port)
     if (!Each.Matched && hostUses(Each.how()))
       append_range(B, Each.used());
