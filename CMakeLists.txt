@@ -18,7 +18,7 @@ include(cmake/Libraries.cmake)
 
 # A library may depend only on those before it.
 foreach(library Target Runtime Support Report Frontend Analysis Lint Translate
-                Lowering Execute Verify Grade)
+                Lowering Execute Verify Html Grade)
   if(EXISTS "${PROJECT_SOURCE_DIR}/lib/${library}/CMakeLists.txt")
     add_subdirectory(lib/${library})
   endif()

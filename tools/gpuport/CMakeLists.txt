@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gpuport ${sources})
 gpuport_use_llvm(gpuport Basic)
-foreach(library Grade Verify Execute Translate Lint Frontend)
+foreach(library Grade Html Verify Execute Translate Lint Frontend)
   if(TARGET gpuport${library})
     target_link_libraries(gpuport PRIVATE gpuport${library})
   endif()

@@ -1,6 +1,7 @@
 #include "HardwareFlags.h"
 
 #include "Support/Files.h"
+#include "Support/Signals.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -13,8 +14,10 @@ using namespace llvm;
 namespace gpuport {
 
 StageInUse::~StageInUse() {
-  if (!Scratch.empty())
+  if (!Scratch.empty()) {
     std::ignore = sys::fs::remove_directories(Scratch);
+    keepFolderOnSignal(Scratch);
+  }
 }
 
 HardwareFlags::HardwareFlags(cl::SubCommand &Owner)
@@ -82,6 +85,7 @@ Error HardwareFlags::create(StageSettings Settings, StageInUse &Result) const {
     return usageError("cannot create a folder for the executables: " +
                       Problem.message());
   Result.Scratch = Folder.str();
+  removeFolderOnSignal(Folder);
   return Stage::create(Folder, std::move(Settings)).moveInto(Result.Jobs);
 }
 

@@ -5,7 +5,10 @@
 #include "CompileFlags.h"
 #include "Execute/Build.h"
 #include "Execute/Profile.h"
+#include "HardwareFlags.h"
+#include "Html/Page.h"
 #include "LimitFlags.h"
+#include "Report/Json.h"
 #include "Support/Files.h"
 #include "llvm/Support/Path.h"
 
@@ -36,8 +39,12 @@ cl::opt<bool> WithProfile("profile", cl::sub(Run),
                           cl::desc("Count what each launch and line does"));
 cl::opt<bool> WarningsFail("werror", cl::sub(Run),
                            cl::desc("Exit with status 1 on warnings too"));
+cl::opt<std::string>
+    HtmlFile("html", cl::sub(Run), cl::value_desc("file"),
+             cl::desc("Write a page with the source, findings and pictures"));
 CompileFlags Compiling(Run);
 LimitFlags Limiting(Run);
+HardwareFlags Hardware(Run);
 
 Expected<std::vector<SourceFile>> readSources() {
   if (Paths.empty())
@@ -81,55 +88,156 @@ void setVerdict(Outcome &Result, RunVerdict Verdict, int ProgramStatus) {
     Result.setStatus(ExitCode::Problem);
 }
 
-Expected<Outcome> run(ArrayRef<std::string> ProgramArguments) {
-  if (NoCheck && WithProfile)
-    return usageError("--profile counts through the checks, so it cannot go "
-                      "with --no-check");
-  Expected<std::vector<SourceFile>> Files = readSources();
-  if (!Files)
-    return Files.takeError();
-  BuildOptions Options = {.Compile = Compiling.options(),
-                          .Check = !NoCheck,
-                          .Profile = WithProfile};
-  if (Error E = chooseTarget(*Files).moveInto(Options.Compile.Gpu))
-    return E;
-  Expected<TemporaryFolder> Folder = TemporaryFolder::create();
-  if (!Folder)
-    return Folder.takeError();
-
-  std::string Program = Folder->file(sys::path::stem(Paths.front()));
-  Expected<BuildResult> Built = buildProgram(*Files, Options, Program);
-  if (!Built)
-    return Built.takeError();
-  Outcome Result = {.Findings = std::move(Built->Findings)};
-  Result.Fields["target"] = Options.Compile.Gpu->Name;
-  if (Built->Status != ExitCode::Fine) {
+/// \p Ran is null if the program did not build.
+Outcome conclude(BuildResult Built, const RunResult *Ran) {
+  Outcome Result = {.Findings = std::move(Built.Findings)};
+  if (!Ran) {
     setVerdict(Result,
-               Built->Status == ExitCode::Problem ? RunVerdict::Failed
-                                                  : RunVerdict::Unsupported,
-               static_cast<int>(Built->Status));
+               Built.Status == ExitCode::Problem ? RunVerdict::Failed
+                                                 : RunVerdict::Unsupported,
+               static_cast<int>(Built.Status));
     return Result;
   }
-
-  ProcessRequest Request = {.Arguments = {Program},
-                            .InputFile = "",
-                            .ForwardOutput = true,
-                            .Limits = Limiting.limits()};
-  append_range(Request.Arguments, ProgramArguments);
-  Expected<RunResult> Ran = runProgram(Request);
-  if (!Ran)
-    return Ran.takeError();
   append_range(Result.Findings, Ran->Findings);
   setVerdict(Result, Ran->Verdict, Ran->Process.Code);
   if (Ran->Process.Ending == ProcessResult::Exited)
     Result.Fields["exit_status"] = Ran->Process.Code;
-  if (WithProfile) {
-    Profile Counts = profileOf(*Ran);
+  return Result;
+}
+
+Expected<Outcome> runOnVirtualGpu(std::vector<SourceFile> Files,
+                                  const BuildOptions &Options,
+                                  ArrayRef<std::string> ProgramArguments) {
+  Expected<TemporaryFolder> Folder = TemporaryFolder::create();
+  if (!Folder)
+    return Folder.takeError();
+  std::string Program = Folder->file(sys::path::stem(Paths.front()));
+  Expected<BuildResult> Built = buildProgram(Files, Options, Program);
+  if (!Built)
+    return Built.takeError();
+
+  SideReport Side = {.Gpu = Options.Compile.Gpu,
+                     .Sources = std::move(Files),
+                     .Run = {.Verdict = RunVerdict::Failed}};
+  bool Runs = Built->Status == ExitCode::Fine;
+  if (Runs) {
+    ProcessRequest Request = {.Arguments = {Program},
+                              .InputFile = "",
+                              .ForwardOutput = true,
+                              .Limits = Limiting.limits()};
+    append_range(Request.Arguments, ProgramArguments);
+    if (Error E = runProgram(Request).moveInto(Side.Run))
+      return E;
+    Side.RanOn = std::string("virtual ") + Side.Gpu->Name;
+  }
+  Outcome Result = conclude(std::move(*Built), Runs ? &Side.Run : nullptr);
+  Result.Fields["target"] = Side.Gpu->Name;
+  if (Runs)
+    Result.Fields["ran_on"] = Side.RanOn;
+  if (Runs && WithProfile) {
+    Profile Counts = profileOf(Side.Run);
     Result.Summary = renderProfile(Counts);
     Result.Fields["kernels"] = std::move(Counts.Kernels);
     Result.Fields["copies"] = std::move(Counts.Copies);
   }
+  Side.Run.Findings = Result.Findings;
+  if (!HtmlFile.empty())
+    if (Error E = writeRunPage(HtmlFile, Side, Options.Compile))
+      return E;
   return Result;
+}
+
+Expected<Outcome> collect(const Stage &Staged) {
+  const json::Object &Request = Staged.settings().Request;
+  if (Request.getString("command") != "run")
+    return usageError("the stage was not made by 'gpuport run'",
+                      "collect it with the command that made it");
+  Expected<HardwareRun> Real = Staged.collect(
+      Request.getString("name").value_or(""),
+      Request.getString("language") == "HIP" ? Language::Hip : Language::Cuda);
+  if (!Real)
+    return Real.takeError();
+  if (Real->Build.Status != ExitCode::Fine)
+    return conclude(std::move(Real->Build), nullptr);
+  outs() << Real->Run.Process.Output;
+  errs() << Real->Run.Process.Errors;
+  Outcome Result = conclude({}, &Real->Run);
+  Result.Fields["ran_on"] = jsonText("real " + Real->DeviceName);
+  Result.Summary =
+      "ran on a real " + Real->DeviceName + ", without run-time checks\n";
+  for (const auto &[Name, Path] : Real->Files) {
+    Expected<std::string> Contents = readFile(Path);
+    if (Error E = Contents ? writeFile(Name, *Contents) : Contents.takeError())
+      return E;
+    Result.Summary += "it wrote " + Name + "\n";
+  }
+  return Result;
+}
+
+Expected<Outcome> runOnHardware(ArrayRef<SourceFile> Files,
+                                const BuildOptions &Options,
+                                StageSettings Settings) {
+  std::string Name = sys::path::stem(Paths.front()).str();
+  Settings.Request =
+      json::Object{{"command", "run"},
+                   {"name", jsonText(Name)},
+                   {"language", languageName(Options.Compile.Gpu->Lang)}};
+  if (Error E = readStandardInput(Paths).moveInto(Settings.Input))
+    return E;
+  StageInUse Staged;
+  if (Error E = Hardware.create(std::move(Settings), Staged))
+    return E;
+  Expected<BuildResult> Built = Staged.Jobs->add(Name, Files, Options);
+  if (!Built)
+    return Built.takeError();
+  if (Built->Status != ExitCode::Fine)
+    return conclude(std::move(*Built), nullptr);
+  if (Error E = Hardware.dispatch(*Staged.Jobs))
+    return E;
+  if (!Hardware.StageFolder.empty())
+    return Outcome{.Summary = Hardware.nextSteps()};
+  return collect(*Staged.Jobs);
+}
+
+Expected<Outcome> run(ArrayRef<std::string> ProgramArguments) {
+  Expected<Placement> Where = Hardware.placement();
+  if (!Where)
+    return Where.takeError();
+  bool Counts = WithProfile || !HtmlFile.empty();
+  if (Counts &&
+      (NoCheck || Where->usesHardware() || !Hardware.CollectFolder.empty()))
+    return usageError(
+        "--profile and --html count through the virtual GPU's checks, so they "
+        "cannot go with --no-check or a real GPU");
+  if (!Hardware.CollectFolder.empty()) {
+    if (!Paths.empty() || !ProgramArguments.empty())
+      return usageError(
+          "--collect takes the files and arguments from the stage",
+          "leave them out");
+    Expected<std::unique_ptr<Stage>> Staged =
+        Stage::open(Hardware.CollectFolder);
+    return Staged ? collect(**Staged) : Staged.takeError();
+  }
+
+  Expected<std::vector<SourceFile>> Files = readSources();
+  if (!Files)
+    return Files.takeError();
+  if (Error E = checkPagePath(HtmlFile))
+    return E;
+  BuildOptions Options = {
+      .Compile = Compiling.options(), .Check = !NoCheck, .Profile = Counts};
+  if (Error E = chooseTarget(*Files).moveInto(Options.Compile.Gpu))
+    return E;
+  if (!Where->usesHardware())
+    return runOnVirtualGpu(std::move(*Files), Options, ProgramArguments);
+  if (Language Lang = Options.Compile.Gpu->Lang; Where->isVirtual(Lang))
+    return usageError("the program is " + Twine(languageName(Lang)) +
+                          ", but only the other language was given a real GPU",
+                      "use --cuda-on for CUDA, and --hip-on for HIP");
+  return runOnHardware(*Files, Options,
+                       {.Where = *Where,
+                        .Arguments = ProgramArguments,
+                        .Seconds = Limiting.limits().Seconds});
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "Command.h"
 #include "CompileFlags.h"
 #include "HardwareFlags.h"
+#include "Html/Page.h"
 #include "LimitFlags.h"
 #include "Report/Terminal.h"
 #include "Support/Files.h"
@@ -62,6 +63,9 @@ cl::opt<unsigned> RecordLimit(
 cl::opt<unsigned>
     Jobs("j", cl::sub(VerifyCommand), cl::Prefix, cl::value_desc("count"),
          cl::desc("Programs to verify at a time (default: one for each core)"));
+cl::opt<std::string>
+    HtmlFile("html", cl::sub(VerifyCommand), cl::value_desc("file"),
+             cl::desc("Write a page with both sources, findings and pictures"));
 CompileFlags Flags(VerifyCommand);
 LimitFlags Limiting(VerifyCommand);
 HardwareFlags Hardware(VerifyCommand);
@@ -94,6 +98,7 @@ void addJudgingFlags(VerifyOptions &Options) {
     for (const std::string &Value : Flag)
       Options.Rules.emplace_back(Flag.ArgStr, Value);
   Options.Limits = Limiting.limits();
+  Options.Build.Profile = !HtmlFile.empty();
   Options.RecordLimit = uint64_t{RecordLimit} << 20;
 }
 
@@ -209,10 +214,15 @@ Expected<Outcome> judge(VerifyRequest Request, const Pairing &Pairs,
   Request.Options.Hardware = Staged;
   bool IsTree = sys::fs::is_directory(Request.Cuda);
   Expected<std::vector<Verification>> Reports =
-      verifyAll(Pairs.Programs, std::move(Request.Options), IsTree);
+      verifyAll(Pairs.Programs, Request.Options, IsTree);
   if (!Reports)
     return Reports.takeError();
-  return conclude(*Reports, Pairs.Unpaired, IsTree);
+  Outcome Result = conclude(*Reports, Pairs.Unpaired, IsTree);
+  if (!HtmlFile.empty())
+    if (Error E = writeVerifyPage(HtmlFile, *Reports, Pairs.Unpaired,
+                                  Request.Options.Build.Compile))
+      return E;
+  return Result;
 }
 
 Expected<Outcome> collect(ArrayRef<std::string> Arguments) {
@@ -236,6 +246,8 @@ Expected<Outcome> runVerify(ArrayRef<std::string> Arguments) {
   Expected<Placement> Where = Hardware.placement();
   if (!Where)
     return Where.takeError();
+  if (Error E = checkPagePath(HtmlFile))
+    return E;
   if (!Hardware.CollectFolder.empty())
     return collect(Arguments);
   Expected<VerifyRequest> Request = requestFromFlags(Arguments);
