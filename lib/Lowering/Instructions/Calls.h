@@ -44,6 +44,7 @@ struct CallRule {
 /// The tables that interceptLibraryCalls applies.
 llvm::ArrayRef<CallRule> cudaLibraryRules();
 llvm::ArrayRef<CallRule> hipLibraryRules();
+llvm::ArrayRef<CallRule> ocklImageRules();
 
 /// The tables that lowerTargetInstructions applies.
 llvm::ArrayRef<CallRule> portableIntrinsicRules();

@@ -51,6 +51,7 @@ void interceptLibraryCalls(Module &M, const Target &Gpu) {
     allowLibdeviceToFuse(M);
     applyRules(M, Gpu, cudaLibraryRules());
   } else {
+    applyRules(M, Gpu, ocklImageRules());
     applyRules(M, Gpu, hipLibraryRules());
   }
 }

@@ -186,7 +186,8 @@ const PtxRule *findPtxRule(StringRef Opcode, LLVMContext &Context) {
   });
   return longestMatch({HasFloat ? ptxFloatRules() : ptxIntegerRules(),
                        ptxPackedRules(), ptxMoveRules(), ptxMemoryRules(),
-                       ptxAsyncRules(), ptxWarpRules(), ptxMatrixRules()},
+                       ptxAsyncRules(), ptxTextureRules(), ptxWarpRules(),
+                       ptxMatrixRules()},
                       Opcode);
 }
 

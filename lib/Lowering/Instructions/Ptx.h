@@ -119,6 +119,7 @@ llvm::ArrayRef<PtxRule> ptxPackedRules();
 llvm::ArrayRef<PtxRule> ptxMoveRules();
 llvm::ArrayRef<PtxRule> ptxMemoryRules();
 llvm::ArrayRef<PtxRule> ptxAsyncRules();
+llvm::ArrayRef<PtxRule> ptxTextureRules();
 llvm::ArrayRef<PtxRule> ptxWarpRules();
 llvm::ArrayRef<PtxRule> ptxMatrixRules();
 

@@ -33,14 +33,28 @@ using GraphNode = API(GraphNode_t);
 using Executable = API(GraphExec_t);
 using CopyKind = API(MemcpyKind);
 
-inline Error finish(ApiCall &Call, Status Result) {
-  return static_cast<Error>(Call.finish(Result));
+inline Error vendorError(Status Result) {
+#ifdef __HIP_PLATFORM_AMD__
+  switch (Result) {
+  case Status::InvalidChannelDescriptor:
+  case Status::InvalidFilterSetting:
+  case Status::InvalidNormSetting:
+    return hipErrorInvalidValue;
+  case Status::MisalignedAddress:
+    return hipErrorIllegalAddress;
+  case Status::DeviceUnavailable:
+    return hipErrorLaunchFailure;
+  default:
+    break;
+  }
+#endif
+  return static_cast<Error>(Result);
 }
 
 /// Runs \p Body as a call that still works once a kernel has failed.
 Error query(auto Body) {
   ApiCall Call;
-  return finish(Call, Body());
+  return vendorError(Call.finish(Body()));
 }
 
 /// Runs \p Body as a call that needs a working device.

@@ -2,6 +2,7 @@
 
 #include "Runtime/Adapter/Copies.h"
 #include "Runtime/Host/Device.h"
+#include "Runtime/Host/Textures.h"
 
 namespace gpuport::adapter {
 namespace {
@@ -36,11 +37,25 @@ Status readCopy(const API(Memcpy3DParms) * Parameters, Copy &Read) {
   if (!Parameters)
     return Status::InvalidValue;
   const auto &P = *Parameters;
-  Read = {region(P.dstPtr).from(P.dstPos.x, P.dstPos.y, P.dstPos.z),
-          region(P.srcPtr).from(P.srcPos.x, P.srcPos.y, P.srcPos.z),
-          {P.extent.width, P.extent.height, P.extent.depth},
-          direction(P.kind)};
-  return Status::Success;
+  // Where an array takes part, widths count its texels.
+  size_t Unit = 1;
+  if (const void *Either = P.dstArray ? P.dstArray : P.srcArray) {
+    ArrayInfo Info{};
+    if (Status Result = describeArray(Either, Info); failed(Result))
+      return Result;
+    Unit = Info.Format.bytes();
+  }
+  Read.Size = {P.extent.width * Unit, P.extent.height, P.extent.depth};
+  Read.Way = direction(P.kind);
+  auto Locate = [&](const void *Array, const API(PitchedPtr) & Memory,
+                    API(Pos) At, Region & Found) {
+    return Array ? locateInArray(Array, {At.x * Unit, At.y, At.z}, Read.Size,
+                                 Found)
+                 : give(&Found, region(Memory).from(At.x, At.y, At.z));
+  };
+  return ifValid(Locate(P.dstArray, P.dstPtr, P.dstPos, Read.To), [&] {
+    return Locate(P.srcArray, P.srcPtr, P.srcPos, Read.From);
+  });
 }
 
 extern "C" {

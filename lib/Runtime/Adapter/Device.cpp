@@ -94,12 +94,12 @@ extern "C" {
 
 Error API(GetLastError)() {
   ApiCall Call;
-  return static_cast<Error>(takeLastError());
+  return vendorError(takeLastError());
 }
 
 Error API(PeekAtLastError)() {
   ApiCall Call;
-  return static_cast<Error>(peekLastError());
+  return vendorError(peekLastError());
 }
 
 const char *API(GetErrorName)(Error Code) {
@@ -157,12 +157,18 @@ Error API(DeviceCanAccessPeer)(int *Can, int Device, int Peer) {
 }
 
 // The only device is not its own peer.
-Error API(DeviceEnablePeerAccess)(int, unsigned) {
-  return call([] { return Status::InvalidDevice; });
+Error API(DeviceEnablePeerAccess)(int Peer, unsigned) {
+  return call([&] {
+    return ifValid(checkDevice(Peer),
+                   [] { return Status::PeerAccessUnsupported; });
+  });
 }
 
-Error API(DeviceDisablePeerAccess)(int) {
-  return call([] { return Status::InvalidDevice; });
+Error API(DeviceDisablePeerAccess)(int Peer) {
+  return call([&] {
+    return ifValid(checkDevice(Peer),
+                   [] { return Status::PeerAccessNotEnabled; });
+  });
 }
 
 Error API(DeviceSynchronize)() { return call(synchronizeDevice); }

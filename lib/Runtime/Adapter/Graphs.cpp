@@ -27,8 +27,10 @@ Status readTask(const API(Memcpy3DParms) & P, Task &Read) {
 }
 
 Status readTask(const API(MemsetParams) & P, Task &Read) {
-  Read = Fill{{P.dst, P.pitch},
-              {P.width * P.elementSize, P.height},
+  size_t RowBytes = P.width * P.elementSize;
+  // The pitch of a single row is not read.
+  Read = Fill{{P.dst, P.height > 1 ? P.pitch : RowBytes},
+              {RowBytes, P.height},
               P.value,
               P.elementSize};
   return Status::Success;

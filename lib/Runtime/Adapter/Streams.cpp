@@ -64,8 +64,7 @@ Error API(StreamAddCallback)(Stream In, API(StreamCallback_t) Function,
                              void *Data, unsigned) {
   auto Invoke = [](const StreamCallback &Self, Status Result) {
     reinterpret_cast<API(StreamCallback_t)>(Self.Function)(
-        static_cast<Stream>(Self.Stream), static_cast<Error>(Result),
-        Self.Data);
+        static_cast<Stream>(Self.Stream), vendorError(Result), Self.Data);
   };
   return call(addStreamCallback,
               {Invoke, reinterpret_cast<void *>(Function), In, Data});

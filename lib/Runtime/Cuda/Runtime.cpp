@@ -45,8 +45,12 @@ Conventions vendorConventions() {
       GPUPORT_CUDA_13 ? Status::InvalidValue : Status::InvalidConfiguration;
   return {.BadLaunchShape = BadShape,
           .BeyondLaunchBounds = Status::InvalidValue,
-          .MisalignedAccess = Status::MisalignedAddress,
-          .SuccessClearsLastError = false};
+          .UnregisteredKernel = Status::InvalidHandle,
+          .SuccessClearsLastError = false,
+          .IdleStreamWaitsForLegacy = false,
+          .PrintsBadBlasParameter = true,
+          .EventFlags = cudaEventBlockingSync | cudaEventDisableTiming |
+                        cudaEventInterprocess};
 }
 
 extern "C" {

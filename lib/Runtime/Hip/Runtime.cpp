@@ -24,8 +24,13 @@ Error fillWith(void *To, T Value, size_t Count, Issue How) {
 Conventions vendorConventions() {
   return {.BadLaunchShape = Status::InvalidConfiguration,
           .BeyondLaunchBounds = Status::LaunchFailure,
-          .MisalignedAccess = Status::IllegalAddress,
-          .SuccessClearsLastError = HIP_VERSION_MAJOR < 7};
+          .UnregisteredKernel = Status::InvalidKernel,
+          .SuccessClearsLastError = HIP_VERSION_MAJOR < 7,
+          .IdleStreamWaitsForLegacy = true,
+          .PrintsBadBlasParameter = false,
+          .EventFlags = hipEventBlockingSync | hipEventDisableTiming |
+                        hipEventInterprocess | hipEventDisableSystemFence |
+                        hipEventReleaseToDevice | hipEventReleaseToSystem};
 }
 
 extern "C" {

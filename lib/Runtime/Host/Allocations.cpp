@@ -284,7 +284,9 @@ Status advise(const void *Start, size_t Bytes, int Advice, int Device) {
                 UnsetAccessedBy = 6;
   bool NamesDevice = Advice == SetPreferredLocation ||
                      Advice == SetAccessedBy || Advice == UnsetAccessedBy;
-  return checkManaged(Start, Bytes, NamesDevice ? Device : 0);
+  return failed(checkManaged(Start, Bytes, NamesDevice ? Device : 0))
+             ? Status::InvalidValue
+             : Status::Success;
 }
 
 Status attachToStream(StreamHandle Stream, const void *Start) {

@@ -23,8 +23,9 @@ size_t span(const Region &Where, const Extent &Size) {
 }
 
 Status checkShape(const Region &Where, const Extent &Size) {
-  if (Where.Pitch < Size.RowBytes && Size.Rows * Size.Slices > 1)
-    return Status::InvalidPitch;
+  if (Where.Pitch < Size.RowBytes)
+    return Size.Rows * Size.Slices > 1 ? Status::InvalidPitch
+                                       : Status::InvalidValue;
   return Size.Slices > 1 && Where.RowsPerSlice < Size.Rows
              ? Status::InvalidValue
              : Status::Success;

@@ -1,13 +1,14 @@
 #include "Runtime/Host/Device.h"
 
 #include "Runtime/Host/Allocations.h"
+#include "Runtime/Host/Images.h"
 #include "Runtime/Host/Queue.h"
 
 namespace gpuport::rt::host {
 namespace {
 
 constexpr std::array<size_t, 7> DefaultLimits = {1024, 8650752, 8 << 20, 0,
-                                                 2048, 64,      0};
+                                                 2048, 64,      9830400};
 
 std::array<size_t, 7> Limits = DefaultLimits;
 Preferences Preferred;
@@ -40,10 +41,11 @@ Preferences &preferences() { return Preferred; }
 Status resetDevice() {
   waitUntil(endOfAllWork());
   resetAllocations();
+  resetImages();
   resetStreams();
   Limits = DefaultLimits;
   Preferred = {};
-  forgetFailure();
+  resetFailure();
   return Status::Success;
 }
 

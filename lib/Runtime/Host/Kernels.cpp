@@ -1,6 +1,7 @@
 #include "Runtime/Host/Kernels.h"
 
 #include "Runtime/Engine/Engine.h"
+#include "Runtime/Host/Images.h"
 #include "Runtime/Host/Modules.h"
 #include "Runtime/Host/Queue.h"
 #include "Target/Datasheet.h"
@@ -96,7 +97,7 @@ Status errorFor(KernelStatus Ending) {
   case KernelStatus::IllegalAddress:
     return Status::IllegalAddress;
   case KernelStatus::MisalignedAddress:
-    return conventions().MisalignedAccess;
+    return Status::MisalignedAddress;
   }
   __builtin_unreachable();
 }
@@ -106,7 +107,8 @@ Status errorFor(KernelStatus Ending) {
 Status prepare(const KernelCall &Call, Work &Prepared) {
   const RegisteredKernel *Kernel = findKernel(Call.Kernel);
   if (!Kernel)
-    return Status::InvalidKernel;
+    return Call.Kernel ? conventions().UnregisteredKernel
+                       : Status::InvalidKernel;
   if (Status Result = validate(Call, *Kernel); failed(Result))
     return Result;
   const auto &[Grid, Block, SharedBytes] = Call.Shape;
@@ -120,6 +122,7 @@ Status prepare(const KernelCall &Call, Work &Prepared) {
                 What.Arguments = Packed.data();
                 What.Op = &Op;
                 spoilDevice(errorFor(execute(What)));
+                spoilDevice(takeImageFailure(Op));
               }};
   return Status::Success;
 }

@@ -41,16 +41,16 @@ Status refuseFreed(std::string_view Action, const Allocation &Memory) {
 Status refuseOverrun(const MemoryUse &Use, const Allocation &Memory) {
   ptrdiff_t Offset = static_cast<const char *>(Use.Start) - Memory.Start;
   std::string From = Offset ? " from byte " + std::to_string(Offset) : "";
-  return refuse(
-      {.Check = "out-of-bounds",
-       .Message = std::string(Use.Action) + " " + countBytes(Use.Bytes) + From +
-                  " of " + nameOf(Memory) + ", but it has " +
-                  countBytes(Memory.Size) + ", allocated at " +
-                  describe(Memory.AllocatedAt),
-       .Help = "the call fails and does nothing; sizes are in bytes, both here "
-               "and where the memory is allocated",
-       .Related = Memory.AllocatedAt,
-       .RelatedMessage = "allocated here"});
+  return refuse({.Check = "out-of-bounds",
+                 .Message = std::string(Use.Action) + " " +
+                            countBytes(Use.Bytes) + From + " of " +
+                            nameOf(Memory) + ", but it has " +
+                            countBytes(Memory.Size) + ", allocated at " +
+                            describe(Memory.AllocatedAt),
+                 .Help = "the call does nothing; check its sizes against the "
+                         "allocation's, which is in bytes",
+                 .Related = Memory.AllocatedAt,
+                 .RelatedMessage = "allocated here"});
 }
 
 } // namespace
@@ -80,8 +80,8 @@ Status checkUse(const MemoryUse &Use) {
                    .Message = std::string(Use.Action) +
                               " the host's own memory, where it needs the "
                               "device's",
-                   .Help = "the call fails and does nothing; check the order "
-                           "of its pointers, and a copy's direction"});
+                   .Help = "the call does nothing; check which pointer goes "
+                           "where, and a copy's direction"});
   return checkWithin(Use, *Memory);
 }
 

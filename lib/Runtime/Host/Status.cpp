@@ -4,6 +4,8 @@
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Core/Program.h"
 
+#include <utility>
+
 namespace gpuport::rt::host {
 namespace {
 
@@ -26,15 +28,14 @@ Status ApiCall::finish(Status Result) {
   return Result;
 }
 
-Status peekLastError() { return failed(LastError) ? LastError : stickyError(); }
+Status peekLastError() { return LastError; }
 
-Status takeLastError() {
-  Status Last = peekLastError();
-  LastError = Status::Success;
-  return Last;
+Status takeLastError() { return std::exchange(LastError, Status::Success); }
+
+void spoilDevice(Status Why) {
+  if (!failed(Failure))
+    Failure = Why;
 }
-
-void spoilDevice(Status Why) { Failure = Why; }
 
 bool isDeviceSpoiled() { return failed(Failure); }
 
@@ -42,16 +43,23 @@ Status noticeFailure() { return NoticedFailure = Failure; }
 
 Status stickyError() { return NoticedFailure; }
 
-void forgetFailure() { Failure = NoticedFailure = Status::Success; }
+void resetFailure() {
+  if (failed(Failure))
+    Failure = NoticedFailure = Status::DeviceUnavailable;
+}
 
 const char *wordError(const char *Text, Status Error) {
   // The vendors disagree on which of these a bad launch is.
   if (Error == Status::InvalidConfiguration)
     Error = Status::InvalidValue;
-  ApiCall Call;
   std::string Meaning = "error " + std::to_string(static_cast<int>(Error));
+  return wordError(Text, Meaning.c_str());
+}
+
+const char *wordError(const char *Text, const char *Meaning) {
+  ApiCall Call;
   for (Observer *Watcher : observers())
-    Watcher->errorWorded(Text, Meaning.c_str());
+    Watcher->errorWorded(Text, Meaning);
   return Text;
 }
 

@@ -8,7 +8,7 @@
 
 namespace gpuport::rt::host {
 
-/// CUDA and HIP give these the same numbers.
+/// The numbers are CUDA's, and HIP's too where it has the error.
 enum class Status {
   Success = 0,
   InvalidValue = 1,
@@ -20,19 +20,21 @@ enum class Status {
   InvalidDirection = 21,
   InvalidFilterSetting = 26,
   InvalidNormSetting = 27,
+  DeviceUnavailable = 46,
   InvalidKernel = 98,
   InvalidDevice = 101,
   UnsupportedLimit = 215,
+  PeerAccessUnsupported = 217,
   InvalidHandle = 400,
   IllegalState = 401,
   IllegalAddress = 700,
+  PeerAccessNotEnabled = 705,
   AssertionFailed = 710,
   AlreadyRegistered = 712,
   NotRegistered = 713,
   MisalignedAddress = 716,
   LaunchFailure = 719,
   CooperativeLaunchTooLarge = 720,
-  NotPermitted = 800,
   NotSupported = 801,
   CaptureUnsupported = 900,
   CaptureInvalidated = 901,
@@ -59,8 +61,14 @@ template <typename T, typename U> Status give(T *Out, const U &Value) {
 struct Conventions {
   Status BadLaunchShape;
   Status BeyondLaunchBounds;
-  Status MisalignedAccess;
+  Status UnregisteredKernel;
   bool SuccessClearsLastError;
+  /// Whether waiting for a blocking stream also waits for later work in the
+  /// legacy one.
+  bool IdleStreamWaitsForLegacy;
+  bool PrintsBadBlasParameter;
+  /// The flags that an event can have.
+  unsigned EventFlags;
 };
 
 /// The adapter sets these before the program's constructors run.
@@ -91,10 +99,13 @@ Status noticeFailure();
 /// The failure that every call now returns, or Success.
 Status stickyError();
 
-void forgetFailure();
+/// The device has been reset, which does not mend one that has failed.
+void resetFailure();
 
 /// Returns \p Text, after telling observers that it stands for \p Error.
 const char *wordError(const char *Text, Status Error);
+/// For a library's error, which \p Meaning names alike for both vendors.
+const char *wordError(const char *Text, const char *Meaning);
 
 /// Ends the program with status 3, because \p What is not modelled.
 [[noreturn]] void unsupported(const char *What);

@@ -129,7 +129,8 @@ Status describeStream(StreamHandle Stream, StreamInfo &Info) {
 Status synchronizeStream(StreamHandle Stream) {
   Queue *Found = nullptr;
   Status Result = findIdleQueue(Stream, Found);
-  if (!failed(Result))
+  if (!failed(Result) &&
+      (Found->isLegacy() || conventions().IdleStreamWaitsForLegacy))
     Result = extend(*Found, [](Moment &) {});
   return failed(Result) ? Result : waitUntil(Found->Tail);
 }
@@ -140,7 +141,9 @@ Status synchronizeDevice() {
 }
 
 Status createEvent(EventHandle *Created, unsigned Flags) {
-  return Events.create(Created, {.Flags = Flags});
+  return Flags & ~conventions().EventFlags
+             ? Status::InvalidValue
+             : Events.create(Created, {.Flags = Flags});
 }
 
 Status destroyEvent(EventHandle Event) {

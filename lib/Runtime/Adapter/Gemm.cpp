@@ -1,0 +1,184 @@
+// The matrix products of cuBLAS and hipBLAS.
+
+#include "Runtime/Adapter/Blas.h"
+
+#ifdef BLAS
+namespace gpuport::adapter {
+namespace {
+
+Element element(API(DataType) Type) {
+  switch (Type) {
+  case DATA_TYPE(R_32F):
+    return Element::Float;
+  case DATA_TYPE(R_64F):
+    return Element::Double;
+  case DATA_TYPE(R_16F):
+    return Element::Half;
+  case DATA_TYPE(R_16BF):
+    return Element::BFloat;
+  case DATA_TYPE(R_8I):
+    return Element::Int8;
+  case DATA_TYPE(R_32I):
+    return Element::Int32;
+  case DATA_TYPE(C_32F):
+    return Element::ComplexFloat;
+  case DATA_TYPE(C_64F):
+    return Element::ComplexDouble;
+  default:
+    unsupported("BLAS data type", Type);
+  }
+}
+
+/// The type of the factors of a product whose result is a \p Result.
+Element factors(BLAS(ComputeType_t) Type, Element Result) {
+  if (Result == Element::ComplexFloat || Result == Element::ComplexDouble)
+    return Result;
+  switch (Type) {
+  case BLAS_CONSTANT(COMPUTE_16F):
+  case BLAS_CONSTANT(COMPUTE_16F_PEDANTIC):
+    return Element::Half;
+  case BLAS_CONSTANT(COMPUTE_64F):
+  case BLAS_CONSTANT(COMPUTE_64F_PEDANTIC):
+    return Element::Double;
+  case BLAS_CONSTANT(COMPUTE_32I):
+  case BLAS_CONSTANT(COMPUTE_32I_PEDANTIC):
+    return Element::Int32;
+  default:
+    return Element::Float;
+  }
+}
+
+#if defined(__HIP_PLATFORM_AMD__) && hipblasVersionMajor < 3
+#define GPUPORT_HIPBLAS_2
+
+Element element(hipblasDatatype_t Type) {
+  switch (Type) {
+  case HIPBLAS_R_32F:
+    return Element::Float;
+  case HIPBLAS_R_64F:
+    return Element::Double;
+  case HIPBLAS_R_16F:
+    return Element::Half;
+  case HIPBLAS_R_16B:
+    return Element::BFloat;
+  case HIPBLAS_R_8I:
+    return Element::Int8;
+  case HIPBLAS_R_32I:
+    return Element::Int32;
+  default:
+    unsupported("BLAS data type", Type);
+  }
+}
+
+Element factors(hipblasDatatype_t Type, Element) { return element(Type); }
+#endif
+
+} // namespace
+
+extern "C" {
+
+// NOLINTBEGIN(bugprone-macro-parentheses): T and the others are types.
+#define DEFINE_PRODUCTS(Prefix, Suffix, T, Type)                               \
+  BlasStatus BLAS(Prefix##gemm##Suffix)(                                       \
+      Blas H, BlasOperation OpA, BlasOperation OpB, int M, int N, int K,       \
+      const T *Alpha, const T *A, int LdA, const T *B, int LdB, const T *Beta, \
+      T *C, int LdC) {                                                         \
+    return blasCall(gemm, H,                                                   \
+                    {M,                                                        \
+                     N,                                                        \
+                     K,                                                        \
+                     Type,                                                     \
+                     Alpha,                                                    \
+                     {A, Type, LdA, transpose(OpA)},                           \
+                     {B, Type, LdB, transpose(OpB)},                           \
+                     Beta,                                                     \
+                     {C, Type, LdC}});                                         \
+  }                                                                            \
+  BlasStatus BLAS(Prefix##gemmBatched##Suffix)(                                \
+      Blas H, BlasOperation OpA, BlasOperation OpB, int M, int N, int K,       \
+      const T *Alpha, const T *const *A, int LdA, const T *const *B, int LdB,  \
+      const T *Beta, T *const *C, int LdC, int Batch) {                        \
+    return blasCall(gemm, H,                                                   \
+                    {M,                                                        \
+                     N,                                                        \
+                     K,                                                        \
+                     Type,                                                     \
+                     Alpha,                                                    \
+                     {A, Type, LdA, transpose(OpA)},                           \
+                     {B, Type, LdB, transpose(OpB)},                           \
+                     Beta,                                                     \
+                     {C, Type, LdC},                                           \
+                     Batch,                                                    \
+                     true});                                                   \
+  }                                                                            \
+  BlasStatus BLAS(Prefix##gemmStridedBatched##Suffix)(                         \
+      Blas H, BlasOperation OpA, BlasOperation OpB, int M, int N, int K,       \
+      const T *Alpha, const T *A, int LdA, long long StepA, const T *B,        \
+      int LdB, long long StepB, const T *Beta, T *C, int LdC, long long StepC, \
+      int Batch) {                                                             \
+    return blasCall(gemm, H,                                                   \
+                    {M,                                                        \
+                     N,                                                        \
+                     K,                                                        \
+                     Type,                                                     \
+                     Alpha,                                                    \
+                     {A, Type, LdA, transpose(OpA), StepA},                    \
+                     {B, Type, LdB, transpose(OpB), StepB},                    \
+                     Beta,                                                     \
+                     {C, Type, LdC, Transpose::No, StepC},                     \
+                     Batch});                                                  \
+  }
+
+#define DEFINE_MIXED_PRODUCTS(Suffix, Data, Compute, Step)                     \
+  BlasStatus BLAS(GemmStridedBatchedEx##Suffix)(                               \
+      Blas H, BlasOperation OpA, BlasOperation OpB, int M, int N, int K,       \
+      const void *Alpha, const void *A, Data TypeA, int LdA, Step StepA,       \
+      const void *B, Data TypeB, int LdB, Step StepB, const void *Beta,        \
+      void *C, Data TypeC, int LdC, Step StepC, int Batch, Compute In,         \
+      BLAS(GemmAlgo_t)) {                                                      \
+    return blasCall(gemm, H,                                                   \
+                    {M,                                                        \
+                     N,                                                        \
+                     K,                                                        \
+                     factors(In, element(TypeC)),                              \
+                     Alpha,                                                    \
+                     {A, element(TypeA), LdA, transpose(OpA), StepA},          \
+                     {B, element(TypeB), LdB, transpose(OpB), StepB},          \
+                     Beta,                                                     \
+                     {C, element(TypeC), LdC, Transpose::No, StepC},           \
+                     Batch});                                                  \
+  }                                                                            \
+  BlasStatus BLAS(GemmEx##Suffix)(                                             \
+      Blas H, BlasOperation OpA, BlasOperation OpB, int M, int N, int K,       \
+      const void *Alpha, const void *A, Data TypeA, int LdA, const void *B,    \
+      Data TypeB, int LdB, const void *Beta, void *C, Data TypeC, int LdC,     \
+      Compute In, BLAS(GemmAlgo_t) Algorithm) {                                \
+    return BLAS(GemmStridedBatchedEx##Suffix)(                                 \
+        H, OpA, OpB, M, N, K, Alpha, A, TypeA, LdA, 0, B, TypeB, LdB, 0, Beta, \
+        C, TypeC, LdC, 0, 1, In, Algorithm);                                   \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+DEFINE_PRODUCTS(S, , float, Element::Float)
+DEFINE_PRODUCTS(D, , double, Element::Double)
+
+#ifndef __HIP_PLATFORM_AMD__
+DEFINE_PRODUCTS(H, , __half, Element::Half)
+DEFINE_PRODUCTS(C, , cuComplex, Element::ComplexFloat)
+DEFINE_PRODUCTS(Z, , cuDoubleComplex, Element::ComplexDouble)
+DEFINE_MIXED_PRODUCTS(, cudaDataType, cublasComputeType_t, long long)
+
+#elif defined(GPUPORT_HIPBLAS_2)
+// With HIPBLAS_V2 defined, a program calls the functions that end in _v2.
+DEFINE_PRODUCTS(H, , hipblasHalf, Element::Half)
+DEFINE_PRODUCTS(C, , hipblasComplex, Element::ComplexFloat)
+DEFINE_PRODUCTS(Z, , hipblasDoubleComplex, Element::ComplexDouble)
+DEFINE_PRODUCTS(C, _v2, hipComplex, Element::ComplexFloat)
+DEFINE_PRODUCTS(Z, _v2, hipDoubleComplex, Element::ComplexDouble)
+DEFINE_MIXED_PRODUCTS(, hipblasDatatype_t, hipblasDatatype_t, hipblasStride)
+DEFINE_MIXED_PRODUCTS(_v2, hipDataType, hipblasComputeType_t, hipblasStride)
+#endif
+}
+
+} // namespace gpuport::adapter
+#endif
