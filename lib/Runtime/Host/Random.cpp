@@ -38,15 +38,21 @@ public:
 
   void setSeed(uint64_t New) {
     Seed = New;
-    setOffset(Algorithm.SeedKeepsPlace ? KeptPlace : Offset);
+    bool Used = Place != Offset || IsLost;
+    setOffset(Algorithm.SeedKeepsPlace ? Place : Offset);
+    IsLost = Used && Algorithm.PlacesPerTurn > 1;
   }
 
   void setOffset(uint64_t New) {
-    Place = KeptPlace = Offset = New;
+    Place = Offset = New;
+    IsLost = false;
     Engines.clear();
   }
 
   void fill(void *To, size_t Count, const RandomRequest &What) {
+    if (IsLost)
+      unsupported(
+          "a Philox generator that is given a new seed but no new offset");
     unsigned Places = Algorithm.PlacesPerTurn;
     for (size_t Done = 0; Done < Count;) {
       EngineState &Engine = engine(Place / Places % Algorithm.Engines);
@@ -58,7 +64,6 @@ public:
       for (unsigned Index = First; Index < First + Taken; ++Index)
         storeValue(To, Done++, Values[Index], What);
       Place += Places == 1 ? 1 : Taken;
-      KeptPlace += Places == 1 ? 1 : Taken % Places;
       // The rest of an unfinished turn is drawn again.
       if (Place % Places == 0)
         Engine = Advanced;
@@ -85,9 +90,8 @@ private:
   }
 
   uint64_t Seed, Offset = 0, Place = 0;
-  /// Where a new seed goes on from. Of turns that stand for several places,
-  /// cuRAND counts only those that a request split.
-  uint64_t KeptPlace = 0;
+  /// Where cuRAND's Philox goes on from after a new seed is not known.
+  bool IsLost = false;
   std::vector<EngineState> Engines;
   EngineState Unstarted{};
 };

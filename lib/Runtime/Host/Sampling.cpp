@@ -141,19 +141,21 @@ struct Footprint {
   }
 };
 
+enum class Lookup { Nearest, Blend, Gather };
+
 /// A layer is no coordinate, and a line is sampled as a plane of one row.
 Footprint locate(const Image &In, int Axes, std::array<float, 3> Given,
-                 uint32_t Layer, bool Blends) {
+                 uint32_t Layer, Lookup How) {
   Footprint Found;
   Found.First[2] = std::min<int64_t>(Layer, In.Size[2] - 1);
   for (int Axis = 0; Axis < std::max(Axes, 2); ++Axis) {
     double Texels = texelCoordinate(In, Given[Axis], Axis);
-    if (!Blends) {
+    if (How == Lookup::Nearest) {
       Found.First[Axis] = std::floor(Texels);
       continue;
     }
     int64_t Fixed = std::floor((Texels - 0.5) * FullWeight + 0.5);
-    if (addressing(In, Axis) == AddressMode::Clamp)
+    if (How == Lookup::Blend && addressing(In, Axis) == AddressMode::Clamp)
       Fixed = std::clamp<int64_t>(Fixed, 0, (In.Size[Axis] - 1) * FullWeight);
     Found.First[Axis] = Fixed >> WeightBits;
     Found.Fraction[Axis] = Fixed & (FullWeight - 1);
@@ -275,7 +277,8 @@ uint64_t __gpuport_texture_sample(int Pair, uint64_t Handle, int Axes, float X,
   if (!In || 2 * Pair >= In->Format.channels())
     return 0;
   bool Blends = In->How.Interpolates;
-  Footprint Around = locate(*In, Axes, {X, Y, Z}, Layer, Blends);
+  Footprint Around = locate(*In, Axes, {X, Y, Z}, Layer,
+                            Blends ? Lookup::Blend : Lookup::Nearest);
   return pairOf(Pair, In->Format.channels(), [&](int Channel) {
     return Blends ? blendedWord(*In, Around, Channel)
                   : nearestWord(*In, Around.First, Channel);
@@ -289,7 +292,7 @@ uint64_t __gpuport_texture_gather(int Pair, uint64_t Handle, int Channel,
   const Image *In = useImage(Handle);
   if (!In || Channel >= In->Format.channels())
     return 0;
-  Footprint Around = locate(*In, 2, {X, Y}, 0, true);
+  Footprint Around = locate(*In, 2, {X, Y}, 0, Lookup::Gather);
   return pairOf(Pair, 4, [&](int Which) {
     constexpr int Corners[] = {2, 3, 1, 0};
     return nearestWord(*In, Around.corner(Corners[Which]), Channel);

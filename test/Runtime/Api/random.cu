@@ -30,7 +30,8 @@ int main() {
     curandCreateGenerator(&g, type);
     show<unsigned>("unseeded", " %u", 10, curandGenerate(g, bits, 10));
     curandSetPseudoRandomGeneratorSeed(g, 7);
-    show<unsigned>("seeded late", " %u", 10, curandGenerate(g, bits, 10));
+    if (type != CURAND_RNG_PSEUDO_PHILOX4_32_10)
+      show<unsigned>("seeded late", " %u", 10, curandGenerate(g, bits, 10));
     curandDestroyGenerator(g);
     curandCreateGenerator(&g, type);
     curandSetPseudoRandomGeneratorSeed(g, 1234);
@@ -43,7 +44,8 @@ int main() {
     show<double>("normal double", " %.9f", 9000, curandGenerateNormalDouble(g, doubles, 9000, 1, 2));
     show<float>("log-normal", " %.3f", 100, curandGenerateLogNormal(g, floats, 100, 0, 0.5f));
     curandSetPseudoRandomGeneratorSeed(g, 99);
-    show<unsigned>("reseeded", " %u", 10, curandGenerate(g, bits, 10));
+    if (type != CURAND_RNG_PSEUDO_PHILOX4_32_10)
+      show<unsigned>("reseeded", " %u", 10, curandGenerate(g, bits, 10));
     curandSetGeneratorOffset(g, 100003);
     show<unsigned>("offset", " %u", 5000, curandGenerate(g, bits, 5000));
     printf("  odd count: %d\n", curandGenerateNormal(g, floats, 3, 0, 1));
