@@ -24,6 +24,7 @@ foreach(library Target Runtime Support Report Frontend Analysis Lint Translate
   endif()
 endforeach()
 add_subdirectory(tools/gpuport)
+add_subdirectory(tools/api-map)
 option(BUILD_TESTING "Build what the tests need" ON)
 if(BUILD_TESTING)
   add_subdirectory(test)

@@ -1,10 +1,92 @@
 #include "Translate/Translate.h"
 
+#include "Translate/FilePort.h"
+#include "Translate/Parse.h"
+#include "Translate/PortCheck.h"
+#include "Translate/Rewrites/Rewrites.h"
+#include "llvm/Support/Parallel.h"
+
 #include <mutex>
 
 using namespace llvm;
 
 namespace gpuport {
+namespace {
+
+/// A unit that parsed, kept for checking its port.
+struct CheckableUnit {
+  std::string Main;
+  std::vector<std::string> Files;
+  SourceKind Kind;
+  CompileOptions Options;
+};
+
+/// Whether the file includes a header of HIP's whatever is defined.
+bool isHipAlready(const SourceFile &File) {
+  if (StringRef(File.Path).ends_with(".hip"))
+    return true;
+  if (!StringRef(File.Text).contains("hip/"))
+    return false;
+  Tokens Code(File.Text);
+  int Outermost = includeGuard(Code) ? 1 : 0;
+  return any_of(Code.directives(), [&](const DirectiveLine &Line) {
+    std::optional<IncludedName> Header = Code.includedName(Line);
+    return Header && Header->Name.starts_with("hip/") &&
+           Line.Depth <= Outermost;
+  });
+}
+
+Finding parseFailure(const SourceFile &File, const Finding &First) {
+  return {checks::Unchecked, Severity::Error,
+          First.Where.File.empty() ? Location{File.Path} : First.Where,
+          "the code does not parse, so it was ported by its tokens alone",
+          "fix the error, or give the -I and -D flags that it needs; until "
+          "then, what depends on types is neither ported nor checked"};
+}
+
+void countChanges(const FileNotes &File, PortStatistics &Statistics) {
+  StringRef Text = File.Text;
+  Statistics.Lines = Text.count('\n') + (!Text.empty() && Text.back() != '\n');
+  std::optional<size_t> LastLine;
+  for (const Edit &Change : File.Edits) {
+    if (Change.Rewrite == SupportRewrite) {
+      Statistics.SupportLines += StringRef(Change.Text).count('\n');
+      continue;
+    }
+    size_t Line = Text.find('\n', Change.Begin);
+    Statistics.ChangedLines += std::exchange(LastLine, Line) != Line;
+    if (!isRenaming(Change.Rewrite) && Change.Role != Edit::Closes)
+      ++Statistics.Rewrites[Change.Rewrite];
+  }
+}
+
+PortedFile portFile(FileNotes &File, const Tokens &Code,
+                    const ProgramFacts &Program,
+                    const TranslateOptions &Options) {
+  FilePort Port(File, Code, Program, Options);
+  if (File.IsHip)
+    File.Edits = {};
+  runTokenRewrites(Port);
+  EditedText Edited = File.Edits.apply(File.Text);
+  for (const Edit &Lost : Edited.Conflicts)
+    File.Findings.push_back(
+        {checks::Conflict, Severity::Error, File.locate(Lost.Begin),
+         "two rewrites overlap here, and '" + Lost.Rewrite + "' was not made",
+         "it would have written '" + Lost.Text + "'; port this by hand"});
+  countChanges(File, Port.Statistics);
+  return {File.Path,  File.Text,    std::move(Edited.Text),
+          File.Given, File.Checked, std::move(Port.Statistics)};
+}
+
+/// Renaming the runtime's names, whose signatures the map has compared, gives
+/// code that compiles. Skipping the second parse there halves the time taken.
+bool isSurelyValid(const PortedFile &File) {
+  const PortStatistics &Counts = File.Statistics;
+  return Counts.Rewrites.empty() && Counts.SupportLines == 0 &&
+         all_of(make_first_range(Counts.Ported), isEverydayName);
+}
+
+} // namespace
 
 PortStatistics &PortStatistics::operator+=(const PortStatistics &Other) {
   for (auto Counts : {&PortStatistics::Ported, &PortStatistics::Unported,
@@ -20,33 +102,112 @@ PortStatistics &PortStatistics::operator+=(const PortStatistics &Other) {
 struct Translator::State {
   TranslateOptions Options;
   std::mutex Lock;
-  std::map<std::string, std::string> Files;
+  NotesByFile Files;
+  std::vector<CheckableUnit> Units;
+  Translation Result;
+
+  std::map<std::string, PortedFile> portFiles();
+  void checkPorts(const std::map<std::string, PortedFile> &Ports);
 };
+
+std::map<std::string, PortedFile> Translator::State::portFiles() {
+  ProgramFacts Program{.HasManyFiles = Files.size() > 1};
+  std::vector<Tokens> Code;
+  for (auto &[Key, File] : Files) {
+    File.IsHip |= !File.Given && isHipAlready({File.Path, File.Text});
+    const Tokens &Lexed = Code.emplace_back(File.Text);
+    for (int I : Lexed.indices())
+      if (Lexed[I].isWord() && !Program.Words.contains(Lexed[I].Text))
+        Program.Words.emplace(Lexed[I].Text);
+    if (!File.IsHip)
+      Program.Collisions.merge(File.Collisions);
+  }
+  std::map<std::string, PortedFile> Ports;
+  for (auto [Entry, Lexed] : zip(Files, Code))
+    Ports[Entry.first] = portFile(Entry.second, Lexed, Program, Options);
+  return Ports;
+}
+
+void Translator::State::checkPorts(
+    const std::map<std::string, PortedFile> &Ports) {
+  parallelForEach(Units, [&](const CheckableUnit &Unit) {
+    std::vector<const FileNotes *> Parts;
+    bool Trusted = true;
+    for (const std::string &Key : Unit.Files) {
+      Parts.push_back(&Files.at(Key));
+      // What is left unported would only be reported a second time.
+      if (hasFindingAtLeast(Parts.back()->Findings, Severity::Error))
+        return;
+      Trusted &= isSurelyValid(Ports.at(Key));
+    }
+    if (Trusted)
+      return;
+    std::vector<Finding> Problems =
+        checkPort(Files.at(Unit.Main), Parts, Unit.Kind, Unit.Options);
+    std::lock_guard Guard(Lock);
+    append_range(Result.Findings, Problems);
+  });
+}
 
 Translator::Translator(TranslateOptions Options)
     : Self(new State{std::move(Options)}) {}
 
 Translator::~Translator() = default;
 
-Error Translator::addUnit(const SourceFile &File, const CompileOptions &) {
-  addByTokens(File);
+Error Translator::addUnit(const SourceFile &File,
+                          const CompileOptions &Options) {
+  SourceFile Source = File;
+  Source.Lang = isHipAlready(File) ? Language::Hip : Language::Cuda;
+  Expected<ParsedUnit> Unit = parseUnit(Source, Options, Self->Options);
+  if (!Unit)
+    return Unit.takeError();
+
+  std::string Main = fileKey(File.Path);
+  Unit->Files[Main].NeedsRuntime = !Source.isHostOnly();
+  CheckableUnit Checkable{Main, {}, File.Kind, Options};
+
+  std::lock_guard Guard(Self->Lock);
+  for (auto &[Key, Notes] : Unit->Files) {
+    Checkable.Files.push_back(Key);
+    Self->Files[Key].merge(std::move(Notes));
+  }
+  Translation &Result = Self->Result;
+  append_range(Result.Inspection, Unit->Inspection);
+  append_range(Result.Findings, Unit->Errors);
+  if (!Unit->Errors.empty())
+    Result.Findings.push_back(parseFailure(File, Unit->Errors.front()));
+  else if (Source.Lang == Language::Cuda)
+    Self->Units.push_back(std::move(Checkable));
   return Error::success();
 }
 
 void Translator::addByTokens(const SourceFile &File) {
+  FileNotes Notes{.Path = File.Path,
+                  .Text = File.Text,
+                  .Given = true,
+                  .IsHip = isHipAlready(File),
+                  .NeedsRuntime = StringRef(File.Path).ends_with(".cu")};
   std::lock_guard Guard(Self->Lock);
-  Self->Files[File.Path] = File.Text;
+  Self->Files[fileKey(File.Path)].merge(std::move(Notes));
 }
 
 Translation Translator::finish() {
-  Translation Result;
-  for (const auto &[Path, Text] : Self->Files) {
-    Result.Files.push_back({Path, Text, Text, /*Given=*/true});
-    Result.Findings.push_back({"unported",
-                               Severity::Error,
-                               {Path},
-                               "no rewrite applies to this file"});
+  std::map<std::string, PortedFile> Ports = Self->portFiles();
+  Self->checkPorts(Ports);
+
+  Translation Result = std::move(Self->Result);
+  for (auto &[Key, File] : Self->Files) {
+    Result.Files.push_back(std::move(Ports[Key]));
+    for (Finding &Found : File.Findings) {
+      Found.Where.File = File.Path;
+      Result.Findings.push_back(std::move(Found));
+    }
   }
+  std::ranges::sort(Result.Files, {}, [](const PortedFile &File) {
+    return std::pair(!File.Given, StringRef(File.Path));
+  });
+  sortFindings(Result.Findings);
+  sortFindings(Result.Inspection);
   return Result;
 }
 

@@ -34,11 +34,6 @@ struct TranslateOptions {
   WarpMode Warp = WarpMode::Emulate32;
   /// Write launches as hipLaunchKernelGGL(...) instead of <<<...>>>.
   bool LaunchMacro = false;
-  /// Given the name in an #include of the file at \p Includer, as written and
-  /// without its quotes, returns the name to write instead. Not asked about the
-  /// vendor's headers. If unset, no include of the user's is renamed.
-  std::function<std::string(llvm::StringRef Includer, llvm::StringRef Name)>
-      RenameInclude;
   /// Called once for each unit that parsed without error, on the host side's
   /// AST, so that lints need no parse of their own. Called from the thread of
   /// addUnit(); what it returns ends in Translation::Inspection.

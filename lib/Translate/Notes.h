@@ -1,0 +1,85 @@
+// What parsing has shown about one file. The rewrites that read the AST fill it
+// in; those that read tokens start from it. Places are byte offsets, so the
+// notes of several units simply add up.
+
+#ifndef GPUPORT_TRANSLATE_NOTES_H
+#define GPUPORT_TRANSLATE_NOTES_H
+
+#include "Report/Finding.h"
+#include "Translate/Edits.h"
+
+#include <map>
+
+namespace gpuport {
+
+/// The checks under which the translator reports.
+namespace checks {
+/// Left for a person to port.
+inline constexpr char Unported[] = "unported";
+/// Ported, but it may behave differently.
+inline constexpr char Differs[] = "port-differs";
+/// Under --warp=native, depends on the width of a warp.
+inline constexpr char WarpSize[] = "warp-size";
+/// Not parsed, so ported by tokens alone.
+inline constexpr char Unchecked[] = "port-unchecked";
+/// The port does not compile as HIP.
+inline constexpr char Broken[] = "port-error";
+/// Two rewrites want to change the same text.
+inline constexpr char Conflict[] = "edit-conflict";
+} // namespace checks
+
+using NameSet = std::set<std::string, std::less<>>;
+
+struct FileNotes {
+  std::string Path, Text;
+  bool Given = false;
+  /// Covered by a parse without errors.
+  bool Checked = false;
+  /// Covered by a parse with errors.
+  bool HasErrors = false;
+  /// HIP already, and so left alone.
+  bool IsHip = false;
+  /// nvcc compiles it with CUDA's runtime header in front.
+  bool NeedsRuntime = false;
+
+  EditList Edits;
+  std::vector<Finding> Findings;
+  /// Standard headers that the port must include.
+  NameSet Headers;
+  /// Whole lines, such as pragmas, for the top of the port.
+  NameSet OpeningLines;
+
+  /// Names of either API that the user declares too, anywhere in the unit.
+  NameSet UserNames;
+  /// Those of them that HIP's headers would clash with.
+  NameSet Collisions;
+  /// The macros that may be defined where the file is included.
+  NameSet OuterMacros;
+  /// Tokens seen to mean the vendor's declaration or macro.
+  std::set<unsigned> VendorUses;
+  /// Tokens that are right for HIP as they are, unless an edit says otherwise.
+  std::set<unsigned> Kept;
+  /// The '#' of each include that found a header of the user's.
+  std::set<unsigned> UserIncludes;
+  /// The "asm" of each statement seen, and whether it is in device code.
+  std::map<unsigned, bool> Assembly;
+  /// The "<<<" of each launch that must remain an expression.
+  std::set<unsigned> LaunchExpressions;
+  /// The names that "##" made, by the first operand's place.
+  std::map<unsigned, NameSet> Pastes;
+  /// The values of CUDA's version macros.
+  std::map<std::string, std::string, std::less<>> Versions;
+
+  void merge(FileNotes Other);
+  Location locate(unsigned Offset) const;
+};
+
+/// By real path.
+using NotesByFile = std::map<std::string, FileNotes>;
+
+/// The key of the file at \p Path in NotesByFile.
+std::string fileKey(llvm::StringRef Path);
+
+} // namespace gpuport
+
+#endif

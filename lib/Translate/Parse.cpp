@@ -1,0 +1,175 @@
+#include "Translate/Parse.h"
+
+#include "Translate/ApiMap.h"
+#include "Translate/AstUnit.h"
+#include "Translate/Rewrites/Rewrites.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+/// Notes what the preprocessor does in the user's files.
+class MacroWatcher : public PPCallbacks {
+public:
+  MacroWatcher(Preprocessor &PP, FileIndex &Files)
+      : Sources(PP.getSourceManager()), Files(Files) {
+    PP.setTokenWatcher([this](const clang::Token &T) { notePaste(T); });
+  }
+
+  /// The macros that the user's files and flags define.
+  NameSet UserMacros;
+
+private:
+  void FileChanged(SourceLocation Loc, FileChangeReason Reason,
+                   SrcMgr::CharacteristicKind, FileID) override {
+    if (Reason == EnterFile)
+      if (FileNotes *File = Files.spelling(Loc).File)
+        File->OuterMacros.insert(UserMacros.begin(), UserMacros.end());
+  }
+
+  void InclusionDirective(SourceLocation Hash, const clang::Token &, StringRef,
+                          bool, CharSourceRange, OptionalFileEntryRef Header,
+                          StringRef, StringRef, const clang::Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (Site Line = Files.spelling(Hash);
+        Line && Header && Kind == SrcMgr::C_User)
+      Line.File->UserIncludes.insert(Line.Range.Begin);
+  }
+
+  void MacroDefined(const clang::Token &Name, const MacroDirective *) override {
+    SourceLocation Loc = Name.getLocation();
+    StringRef Text = Name.getIdentifierInfo()->getName();
+    if (Files.spelling(Loc) ||
+        (Sources.isWrittenInCommandLineFile(Loc) && !Text.starts_with("__")))
+      UserMacros.insert(Text.str());
+  }
+
+  void MacroExpands(const clang::Token &Name, const MacroDefinition &Macro,
+                    SourceRange, const MacroArgs *) override {
+    notePaste(Name);
+    if (Site Use = Files.spelling(Name.getLocation()))
+      if (!Files.spelling(Macro.getMacroInfo()->getDefinitionLoc()))
+        Use.File->VendorUses.insert(Use.Range.Begin);
+  }
+
+  void notePaste(const clang::Token &T) {
+    SourceLocation Loc = T.getLocation();
+    if (!Loc.isMacroID() || !T.is(tok::identifier) ||
+        !Sources.isWrittenInScratchSpace(Sources.getSpellingLoc(Loc)))
+      return;
+    while (Sources.isMacroArgExpansion(Loc))
+      Loc = Sources.getImmediateSpellingLoc(Loc);
+    if (!Loc.isMacroID())
+      return;
+    if (Site Operand =
+            Files.spelling(Sources.getImmediateExpansionRange(Loc).getBegin()))
+      Operand.File->Pastes[Operand.Range.Begin].insert(
+          T.getIdentifierInfo()->getName().str());
+  }
+
+  const SourceManager &Sources;
+  FileIndex &Files;
+};
+
+class NoteAction : public ASTFrontendAction {
+public:
+  NoteAction(ParsedUnit &Result, const TranslateOptions &Options, Language Lang,
+             Side Half)
+      : Result(Result), Options(Options), Lang(Lang), Half(Half) {}
+
+private:
+  class Consumer : public ASTConsumer {
+  public:
+    explicit Consumer(NoteAction &Owner) : Owner(Owner) {}
+    void HandleTranslationUnit(ASTContext &Context) override {
+      Owner.read(Context);
+    }
+
+  private:
+    NoteAction &Owner;
+  };
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Preprocessor &PP = Compiler.getPreprocessor();
+    Files.emplace(Compiler.getSourceManager(), Result.Files);
+    auto Watcher = std::make_unique<MacroWatcher>(PP, *Files);
+    Macros = Watcher.get();
+    PP.addPPCallbacks(std::move(Watcher));
+    return std::make_unique<Consumer>(*this);
+  }
+
+  void read(ASTContext &Context) {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    if (Options.Inspect && Half == Side::Host &&
+        !Context.getDiagnostics().hasErrorOccurred())
+      Result.Inspection = Options.Inspect(Context, PP);
+
+    AstUnit Parsed(Context, *Files, Options);
+    Parsed.UserNames = Macros->UserMacros;
+    if (Lang == Language::Cuda)
+      runAstRewrites(Parsed);
+    else
+      noteUserNames(Parsed);
+    for (auto &[Key, File] : Result.Files) {
+      File.UserNames.insert(Parsed.UserNames.begin(), Parsed.UserNames.end());
+      File.Collisions.insert(Parsed.Collisions.begin(),
+                             Parsed.Collisions.end());
+      for (StringRef Name : versionMacros())
+        if (const MacroInfo *Macro =
+                PP.getMacroInfo(PP.getIdentifierInfo(Name));
+            Macro && Macro->getNumTokens() == 1 &&
+            Macro->getReplacementToken(0).isLiteral())
+          File.Versions[Name.str()] =
+              PP.getSpelling(Macro->getReplacementToken(0));
+    }
+  }
+
+  ParsedUnit &Result;
+  const TranslateOptions &Options;
+  Language Lang;
+  Side Half;
+  std::optional<FileIndex> Files;
+  MacroWatcher *Macros = nullptr;
+};
+
+bool testsForDevice(const NotesByFile &Files) {
+  return any_of(make_second_range(Files), [](const FileNotes &File) {
+    return StringRef(File.Text).contains("__CUDA_ARCH__");
+  });
+}
+
+} // namespace
+
+Expected<ParsedUnit> parseUnit(const SourceFile &File,
+                               const CompileOptions &Compile,
+                               const TranslateOptions &Options) {
+  ParsedUnit Result;
+  Result.Files[fileKey(File.Path)] = {
+      .Path = File.Path, .Text = File.Text, .Given = true};
+  for (Side Half : {Side::Host, Side::Device}) {
+    if (Half == Side::Device &&
+        (File.Lang == Language::Hip || File.isHostOnly() ||
+         !testsForDevice(Result.Files)))
+      break;
+    NoteAction Action(Result, Options, File.Lang, Half);
+    Expected<Diagnostics> Outcome = compile(File, Half, Compile, Action);
+    if (!Outcome)
+      return Outcome.takeError();
+    append_range(Result.Errors, Outcome->Errors);
+  }
+  for (auto &[Key, Notes] : Result.Files) {
+    Notes.HasErrors = !Result.Errors.empty();
+    Notes.Checked = !Notes.HasErrors;
+    Notes.IsHip = File.Lang == Language::Hip;
+  }
+  return Result;
+}
+
+} // namespace gpuport

@@ -1,0 +1,21 @@
+// Compiling a port as HIP, so that one which will not build is never handed
+// over in silence.
+
+#ifndef GPUPORT_TRANSLATE_PORTCHECK_H
+#define GPUPORT_TRANSLATE_PORTCHECK_H
+
+#include "Translate/Notes.h"
+#include "Translate/Translate.h"
+
+namespace gpuport {
+
+/// Parses the port of \p Main, whose files and their finished edits are in
+/// \p Files. Gives Clang's errors at their lines in the originals, or a note if
+/// HIP's headers are not installed.
+std::vector<Finding> checkPort(const FileNotes &Main,
+                               llvm::ArrayRef<const FileNotes *> Files,
+                               SourceKind Kind, CompileOptions Options);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,55 @@
+// Why something has no port, and what to do about it.
+
+#include "Translate/Rewrites/Rewrites.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+struct Advice {
+  /// Matches a name, a header or a PTX opcode, in either case.
+  StringLiteral Pattern;
+  StringLiteral Help;
+};
+
+constexpr Advice Advices[] = {
+    {"mma|^nvcuda$|^(ld|st)matrix|^tcgen",
+     "AMD's matrix cores use other shapes and register layouts; rewrite this "
+     "with rocWMMA, or call hipBLAS"},
+    {"cluster", "AMD GPUs have no thread block clusters; exchange the data "
+                "through global memory, between kernels"},
+    {"LaunchDevice|ParameterBuffer|StreamTailLaunch|StreamFireAndForget",
+     "AMD GPUs cannot launch kernels from kernels; launch from the host"},
+    {"barrier|pipeline|^cp\\.|^bar\\.|arrive",
+     "AMD GPUs have only the barrier of the whole block; use __syncthreads() "
+     "and ordinary copies"},
+    {"^cuda/|^cuda::|^nv/", "HIP has no libcu++; use the standard library, "
+                            "HIP's atomic functions, or AMD's libhipcxx"},
+    {"cvta", "shared memory addresses in integers serve only inline PTX; use "
+             "the pointer itself"},
+    {"Lod$|Grad$|gather|mipmap|^surf|^cuda(Graphics|GL|Array|GetTexture)",
+     "gfx942 has no texture hardware, and the port's textures in plain memory "
+     "do not go this far; read the memory directly"},
+    {"^cudnn", "AMD's counterpart is MIOpen, whose interface differs"},
+    {"^cublasLt", "AMD's counterpart is hipBLASLt; port these calls by hand"},
+    {"^nvml", "AMD's counterpart is the AMD SMI library"},
+    {"^npp", "AMD's nearest counterpart is RPP, whose interface differs"},
+    {"^nvjpeg", "AMD's counterpart is rocJPEG, whose interface differs"},
+    {"^cupti|^__pm|prof_trigger", "AMD's counterpart is ROCprofiler-SDK"},
+    {"^nvtx", "ROCTX has only plain marks and ranges: use roctxMark, "
+              "roctxRangePush and roctxRangePop"},
+};
+
+} // namespace
+
+StringRef adviceFor(StringRef Name) {
+  for (const Advice &Each : Advices)
+    if (Regex(Each.Pattern, Regex::IgnoreCase).match(Name))
+      return Each.Help;
+  return "do without it, or keep it for NVIDIA GPUs under "
+         "#ifdef __HIP_PLATFORM_NVIDIA__";
+}
+
+} // namespace gpuport

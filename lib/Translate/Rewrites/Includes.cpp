@@ -1,0 +1,67 @@
+// Finds what each #include becomes. Opening.cpp writes those of the vendor's
+// headers, since which of them are repeats depends on the top of the file.
+
+#include "Translate/FilePort.h"
+#include "Translate/Rewrites/Rewrites.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+std::optional<std::string> portedLibraryHeader(StringRef Name) {
+  // hipCUB lays out its parts differently, and has one header for them all.
+  if (Name.starts_with("cub/"))
+    return "hipcub/hipcub.hpp";
+  if (Name.consume_front("thrust/system/cuda/"))
+    return ("thrust/system/hip/" + Name).str();
+  if (Name.starts_with("thrust/"))
+    return Name.str();
+  if (Name == "cuda/functional")
+    return "functional";
+  if (Name.consume_front("cuda/std/"))
+    return is_contained({"atomic", "barrier", "latch", "semaphore"}, Name)
+               ? ""
+               : Name.str();
+  if (Name.starts_with("cuda/") && !Name.contains('.'))
+    return "";
+  return std::nullopt;
+}
+
+void portInclude(FilePort &F, const DirectiveLine &Line,
+                 const IncludedName &Header, const std::string &Hip) {
+  ++(Hip.empty() ? F.Statistics.Unported
+                 : F.Statistics.Ported)[Header.Name.str()];
+  if (Hip.empty())
+    return F.unported(Line.Span.First + 2,
+                      "'" + Header.Name + "' has no counterpart in HIP",
+                      adviceFor(Header.Name));
+  // Before ROCm 7, only this gives hipBLAS cuBLAS's complex and data types.
+  if (Hip == "hipblas/hipblas.h")
+    F.Notes.Edits.insertLines(F.Code.lineStart(F.Code[Line.Span.First].Offset),
+                              ("#define HIPBLAS_V2 1" + F.Code.newline()).str(),
+                              F.Rewrite, /*Rank=*/3);
+  F.Includes.push_back({&Line, Hip});
+}
+
+} // namespace
+
+std::optional<std::string> portedHeader(StringRef Name) {
+  if (const ApiName *Header = findApiName(Name);
+      Header && Header->Kind == NameKind::Header)
+    return Header->Hip.str();
+  return portedLibraryHeader(Name);
+}
+
+void portIncludes(FilePort &F) {
+  for (const DirectiveLine &Line : F.Code.directives()) {
+    std::optional<IncludedName> Header = F.Code.includedName(Line);
+    if (!Header)
+      continue;
+    std::optional<std::string> Hip = portedHeader(Header->Name);
+    if (Hip && !F.Notes.UserIncludes.contains(F.Code[Line.Span.First].Offset))
+      portInclude(F, Line, *Header, *Hip);
+  }
+}
+
+} // namespace gpuport

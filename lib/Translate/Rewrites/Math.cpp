@@ -1,0 +1,103 @@
+// Maths that nvcc offers more widely than HIP: min and max for every type on
+// the host and for mixed types anywhere, functions such as rsqrt on the host,
+// and
+// __ffs for arguments that convert.
+
+#include "Translate/AstUnit.h"
+#include "Translate/Rewrites/Rewrites.h"
+#include "Translate/TypeNames.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+constexpr llvm::StringLiteral DeviceOnlyInHip[] = {
+    "rsqrt",      "rcbrt",  "sinpi",   "cospi", "sincospi",
+    "normcdfinv", "erfinv", "erfcinv", "erfcx", "normcdf"};
+
+QualType writtenType(const Expr *Argument) {
+  return Argument->IgnoreImpCasts()
+      ->getType()
+      .getCanonicalType()
+      .getUnqualifiedType();
+}
+
+/// Whether HIP's min and max give what CUDA's did for this call.
+bool hipAgrees(const AstUnit &U, const CallExpr &Call,
+               const FunctionDecl *Caller) {
+  QualType Left = writtenType(Call.getArg(0)),
+           Right = writtenType(Call.getArg(1));
+  if (!runsOnHost(Caller) && Left == Right)
+    return true;
+  auto IsInt = [&](QualType Type) {
+    return Type == U.Context.IntTy || U.Context.isPromotableIntegerType(Type);
+  };
+  return IsInt(Left) && IsInt(Right) &&
+         Call.getType()->isSpecificBuiltinType(BuiltinType::Int);
+}
+
+/// std::min takes references, which a constant member may have no address for.
+bool namesStaticMember(const Expr *Argument) {
+  const auto *Name = dyn_cast<DeclRefExpr>(Argument->IgnoreParenImpCasts());
+  return Name && Name->getDecl()->isCXXClassMember();
+}
+
+void portMinMax(AstUnit &U, const CallExpr &Call, const FunctionDecl *Caller,
+                StringRef Name) {
+  Site Where = U.calleeName(Call);
+  if (!Where || hipAgrees(U, Call, Caller))
+    return U.keep(Where);
+  QualType Result = Call.getType().getCanonicalType();
+  // Where the types may vary, the map's support code serves them all.
+  if (isGeneric(Call, Caller) ||
+      (Result->isIntegerType() &&
+       (runsOnDevice(Caller) || any_of(Call.arguments(), namesStaticMember))))
+    return U.replace(Where, ("gpuport::" + Name).str());
+  if (Result->isRealFloatingType())
+    return U.replace(Where, "f" + Name.str() +
+                                (Result == U.Context.FloatTy ? "f" : ""));
+  std::string Standard = "std::" + Name.str();
+  if (writtenType(Call.getArg(0)) != Result ||
+      writtenType(Call.getArg(1)) != Result)
+    Standard += "<" + typeName(Result) + ">";
+  U.replace(Where, Standard);
+  Where.File->Headers.insert("algorithm");
+}
+
+/// HIP overloads __ffs by sign, so any other argument type is ambiguous.
+void portFindFirstSet(AstUnit &U, const CallExpr &Call, bool IsWide) {
+  QualType Given = writtenType(Call.getArg(0));
+  const ASTContext &Types = U.Context;
+  bool Fits =
+      IsWide ? Given == Types.LongLongTy || Given == Types.UnsignedLongLongTy
+             : Given == Types.IntTy || Given == Types.UnsignedIntTy ||
+                   Types.isPromotableIntegerType(Given);
+  if (!Fits)
+    U.wrap(*Call.getArg(0), IsWide ? "(long long)(" : "(int)(", ")");
+}
+
+} // namespace
+
+void portMath(AstUnit &U) {
+  // A call that nothing below changes, as of std::min, is right as it is.
+  for (auto [Name, Function] : U.all<DeclRefExpr>())
+    if (is_contained({"min", "max"}, nameOf(Name->getDecl())))
+      U.keep(U.token(Name->getLocation()));
+
+  for (auto [Call, Function] : U.all<CallExpr>()) {
+    StringRef Name = nameOf(U.libraryCallee(*Call));
+    StringRef Double = Name;
+    if (!is_contained(DeviceOnlyInHip, Double))
+      Double.consume_back("f");
+    if ((Name == "min" || Name == "max") && Call->getNumArgs() == 2)
+      portMinMax(U, *Call, Function, Name);
+    else if (Name == "__ffs" || Name == "__ffsll")
+      portFindFirstSet(U, *Call, Name == "__ffsll");
+    else if (is_contained(DeviceOnlyInHip, Double) && runsOnHost(Function))
+      U.replace(U.calleeName(*Call), "gpuport::any_" + Name.str());
+  }
+}
+
+} // namespace gpuport

@@ -1,0 +1,123 @@
+// Gives each CUDA name its counterpart from the map, in code and in comments,
+// and reports those that have none.
+
+#include "Translate/FilePort.h"
+#include "Translate/Rewrites/Rewrites.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+/// Some names port to code that compiles, yet not to the same behaviour.
+struct Caveat {
+  StringLiteral Names, Message, Help;
+};
+
+constexpr Caveat Caveats[] = {
+    {"curand_init curandCreateGenerator curandCreateGeneratorHost",
+     "hipRAND gives other random numbers than cuRAND does for the same seed",
+     "compare statistics rather than values, or use a generator of your own"},
+    {"cuModuleLoad cuModuleLoadData cuModuleLoadDataEx",
+     "HIP loads AMD code objects, not PTX, cubin or fatbin files",
+     "port the module's source too, and build it with hipcc --genco"},
+    {"nvrtcCompileProgram",
+     "the source and options given to the run-time compiler are data, and are "
+     "not ported",
+     "port that source too, and replace --gpu-architecture with "
+     "--offload-arch"},
+    {"cudaRuntimeGetVersion cudaDriverGetVersion cuDriverGetVersion",
+     "HIP numbers its versions differently",
+     "read it as major * 10000000 + minor * 100000 + patch"},
+};
+
+void reportCaveat(FilePort &F, int Index) {
+  for (const Caveat &Each : Caveats)
+    if (is_contained(split(Each.Names, ' '), F.Code[Index].Text))
+      F.report(Index, checks::Differs, Severity::Warning, Each.Message,
+               Each.Help);
+}
+
+void rename(FilePort &F, int Index, const ApiName &Name) {
+  StringRef Target = Name.target();
+  if (Target == ApiName::Dropped)
+    return F.remove(Index);
+  // Where CUDA has a tag, HIP may have only a typedef.
+  if (F.Code[Index - 1].is({"struct", "enum", "union"}) &&
+      (Target.ends_with("_t") || !Name.Support.empty() ||
+       Name.Library != "Runtime") &&
+      !Target.starts_with("ihip") && Target != Name.Cuda &&
+      F.Code[Index + 1] != ";")
+    F.remove(Index - 1);
+  F.replace(Index, Target.str());
+}
+
+bool isWordCharacter(char C) { return isAlnum(C) || C == '_'; }
+
+} // namespace
+
+void portNames(FilePort &F) {
+  for (int I : F.Code.indices()) {
+    const ApiName *Name = F.apiAt(I);
+    if (!Name)
+      continue;
+    bool IsLeft = F.isFree(I) && !Name->isPorted();
+    ++(IsLeft ? F.Statistics.Unported : F.Statistics.Ported)[Name->Cuda.str()];
+    if (IsLeft)
+      F.unported(I, "'" + Name->Cuda + "' has no counterpart in HIP",
+                 adviceFor(Name->Cuda));
+    else if (F.isFree(I))
+      rename(F, I, *Name);
+    if (Name->Kind == NameKind::Function)
+      reportCaveat(F, I);
+  }
+}
+
+/// In HIP that does not compile, the CUDA calls of a port left half done.
+void portLeftovers(FilePort &F) {
+  if (!F.Notes.HasErrors)
+    return;
+  for (int I : F.Code.indices())
+    if (const ApiName *Name = F.freeApiAt(I);
+        Name && Name->Cuda.starts_with("cuda") && !Name->Hip.empty() &&
+        Name->Support.empty())
+      rename(F, I, *Name);
+}
+
+void portComments(FilePort &F) {
+  for (const Token &Comment : F.Code.comments())
+    for (StringRef Rest = Comment.Text; !Rest.empty();) {
+      Rest = Rest.drop_until(isWordCharacter);
+      StringRef Word = Rest.take_while(isWordCharacter);
+      Rest = Rest.drop_front(Word.size());
+      const ApiName *Name = findApiName(Word);
+      // Plain words such as "curand" and the user's own names are prose.
+      if (!Name || !Name->hasVendorPrefix() || Name->Hip.empty() ||
+          Name->Hip == Word || Name->Hip == ApiName::Dropped ||
+          Word.find_if([](char C) { return !isLower(C); }) == StringRef::npos ||
+          F.Notes.UserNames.contains(Word))
+        continue;
+      unsigned Offset = Word.begin() - F.Code.text().begin();
+      if (!F.Notes.Edits.replaces(Offset))
+        F.Notes.Edits.replace(
+            {Offset, static_cast<unsigned>(Offset + Word.size())},
+            Name->Hip.str(), F.Rewrite);
+    }
+}
+
+bool isEverydayName(StringRef CudaName) {
+  static const Regex Everyday(
+      "^(cuda(Malloc|Free|Mem(cpy|set|GetInfo)|Host|Event|Error|Success|"
+      "Get(Last|Error|Device)|Peek|SetDevice|Device(Synchronize|Reset|Prop)|"
+      "Stream(_t|Create|Destroy|Sync|Wait|Non)).*|"
+      "__(global|device|host|shared|constant|forceinline|managed)__|"
+      "__syncthreads|(thread|block)Idx|(block|grid)Dim|dim3|atomic[A-Za-z]*|"
+      "[a-z][a-z0-9]*|cuda_runtime.h|cuda.h|device_launch_parameters.h)$");
+  static const Regex Vector("^(u?(char|short|int|long)+|float|double|half)"
+                            "[1-4]?$");
+  return Everyday.match(CudaName) && !Vector.match(CudaName);
+}
+
+} // namespace gpuport

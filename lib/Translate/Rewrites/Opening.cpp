@@ -1,0 +1,209 @@
+// The top of a port. nvcc includes CUDA's runtime header before a file's first
+// line, out of reach of the user's macros; HIP's must be put in such a place.
+// The support code follows the system headers that open the file.
+
+#include "Translate/FilePort.h"
+#include "Translate/Rewrites/Rewrites.h"
+#include "Translate/SupportCode.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+constexpr StringLiteral RuntimeHeader = "hip/hip_runtime.h";
+
+class Opening {
+public:
+  explicit Opening(FilePort &F)
+      : F(F), Code(F.Code), Guard(includeGuard(Code)), Depth(Guard ? 1 : 0) {
+    skipGuards();
+  }
+
+  void write() {
+    std::string Support = supportCode();
+    bool WantsRuntime = !Support.empty() || !F.Notes.OpeningLines.empty() ||
+                        (F.Notes.NeedsRuntime && usesCuda());
+    unsigned Top = topOffset();
+    int End = endOfSystemIncludes();
+    if (WantsRuntime && !opensWithRuntime(End)) {
+      insert(Top,
+             "#include <" + RuntimeHeader.str() + ">\n" +
+                 (Code.directiveOf(First) ? "" : "\n"),
+             0);
+      Included.insert(RuntimeHeader.str());
+    }
+    for (auto &[Line, Hip] : F.Includes)
+      rewriteInclude(*Line, Hip);
+
+    unsigned After = End == First ? Top : Code.lineEndAfter(End - 1);
+    bool EndsUnbroken = After > 0 && After == Code.text().size() &&
+                        !Code.text().ends_with("\n");
+    std::string Lines = extraLines();
+    if (!Lines.empty())
+      insert(After, (EndsUnbroken ? "\n" : "") + Lines, 1);
+    F.Rewrite = SupportRewrite;
+    if (!Support.empty())
+      insert(After, End == First ? Support + "\n" : "\n" + Support, 2);
+  }
+
+private:
+  void skipGuards() {
+    while (const DirectiveLine *Line = Code.directiveOf(First)) {
+      bool IsGuard = Guard && Line <= Guard;
+      if (!IsGuard && Code.text({First + 1, Line->Span.Last}) != "pragma once")
+        break;
+      First = Line->Span.Last + 1;
+    }
+  }
+
+  /// Above the first line of code, and above the comment that belongs to it.
+  unsigned topOffset() const {
+    if (First == Code.size())
+      return Code.text().size();
+    unsigned Top = Code.lineStart(Code[First].Offset);
+    unsigned Floor = First > 0 ? Code.lineEndAfter(First - 1) : 0;
+    bool IsInclude = Code[First + 1] == "include";
+    for (const Token &Comment : reverse(Code.comments())) {
+      if (Comment.Offset >= Top || Comment.Offset < Floor)
+        continue;
+      bool Touches = Code.text().slice(Comment.end(), Top).count('\n') <= 1;
+      if (Comment.end() <= Top && (IsInclude || !Touches))
+        break;
+      Top = Code.lineStart(Comment.Offset);
+    }
+    return Top;
+  }
+
+  const std::string *portOf(const DirectiveLine *Line) const {
+    for (const auto &[Include, Hip] : F.Includes)
+      if (Include == Line)
+        return &Hip;
+    return nullptr;
+  }
+
+  int endOfSystemIncludes() const {
+    int End = First;
+    while (const DirectiveLine *Line = Code.directiveOf(End)) {
+      std::optional<IncludedName> Header = Code.includedName(*Line);
+      if (!Header || F.Notes.UserIncludes.contains(Code[End].Offset) ||
+          !(Header->Angled || portOf(Line)))
+        break;
+      End = Line->Span.Last + 1;
+    }
+    return End;
+  }
+
+  /// Whether the runtime's is the first of the vendor's headers, before \p End.
+  bool opensWithRuntime(int End) const {
+    for (const auto &[Line, Hip] : F.Includes)
+      if (Hip != ApiName::Dropped)
+        return Hip == RuntimeHeader && Line->Span.First < End;
+    return false;
+  }
+
+  bool usesCuda() const {
+    return !F.Statistics.Ported.empty() || !F.Statistics.Unported.empty() ||
+           !F.Notes.UserIncludes.empty() || !F.Notes.Edits.empty() ||
+           !Code.find("<<<").empty();
+  }
+
+  void rewriteInclude(const DirectiveLine &Line, const std::string &Hip) {
+    bool Repeats = Line.Depth == Depth && !Included.insert(Hip).second;
+    IncludedName Header = *Code.includedName(Line);
+    if (Hip == ApiName::Dropped || (Repeats && Hip != Header.Name)) {
+      ByteRange Whole{Code.lineStart(Code[Line.Span.First].Offset),
+                      Code.lineEndAfter(Line.Span.Last)};
+      // A comment that shares the line stays.
+      ByteRange Own = F.bytes(Line.Span);
+      bool Alone = Code.text().slice(Whole.Begin, Whole.End).trim() ==
+                   Code.text(Line.Span);
+      F.Notes.Edits.replace(Alone ? Whole : Own, "", F.Rewrite);
+    } else if (Hip != Header.Name) {
+      F.Notes.Edits.replace(
+          {Header.Offset,
+           static_cast<unsigned>(Header.Offset + Header.Name.size())},
+          Hip, F.Rewrite);
+    }
+  }
+
+  std::string extraLines() const {
+    std::string Lines;
+    for (const std::string &Header : F.Notes.Headers)
+      if (none_of(Code.directives(), [&](const DirectiveLine &Line) {
+            std::optional<IncludedName> Name = Code.includedName(Line);
+            return Name && Name->Name == Header;
+          }))
+        Lines += "#include <" + Header + ">\n";
+    for (const std::string &Line : F.Notes.OpeningLines)
+      Lines += Line + "\n";
+    return Lines;
+  }
+
+  std::string supportCode() {
+    for (const Edit &Change : F.Notes.Edits)
+      collectSupportNames(Change.Text, F.Support);
+    for (const std::string &Line : F.Notes.OpeningLines)
+      collectSupportNames(Line, F.Support);
+    bool StandsAlone = F.Notes.UserIncludes.empty() &&
+                       !Code.find("main").empty() && F.Notes.Checked &&
+                       !F.Program.HasManyFiles;
+    return shielded(renderSupport(F.Support, /*Guarded=*/!StandsAlone));
+  }
+
+  /// Hides from \p Support the user's macros that share a name with its words.
+  std::string shielded(std::string Support) const {
+    NameSet Clashing;
+    Tokens Words(Support);
+    for (int I : Words.indices())
+      if (F.Notes.OuterMacros.contains(Words[I].Text))
+        Clashing.emplace(Words[I].Text);
+    std::string Before, After;
+    for (const std::string &Macro : Clashing) {
+      Before += "#pragma push_macro(\"" + Macro + "\")\n#undef " + Macro + "\n";
+      After += "#pragma pop_macro(\"" + Macro + "\")\n";
+    }
+    return Before + Support + After;
+  }
+
+  void insert(unsigned Offset, const std::string &Lines, unsigned Rank) {
+    F.Notes.Edits.insertLines(Offset, join(split(Lines, '\n'), Code.newline()),
+                              F.Rewrite, Rank);
+  }
+
+  FilePort &F;
+  const Tokens &Code;
+  const DirectiveLine *Guard;
+  /// Of the directives that hold whatever is defined.
+  int Depth;
+  /// The first token after the guards.
+  int First = 0;
+  NameSet Included;
+};
+
+} // namespace
+
+const DirectiveLine *includeGuard(const Tokens &Code) {
+  ArrayRef<DirectiveLine> Lines = Code.directives();
+  if (!Lines.empty() && Lines[0].Name == "pragma" && Lines[0].Span.First == 0)
+    Lines = Lines.drop_front();
+  if (Lines.size() < 3 || !Lines[0].Name.starts_with("if") ||
+      Lines[1].Name != "define")
+    return nullptr;
+  int Start = Lines[0].Span.First;
+  bool Encloses =
+      (Start == 0 || Code.directiveOf(Start - 1)) &&
+      Lines.back().Span.Last == Code.size() - 1 &&
+      all_of(Lines.drop_front().drop_back(),
+             [](const DirectiveLine &Line) { return Line.Depth > 0; });
+  return Encloses && Lines[1].Span.First == Lines[0].Span.Last + 1 &&
+                 Code.contains(Lines[0].Span,
+                               Code[Lines[1].Span.First + 2].Text)
+             ? &Lines[1]
+             : nullptr;
+}
+
+void writeOpening(FilePort &F) { Opening(F).write(); }
+
+} // namespace gpuport

@@ -1,0 +1,86 @@
+// The libraries that are ported by namespace: CUB becomes hipCUB, Thrust's CUDA
+// system its HIP system, and cuda::std the standard library.
+
+#include "Translate/FilePort.h"
+#include "Translate/Rewrites/Rewrites.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+bool namesNamespace(const FilePort &F, int Index) {
+  const Tokens &Code = F.Code;
+  const DirectiveLine *Line = Code.directiveOf(Index);
+  return !F.isUsers(Index) && !(Line && Line->Name == "include") &&
+         (Code[Index + 1] == "::" || Code[Index - 1] == "namespace" ||
+          (Code[Index - 1] == "=" && Code[Index - 3] == "namespace"));
+}
+
+/// hipCUB's warp algorithms span the wavefront unless they are given a width.
+void fixWarpWidth(FilePort &F, int Name) {
+  std::optional<int> Close = F.Code.closingAngle(Name + 1);
+  if (!Close || F.Code.split({Name + 2, *Close - 1}).size() != 1)
+    return;
+  if (F.Options.Warp == WarpMode::Native)
+    return F.report(Name, checks::WarpSize, Severity::Warning,
+                    "this now spans the wavefront, of 32 or 64 lanes",
+                    "size and index its temporary storage by warpSize");
+  // In WarpReduce<Pair<int>>, the width goes inside the last token.
+  unsigned Offset = F.Code[*Close].end() - 1;
+  F.Notes.Edits.wrap({F.Code[Name].Offset, Offset}, "", ", 32", F.Rewrite);
+}
+
+void portCub(FilePort &F) {
+  for (int I : F.Code.indices()) {
+    StringRef Word = F.Code[I].Text;
+    if (Word == "cub" && namesNamespace(F, I))
+      F.replace(I, "hipcub");
+    else if (Word == "WarpReduce" || Word == "WarpScan")
+      fixWarpWidth(F, I);
+    else if (F.isUsers(I))
+      continue;
+    else if (Word == "CubDebug" || Word == "CubDebugExit")
+      F.replace(I, "HipcubDebug");
+    else if (Word == "CUB_PTX_WARP_THREADS" &&
+             F.Options.Warp != WarpMode::Native)
+      F.replace(I, "32");
+  }
+}
+
+void portCudaNamespace(FilePort &F, int Index) {
+  const Tokens &Code = F.Code;
+  StringRef Member = Code[Index + 1] == "::" ? Code[Index + 2].Text : "";
+  if (Code[Index - 1] == "::" && Code[Index - 2].isWord()) {
+    if (Code[Index - 2].is({"thrust", "system"}))
+      F.replace(Index, "hip");
+  } else if (Member == "std" && !Code[Index + 4].is({"atomic", "barrier"})) {
+    F.replace({Index, Index + 1}, "");
+  } else if (Member == "maximum" || Member == "minimum") {
+    F.replace({Index, Code.closingAngle(Index + 3).value_or(Index + 2)},
+              Member == "maximum" ? "gpuport::maximum" : "gpuport::minimum");
+  } else if (!Member.empty() && F.Notes.Checked) {
+    std::string Name = "cuda::" + Member.str();
+    F.unported(Index, "'" + Name + "' has no counterpart in HIP",
+               adviceFor(Name));
+  }
+}
+
+} // namespace
+
+void portTemplateLibraries(FilePort &F) {
+  if (F.Program.Words.contains("cub") && !F.Notes.UserNames.contains("cub"))
+    portCub(F);
+  for (int I : F.Code.indices()) {
+    StringRef Word = F.Code[I].Text;
+    if (Word == "cuda" && namesNamespace(F, I))
+      portCudaNamespace(F, I);
+    else if (Word == "cuda_category" && F.Code[I - 1] == "::")
+      F.replace(I, "hip_category");
+    else if (Word == "nvcuda" && namesNamespace(F, I))
+      F.unported(I, "tensor core fragments have no counterpart in HIP",
+                 adviceFor(Word));
+  }
+}
+
+} // namespace gpuport

@@ -1,0 +1,43 @@
+// The code that a port carries where HIP lacks or changes something.
+//
+// It is written in SupportCode/*.hip as pieces, each opened by a line
+// "//@ NAME...". A NAME is either the CUDA name that the piece stands in for,
+// which the API map then records, or the name of a helper. A piece depends on
+// each piece whose name it mentions.
+
+#ifndef GPUPORT_TRANSLATE_SUPPORTCODE_H
+#define GPUPORT_TRANSLATE_SUPPORTCODE_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace gpuport {
+
+/// How ported code names what the support code defines.
+inline constexpr llvm::StringLiteral SupportScope = "gpuport::";
+
+struct SupportPiece {
+  std::vector<llvm::StringRef> Names;
+  llvm::StringRef Text;
+};
+
+llvm::ArrayRef<SupportPiece> supportPieces();
+
+/// What stands in for \p CudaName inside the support namespace: "shfl_sync" for
+/// "__shfl_sync", "mallocArray" for "cudaMallocArray".
+std::string supportName(llvm::StringRef CudaName);
+
+/// Adds each name that \p Code qualifies with SupportScope.
+void collectSupportNames(llvm::StringRef Code, std::set<std::string> &Names);
+
+/// The pieces that define \p Names and all that they need, ready to paste after
+/// HIP's runtime header. With \p Guarded, they may be pasted more than once.
+std::string renderSupport(const std::set<std::string> &Names, bool Guarded);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,119 @@
+// Runtime calls that HIP lacks, or whose behaviour depends on its release.
+
+//@ remember_error
+// Before ROCm 7 a call that succeeds erases the last error, so it is kept here.
+inline hipError_t &earlier_error() {
+  static thread_local hipError_t error = hipSuccess;
+  return error;
+}
+inline hipError_t remember_error(hipError_t status = hipPeekAtLastError()) {
+  if (status != hipSuccess && status != hipErrorNotReady)
+    earlier_error() = status;
+  return status;
+}
+
+//@ peek_last_error
+inline hipError_t peek_last_error() {
+  remember_error();
+  return earlier_error();
+}
+
+//@ get_last_error
+inline hipError_t get_last_error() {
+  remember_error(hipGetLastError());
+  hipError_t error = earlier_error();
+  earlier_error() = hipSuccess;
+  return error;
+}
+
+//@ cudaMemLocationTypeHost
+constexpr auto memLocationTypeHost = hipMemLocationType(2);
+
+//@ device_of
+// HIP names the place of managed memory by a device's number.
+inline int device_of(int device) { return device; }
+inline int device_of(hipMemLocation place) {
+  return place.type == hipMemLocationTypeDevice ? place.id : hipCpuDeviceId;
+}
+
+//@ cudaMemPrefetchAsync
+inline hipError_t memPrefetchAsync(const void *memory, size_t bytes, int device,
+                                   hipStream_t stream = 0) {
+  return hipMemPrefetchAsync(memory, bytes, device, stream);
+}
+inline hipError_t memPrefetchAsync(const void *memory, size_t bytes, hipMemLocation place,
+                                   unsigned /*flags*/, hipStream_t stream = 0) {
+  return hipMemPrefetchAsync(memory, bytes, device_of(place), stream);
+}
+
+//@ cudaMemAdvise
+inline hipError_t memAdvise(const void *memory, size_t bytes, hipMemoryAdvise advice, int device) {
+  return hipMemAdvise(memory, bytes, advice, device);
+}
+inline hipError_t memAdvise(const void *memory, size_t bytes, hipMemoryAdvise advice,
+                            hipMemLocation place) {
+  return hipMemAdvise(memory, bytes, advice, device_of(place));
+}
+
+//@ cudaGraphAddDependencies
+// CUDA 13's form, for edges that carry no data.
+inline hipError_t graphAddDependencies(hipGraph_t graph, const hipGraphNode_t *from,
+                                       const hipGraphNode_t *to, decltype(nullptr), size_t count) {
+  return hipGraphAddDependencies(graph, from, to, count);
+}
+
+//@ cudaStreamAttrValue cudaStreamAttrID cudaStreamAttributeAccessPolicyWindow cudaStreamSetAttribute
+// The L2 cache policy is a hint that changes no result, and HIP takes none.
+struct streamAttrValue {
+  hipAccessPolicyWindow accessPolicyWindow;
+};
+enum streamAttrID { streamAttributeAccessPolicyWindow };
+inline hipError_t streamSetAttribute(hipStream_t, streamAttrID, const streamAttrValue *) {
+  return hipSuccess;
+}
+
+//@ cudaCtxResetPersistingL2Cache
+// The L2 cache policy is a hint that changes no result, and HIP takes none.
+inline hipError_t ctxResetPersistingL2Cache() { return hipSuccess; }
+
+//@ cudaLimitPersistingL2CacheSize cudaLimitMaxL2FetchGranularity set_cache_limit
+// The L2 cache's limits are hints that change no result, and HIP takes none.
+enum cache_limit { limitPersistingL2CacheSize, limitMaxL2FetchGranularity };
+inline hipError_t set_cache_limit(cache_limit, size_t) { return hipSuccess; }
+
+//@ cudaLaunchConfig_t cudaLaunchKernelEx
+// A launch configuration without attributes.
+struct launchConfig_t {
+  dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  hipStream_t stream;
+  decltype(nullptr) attrs;
+  unsigned numAttrs;
+};
+template <typename... Parameters, typename... Arguments>
+hipError_t launchKernelEx(const launchConfig_t *config, void (*kernel)(Parameters...),
+                          Arguments &&...arguments) {
+  return [&](Parameters... values) {
+    void *addresses[] = {(void *)&values..., nullptr};
+    return hipLaunchKernel((const void *)kernel, config->gridDim, config->blockDim, addresses,
+                           config->dynamicSmemBytes, config->stream);
+  }(arguments...);
+}
+
+//@ to_uint3
+// HIP does not convert between dim3, uint3 and the built-in indices.
+template <typename T> __host__ __device__ uint3 to_uint3(const T &v) {
+  return make_uint3(v.x, v.y, v.z);
+}
+
+//@ to_dim3
+// HIP does not convert uint3 to dim3.
+template <typename T> __host__ __device__ dim3 to_dim3(const T &v) { return dim3(v.x, v.y, v.z); }
+
+//@ cuCtxCreate CUctxCreateParams
+// CUDA 13's form, with no parameters.
+struct CUctxCreateParams {};
+inline hipError_t cuCtxCreate(hipCtx_t *context, const CUctxCreateParams *, unsigned flags,
+                              hipDevice_t device) {
+  return hipCtxCreate(context, flags, device);
+}

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(gpuport-api-map ${sources})
+gpuport_use_llvm(gpuport-api-map Ast)
+target_link_libraries(gpuport-api-map PRIVATE gpuportTranslate)
+set_target_properties(gpuport-api-map PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -1,0 +1,90 @@
+// gpuport-api-map: makes the translator's tables from the installed CUDA and
+// ROCm headers, and the supported-API page from those tables.
+
+#include "Derive.h"
+#include "Page.h"
+#include "Support/Error.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace gpuport;
+using namespace gpuport::apimap;
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral RulesFile = "lib/Translate/Data/rules.txt";
+constexpr StringLiteral MapFile = "lib/Translate/Data/api-map.tsv";
+constexpr StringLiteral HipOnlyFile = "lib/Translate/Data/hip-only.tsv";
+constexpr StringLiteral PageFile = "docs/supported-api.md";
+
+cl::OptionCategory Category("gpuport-api-map options");
+cl::opt<std::string> Root(cl::Positional, cl::Required,
+                          cl::desc("PROJECT_FOLDER"), cl::cat(Category));
+cl::opt<bool> Check("check", cl::cat(Category),
+                    cl::desc("Write nothing; fail if the map disagrees with "
+                             "the headers, or the page with the map"));
+
+ExitOnError OrExit("gpuport-api-map: ");
+
+std::string read(StringRef Name) {
+  return OrExit(readFile(joinPath(Root, Name)));
+}
+
+void write(StringRef Name, StringRef Text) {
+  OrExit(writeFile(joinPath(Root, Name), Text));
+}
+
+/// Compares the libraries that are installed. Other releases of the SDKs have
+/// other names, so with those only the names that both tables port must agree.
+std::vector<std::string> disagreements(StringRef Stored, StringRef Derived) {
+  bool SameSdks = Stored.split('\n').first == Derived.split('\n').first;
+  StringMap<ApiName> Current;
+  StringSet<> Installed;
+  for (const ApiName &Name : parseApiMap(Derived)) {
+    Current[Name.Cuda] = Name;
+    Installed.insert(Name.Library);
+  }
+  std::vector<std::string> Names;
+  for (const ApiName &Old : parseApiMap(Stored)) {
+    ApiName New = Current.lookup(Old.Cuda);
+    Current.erase(Old.Cuda);
+    bool Differs = Old.target() != New.target();
+    if (SameSdks ? Installed.contains(Old.Library) &&
+                       (Differs || Old.Detail != New.Detail)
+                 : Differs && Old.isPorted() && New.isPorted())
+      Names.push_back(Old.Cuda.str());
+  }
+  if (SameSdks)
+    for (StringRef Added : Current.keys())
+      Names.push_back(Added.str());
+  return Names;
+}
+
+int check(StringRef Derived) {
+  std::string Stored = read(MapFile);
+  std::vector<std::string> Stale = disagreements(Stored, Derived);
+  if (read(PageFile) != renderPage(parseApiMap(Stored)))
+    Stale.push_back(PageFile.str());
+  for (const std::string &Name : Stale)
+    WithColor::error() << Name << " is out of date; run gpuport-api-map\n";
+  return !Stale.empty();
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  cl::HideUnrelatedOptions(Category);
+  cl::ParseCommandLineOptions(Argc, Argv, "Makes gpuport's API map.\n");
+  Sdk Cuda = OrExit(findSdk(Language::Cuda));
+  Sdk Hip = OrExit(findSdk(Language::Hip));
+  Rules Given = OrExit(parseRules(read(RulesFile)));
+  std::string Map = OrExit(deriveApiMap(Given, Cuda, Hip));
+  if (Check)
+    return check(Map);
+  write(MapFile, Map);
+  write(HipOnlyFile, OrExit(deriveHipOnly(Cuda, Hip)));
+  write(PageFile, renderPage(parseApiMap(Map)));
+}
