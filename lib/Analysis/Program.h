@@ -1,0 +1,127 @@
+// What a CUDA or HIP file does, found by executing its syntax tree on symbolic
+// values: the host code's dealings with the GPU, in order, and for each launch
+// what its threads do.
+//
+// Tracing takes both sides of a branch that it cannot decide, follows calls,
+// and runs the first iterations of each host loop. Runtime calls succeed.
+
+#ifndef GPUPORT_ANALYSIS_PROGRAM_H
+#define GPUPORT_ANALYSIS_PROGRAM_H
+
+#include "Analysis/KernelRun.h"
+#include "Analysis/UserCode.h"
+#include "Target/Target.h"
+
+namespace gpuport::analysis {
+
+/// The values are those of cudaMemcpyKind and hipMemcpyKind.
+enum class Direction {
+  HostToHost,
+  HostToDevice,
+  DeviceToHost,
+  DeviceToDevice,
+  Inferred
+};
+
+/// One side of a copy, or the pointer of another event.
+struct Operand {
+  const clang::Expr *Written = nullptr;
+  Value Pointer;
+};
+
+struct HostLoop {
+  const clang::Stmt *Where;
+  /// False if it is known to end after a few iterations.
+  bool MayRunLong;
+};
+
+struct HostEvent {
+  enum Action {
+    /// Of Target.
+    Allocate,
+    Free,
+    /// Of Bytes from Source to Target.
+    Copy,
+    Fill,
+    Launch,
+    /// For Marker if that is set, else for Stream, or for all if that is null.
+    Wait,
+    /// Of Marker in Stream.
+    Record,
+    /// Of the time until Marker.
+    Elapsed,
+    /// Makes a stream wait for another.
+    Order,
+    /// Of cudaGetLastError or its like.
+    FetchError,
+    /// Any other function of the runtime.
+    OtherCall,
+    /// Of Target, by host code. Memory of the host's own is left out.
+    Read,
+    Write,
+    ReadClock,
+    /// A call of code that was not traced and may use the GPU.
+    Untraced,
+  };
+
+  Action Kind;
+  const clang::Expr *Where;
+  /// The calls that led here, outermost first.
+  llvm::SmallVector<const clang::Expr *, 2> Callers;
+  Term Condition;
+  const HostLoop *Within = nullptr;
+
+  Operand Target, Source;
+  Value Bytes;
+  Direction Way = Direction::Inferred;
+  bool IsAsync = false;
+  /// Streams and events are told apart by what their handles point to.
+  const Buffer *Stream = nullptr, *Marker = nullptr;
+
+  /// Of a launch. The kernel is null behind a function pointer.
+  const clang::FunctionDecl *Kernel = nullptr;
+  LaunchShape Requested = {};
+  llvm::SmallVector<Operand, 0> Arguments;
+  llvm::SmallVector<const KernelRun *, 2> Runs;
+
+  /// The runtimeName of the function called, if any.
+  llvm::StringRef apiName() const;
+  /// Where to blame the event, seen from a place reached through \p Others:
+  /// at the first call that is not among those, or else where it happens.
+  const clang::Expr *seenFrom(llvm::ArrayRef<const clang::Expr *> Others) const;
+};
+
+/// The events from main, or from a function that no traced code calls.
+struct HostTrace {
+  const clang::FunctionDecl *Entry;
+  std::vector<HostEvent> Events;
+  /// False if tracing hit a limit.
+  bool Complete = true;
+};
+
+struct Program {
+  Program(clang::ASTContext &Unit, const Target &Gpu);
+
+  Buffer *newBuffer(Space Kind, Term Size = nullptr);
+
+  /// The events of one kind, from all traces.
+  std::vector<const HostEvent *> events(HostEvent::Action Kind) const;
+
+  clang::ASTContext &Unit;
+  const Target &Gpu;
+  const UserCode Code;
+  TermPool Terms;
+  std::deque<HostTrace> Traces;
+  std::deque<KernelRun> Runs;
+
+  std::deque<Buffer> Buffers;
+  std::deque<HostLoop> HostLoops;
+  /// The buffers of global and static variables.
+  llvm::DenseMap<const clang::VarDecl *, Buffer *> Statics;
+  /// The symbol for main's argc, or null.
+  Term ArgumentCount = nullptr;
+};
+
+} // namespace gpuport::analysis
+
+#endif

@@ -1,0 +1,126 @@
+#include "Analysis/Status.h"
+
+#include "clang/AST/ParentMap.h"
+#include "clang/Analysis/CFG.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::analysis {
+namespace {
+
+class StatusTracker {
+public:
+  explicit StatusTracker(const FunctionDecl *Function)
+      : Function(Function), Parents(Function->getBody()) {}
+
+  StatusUse useOf(const CallExpr *Call) {
+    const Stmt *Parent =
+        Parents.getParentIgnoreParenImpCasts(const_cast<CallExpr *>(Call));
+    if (const auto *Cast = dyn_cast_if_present<CastExpr>(Parent))
+      if (Cast->getType()->isVoidType())
+        return StatusUse::Waived;
+    if (const VarDecl *Variable = storedIn(Call, Parent))
+      return isReadAfter(Call, Parent, Variable) ? StatusUse::Read
+                                                 : StatusUse::NeverRead;
+    return Parents.isConsumedExpr(Call) ? StatusUse::Read : StatusUse::Dropped;
+  }
+
+private:
+  /// The local variable that is all that receives the status, or null.
+  const VarDecl *storedIn(const CallExpr *Call, const Stmt *Parent) const {
+    const VarDecl *Variable = nullptr;
+    if (const auto *Declaration = dyn_cast_if_present<DeclStmt>(Parent)) {
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Own = dyn_cast<VarDecl>(D))
+          if (Own->hasInit() && Own->getInit()->IgnoreParenImpCasts() == Call)
+            Variable = Own;
+    } else if (const auto *Store =
+                   dyn_cast_if_present<BinaryOperator>(Parent)) {
+      if (Store->getOpcode() == BO_Assign && !Parents.isConsumedExpr(Store))
+        Variable = variableOf(Store->getLHS());
+    }
+    return Variable && Variable->hasLocalStorage() &&
+                   Variable->getDeclContext() == Function &&
+                   !Variable->getType()->isReferenceType()
+               ? Variable
+               : nullptr;
+  }
+
+  static bool overwrites(const Stmt *S, const VarDecl *Variable) {
+    const auto *Store = dyn_cast_if_present<BinaryOperator>(S);
+    return Store && Store->getOpcode() == BO_Assign &&
+           variableOf(Store->getLHS()) == Variable;
+  }
+
+  bool isReadAfter(const CallExpr *Call, const Stmt *Store,
+                   const VarDecl *Variable) {
+    if (!Graph)
+      Graph = CFG::buildCFG(Function, Function->getBody(),
+                            &Function->getASTContext(),
+                            CFG::BuildOptions().setAllAlwaysAdd());
+    SmallVector<std::pair<const CFGBlock *, size_t>> Work;
+    if (Graph)
+      for (const CFGBlock *Block : *Graph)
+        for (auto [Index, Element] : enumerate(*Block))
+          if (auto S = Element.getAs<CFGStmt>(); S && S->getStmt() == Call)
+            Work.emplace_back(Block, Index);
+    if (Work.empty())
+      return true;
+
+    DenseSet<const CFGBlock *> Seen;
+    while (!Work.empty()) {
+      auto [Block, Index] = Work.pop_back_val();
+      for (; Index < Block->size(); ++Index) {
+        std::optional<CFGStmt> Element = (*Block)[Index].getAs<CFGStmt>();
+        const Stmt *S = Element ? Element->getStmt() : nullptr;
+        const auto *Name = dyn_cast_if_present<DeclRefExpr>(S);
+        if (Name && Name->getDecl() == Variable &&
+            !overwrites(Parents.getParentIgnoreParens(Name), Variable))
+          return true;
+        if (S != Store && overwrites(S, Variable))
+          break;
+      }
+      if (Index == Block->size())
+        for (const CFGBlock *Next : Block->succs())
+          if (Next && Seen.insert(Next).second)
+            Work.emplace_back(Next, 0);
+    }
+    return false;
+  }
+
+  const FunctionDecl *Function;
+  ParentMap Parents;
+  std::unique_ptr<CFG> Graph;
+};
+
+} // namespace
+
+bool isStatusType(QualType Type) {
+  return is_contained({"cudaError", "hipError_t", "cudaError_enum"},
+                      nameOf(Type->getAsTagDecl()));
+}
+
+StatusUses findStatusUses(const UserCode &Code) {
+  StatusUses Uses;
+  // A lambda comes after the function around it, and so has the last word.
+  for (const FunctionDecl *Function : Code.Functions) {
+    // A destructor has nobody to report to.
+    if (!runsOnHost(Function) || isa<CXXDestructorDecl>(Function))
+      continue;
+    std::optional<StatusTracker> Tracker;
+    forEach<CallExpr>(Function->getBody(), [&](const CallExpr *Call) {
+      const FunctionDecl *Callee = Call->getDirectCallee();
+      if (!Callee || isUserCode(Callee) || !isStatusType(Call->getType()) ||
+          nameOf(Callee).ends_with("CallConfiguration") ||
+          nameOf(Callee).ends_with("ConfigureCall"))
+        return;
+      if (!Tracker)
+        Tracker.emplace(Function);
+      Uses[Call] = Tracker->useOf(Call);
+    });
+  }
+  return Uses;
+}
+
+} // namespace gpuport::analysis

@@ -1,0 +1,159 @@
+#include "Analysis/Trace/HostTracer.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::analysis {
+
+/// A second iteration shows what one iteration leaves undone for the next.
+static constexpr unsigned RoundsWithCalls = 2;
+/// Enough for a while loop that rounds a size up to a power of two.
+static constexpr unsigned RoundsOfArithmetic = 32;
+static constexpr int64_t ManyIterations = 16;
+
+void HostTracer::trace() {
+  const FunctionDecl *Entry = Trace.Entry;
+  for (const ParmVarDecl *Parameter : Entry->parameters())
+    declare(Parameter);
+  if (Entry->isMain()) {
+    for (const VarDecl *Global : Prog.Code.Globals)
+      if (const Expr *Init = Global->getInit())
+        initialize(addressOf(bufferOfStatic(Global)), Global->getType(), Init);
+    if (Entry->getNumParams()) {
+      Prog.ArgumentCount = Terms.symbol(Input);
+      poke(addressOf(Entry->getParamDecl(0)), {Prog.ArgumentCount});
+    }
+  }
+  enter(Entry, unknown(Unit.VoidPtrTy));
+  Trace.Complete = StepsLeft > 0;
+}
+
+HostEvent &HostTracer::addEvent(HostEvent::Action Kind, const Expr *Where) {
+  CallsSeen += Kind != HostEvent::Read && Kind != HostEvent::Write;
+  return Trace.Events.emplace_back(HostEvent{
+      Kind, Where, {Callers.begin(), Callers.end()}, Now.Path, Innermost});
+}
+
+Value HostTracer::allocate(Space Kind, Term Size, const Expr *Where) {
+  Buffer *Memory = Prog.newBuffer(Kind, Size);
+  Memory->Allocation = Where;
+  Memory->Callers.assign(Callers.begin(), Callers.end());
+  return addressOf(Memory);
+}
+
+void HostTracer::noteAccess(Value Address, const Expr *Object, Term Stored) {
+  if (!Address.Base->isPageable() && Address.Base->Kind != Space::Unknown &&
+      !Now.unreachable())
+    addEvent(Stored ? HostEvent::Write : HostEvent::Read, Object).Target = {
+        Object, Address};
+}
+
+void HostTracer::noteNew(const CXXNewExpr *New, Buffer &Memory) {
+  Memory.Kind = Space::HostHeap;
+  Memory.Allocation = New;
+}
+
+void HostTracer::noteDelete(const CXXDeleteExpr *Delete, Value Pointer) {
+  if (!isa_and_present<CXXMethodDecl>(Delete->getOperatorDelete()))
+    addEvent(HostEvent::Free, Delete).Target = {Delete->getArgument(), Pointer};
+}
+
+bool HostTracer::mayRunLong(const LoopParts &Parts) {
+  if (!Parts.Increment || contains<CallExpr>(Parts.Test) ||
+      contains<CallExpr>(Parts.Increment))
+    return true;
+  SaveAndRestore Undo(Now);
+  for (int64_t I = 0; I < ManyIterations; ++I) {
+    if (condition(Parts.Test)->is(0))
+      return false;
+    run(Parts.Increment);
+  }
+  return true;
+}
+
+void HostTracer::runLoop(const LoopParts &Parts) {
+  HostLoop &Current = Prog.HostLoops.emplace_back(HostLoop{Parts.Whole, true});
+  SaveAndRestore<const HostLoop *> Scope(Innermost, &Current);
+  State Before = Now, Exits{Terms.literal(0)};
+  unsigned FirstCall = CallsSeen;
+  for (unsigned Round = 0; !Now.unreachable(); ++Round) {
+    Term Continues =
+        Round || Parts.TestsFirst ? condition(Parts.Test) : Terms.literal(1);
+    unsigned Limit =
+        CallsSeen != FirstCall ? RoundsWithCalls
+        : !Parts.Increment && Continues->isLiteral() && Exits.unreachable()
+            ? RoundsOfArithmetic
+            : 1;
+    if (Round >= Limit && !Continues->is(0))
+      break;
+    Exits = join(Terms, fork(Continues), std::move(Exits));
+    Exits = join(Terms, runIteration(Parts), std::move(Exits));
+  }
+  bool Finished = Now.unreachable();
+  meet(std::move(Exits));
+  if (CallsSeen != FirstCall) {
+    SaveAndRestore AtEntry(Now, Before);
+    Current.MayRunLong = !Finished && mayRunLong(Parts);
+  }
+  if (Finished)
+    return;
+
+  Now.forgetChangesSince(Before);
+  for (const auto &Change : changesOf(Parts))
+    forgetVariable(Change.first);
+  Now.Path = Before.Path;
+  if (contains<ReturnStmt>(Parts.Body))
+    returnUnknownIf(Terms.truth(Terms.unknown()));
+}
+
+Shape HostTracer::shapeOf(const Expr *Extents) {
+  Value Address = evaluate(Extents);
+  Shape Result;
+  for (auto [Axis, Extent] : enumerate(Result))
+    Extent =
+        peek(offsetBy(Address, Axis * sizeof(unsigned)), Unit.UnsignedIntTy)
+            .Number;
+  return Result;
+}
+
+void HostTracer::launch(const CUDAKernelCallExpr *Launch) {
+  const CallExpr *Configuration = Launch->getConfig();
+  if (Configuration->getNumArgs() < 4)
+    return;
+  LaunchShape Extents{shapeOf(Configuration->getArg(0)),
+                      shapeOf(Configuration->getArg(1)),
+                      evaluate(Configuration->getArg(2)).Number};
+  const Buffer *Stream = evaluate(Configuration->getArg(3)).Base;
+
+  SmallVector<Operand, 0> Arguments;
+  std::vector<PassedScalar> Scalars;
+  for (auto [Index, Written] : enumerate(Launch->arguments())) {
+    Value Argument = evaluate(Written);
+    QualType Type = Written->getType();
+    Arguments.push_back({Written, Type->isPointerType() ? Argument : Value{}});
+    forEachScalar(Type, [&](int64_t Offset, QualType Scalar) {
+      Value Passed = Type->isRecordType()
+                         ? peek(offsetBy(Argument, Offset), Scalar)
+                         : Argument;
+      // A sample is an integer, so it cannot stand for a real number.
+      if (!Scalar->isRealFloatingType() || Passed.Number->isLiteral())
+        Scalars.push_back({unsigned(Index), Offset, Passed,
+                           Passed.Base ? Passed.Base->Size : nullptr});
+    });
+  }
+  for (const PassedScalar &Scalar : Scalars)
+    forget(Scalar.Passed);
+
+  HostEvent &Event = addEvent(HostEvent::Launch, Launch);
+  if (const FunctionDecl *Kernel = Launch->getDirectCallee())
+    Event.Kernel = Kernel->getDefinition() ? Kernel->getDefinition() : Kernel;
+  Event.Requested = Extents;
+  Event.Stream = Stream;
+  Event.IsAsync = true;
+  Event.Arguments = std::move(Arguments);
+  Launches.run(Event, Scalars);
+}
+
+} // namespace gpuport::analysis

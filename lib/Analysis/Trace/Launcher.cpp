@@ -1,0 +1,175 @@
+#include "Analysis/Trace/Launcher.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::analysis {
+namespace {
+
+constexpr size_t MaxRunsPerLaunch = 4;
+
+/// Sizes that no block size divides, rising and then falling, so that both wide
+/// and tall matrices are tried. The last row is for code that rejects those.
+constexpr int64_t Samples[][3] = {
+    {1000, 1100, 1300}, {1300, 1100, 1000}, {1024, 1024, 1024}};
+constexpr unsigned RoundScenario = 2;
+
+bool fits(const LaunchShape &Extents, const Target &Gpu) {
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    int64_t Threads = Extents.Block[Axis]->Fixed.value_or(0);
+    int64_t Blocks = Extents.Grid[Axis]->Fixed.value_or(0);
+    if (Threads < 1 || Threads > Gpu.MaxBlockSize[Axis] || Blocks < 1 ||
+        Blocks > Gpu.MaxGridSize[Axis])
+      return false;
+  }
+  return volume(Extents.Block) <= Gpu.MaxThreadsPerBlock;
+}
+
+/// A kernel's shared arrays are usually as long as its block is wide.
+int64_t likelyWidth(const KernelRun &Run, unsigned Dimensions) {
+  int64_t Limit = Dimensions == 1 ? 1024 : Dimensions == 2 ? 32 : 8;
+  int64_t Least = Dimensions == 1 ? 64 : 4;
+  std::optional<int64_t> Width;
+  for (const Access &A : Run.Accesses)
+    if (A.Base->Kind == Space::Shared && A.Subscripts.size() == Dimensions)
+      for (const Access::Subscript &Part : A.Subscripts)
+        if (Part.Length >= Least)
+          Width = std::min(Width.value_or(Limit), Part.Length);
+  return Width ? bit_floor(uint64_t(*Width))
+               : Limit / (Dimensions == 1 ? 4 : 2);
+}
+
+} // namespace
+
+Term Launcher::pin(Term Symbol, int64_t Sample) {
+  Sample = std::clamp(Sample, Symbol->Bounds.Low, Symbol->Bounds.High);
+  Term &Result = Pinned[{Symbol, Sample}];
+  if (!Result)
+    Result =
+        Terms.symbol(Symbol->dependsOn(Input) ? Assumed : Assumed | Guessed,
+                     {Sample, Sample}, Symbol->Name);
+  return Result;
+}
+
+std::optional<Launcher::Request> Launcher::instantiate(const HostEvent &Launch,
+                                                       Request Wanted,
+                                                       unsigned Scenario) {
+  // Without arguments a program takes its default sizes, which are exact.
+  auto WithArgumentCount = [&](Term T) {
+    return Terms.substitute(T, [&](Term Symbol) {
+      return Symbol == Prog.ArgumentCount ? Terms.literal(Scenario ? 16 : 1)
+                                          : Symbol;
+    });
+  };
+  DenseMap<Term, Term> Chosen;
+  auto Pin = [&](Term &T, std::optional<int64_t> Sample = std::nullopt) {
+    T = Terms.substitute(WithArgumentCount(T), [&](Term Symbol) {
+      int64_t Next = Sample.value_or(Samples[Scenario][Chosen.size() % 3]);
+      if (!Chosen.contains(Symbol))
+        Chosen[Symbol] = pin(Symbol, Next);
+      return Chosen[Symbol];
+    });
+  };
+
+  LaunchShape &Extents = Wanted.Extents;
+  int64_t Width = !Extents.Block[2]->is(1)   ? 4
+                  : !Extents.Block[1]->is(1) ? 16
+                                             : 128;
+  for (Term &Extent : Extents.Block)
+    Pin(Extent, Width);
+  for (Term &Extent : Extents.Grid)
+    Pin(Extent);
+  Pin(Extents.SharedBytes);
+  for (PassedScalar &Scalar : Wanted.Scalars) {
+    Pin(Scalar.Passed.Number);
+    if (Scalar.Capacity)
+      Pin(Scalar.Capacity);
+  }
+
+  for (Term Test : conjuncts(Launch.Condition)) {
+    Term Outcome = Terms.substitute(WithArgumentCount(Test), [&](Term Symbol) {
+      return Chosen.lookup_or(Symbol, Symbol);
+    });
+    if (Outcome->Fixed == 0 && !Outcome->isLiteral())
+      return std::nullopt;
+  }
+  return fits(Extents, Prog.Gpu) ? std::optional(Wanted) : std::nullopt;
+}
+
+const KernelRun *Launcher::runOnce(const HostEvent &Launch,
+                                   const Request &Definite) {
+  std::vector<Done> &Earlier = RunsAt[Launch.Where];
+  for (const auto &[Made, Run] : Earlier)
+    if (Made == Definite && Run->Kernel == Launch.Kernel)
+      return Run;
+  if (count_if(Earlier, [&](const Done &Entry) {
+        return Entry.second->Kernel == Launch.Kernel;
+      }) >= ptrdiff_t(MaxRunsPerLaunch))
+    return nullptr;
+  KernelRun &Run = Prog.Runs.emplace_back(
+      KernelRun{Definite.Extents, Launch.Kernel, cast<CallExpr>(Launch.Where)});
+  KernelTracer(Prog, Run).trace(Definite.Scalars);
+  Launched.insert(Launch.Kernel);
+  Earlier.emplace_back(Definite, &Run);
+  return &Run;
+}
+
+void Launcher::run(HostEvent &Launch, ArrayRef<PassedScalar> Scalars) {
+  if (!Launch.Kernel || !Launch.Kernel->getBody())
+    return;
+  for (unsigned Scenario = 0; Scenario < std::size(Samples); ++Scenario) {
+    if (Scenario == RoundScenario && !Launch.Runs.empty())
+      break;
+    if (auto Definite =
+            instantiate(Launch, {Launch.Requested, Scalars}, Scenario))
+      if (const KernelRun *Run = runOnce(Launch, *Definite))
+        if (!is_contained(Launch.Runs, Run))
+          Launch.Runs.push_back(Run);
+  }
+}
+
+KernelRun &Launcher::runUnlaunched(const FunctionDecl *Kernel,
+                                   std::array<int64_t, 3> Block, unsigned Ids) {
+  constexpr int64_t Size = Samples[0][0];
+  auto Sample = [&](int64_t Number, unsigned Sources, StringRef Name = "") {
+    return Terms.symbol(Sources, {Number, Number}, Name.str());
+  };
+  LaunchShape Extents{.SharedBytes = nullptr};
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    Extents.Block[Axis] = Sample(Block[Axis], Assumed);
+    Extents.Grid[Axis] = Sample(
+        Ids & BlockX << Axis ? divideCeil(Size, Block[Axis]) : 1, Assumed);
+  }
+  std::vector<PassedScalar> Scalars;
+  for (auto [Index, Parameter] : enumerate(Kernel->parameters())) {
+    QualType Type = Parameter->getType();
+    Value Passed;
+    if (Type->isPointerType())
+      Passed = {Terms.literal(0), Prog.newBuffer(Space::Unknown)};
+    else if (Type->isIntegerType())
+      Passed = {Sample(Type->isBooleanType() ? 1 : Size, Assumed | Guessed,
+                       nameOf(Parameter))};
+    if (Passed.Number)
+      Scalars.push_back({unsigned(Index), 0, Passed});
+  }
+  KernelRun &Run = Prog.Runs.emplace_back(KernelRun{Extents, Kernel, nullptr});
+  KernelTracer(Prog, Run).trace(Scalars);
+  return Run;
+}
+
+void Launcher::runIfNeverLaunched(const FunctionDecl *Kernel) {
+  if (Launched.contains(Kernel))
+    return;
+  // A first run shows which axes the kernel uses.
+  const KernelRun &Trial = runUnlaunched(Kernel, {8, 8, 8}, AnyBlock);
+  unsigned Ids = Trial.IdsRead;
+  int64_t Width = likelyWidth(Trial, std::max(1, popcount(Ids & AnyThread)));
+  Prog.Runs.pop_back();
+
+  std::array<int64_t, 3> Block;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Block[Axis] = Ids & ThreadX << Axis ? Width : 1;
+  runUnlaunched(Kernel, Block, Ids);
+}
+
+} // namespace gpuport::analysis

@@ -1,0 +1,70 @@
+// The declarations that the user wrote, and questions about their syntax.
+// Nothing here loads a declaration from a precompiled header.
+
+#ifndef GPUPORT_ANALYSIS_USERCODE_H
+#define GPUPORT_ANALYSIS_USERCODE_H
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/ExprCXX.h"
+
+#include <vector>
+
+namespace gpuport::analysis {
+
+struct UserCode {
+  explicit UserCode(clang::ASTContext &Unit);
+
+  /// Those with a body: methods, lambdas and instances of templates too.
+  std::vector<const clang::FunctionDecl *> Functions;
+  std::vector<const clang::VarDecl *> Globals;
+};
+
+bool isUserCode(const clang::Decl *D);
+bool isKernel(const clang::FunctionDecl *Function);
+bool runsOnHost(const clang::FunctionDecl *Function);
+
+/// Empty for an operator, a constructor or null.
+llvm::StringRef nameOf(const clang::NamedDecl *D);
+
+/// The name of a runtime API function without its "cuda" or "hip", so that one
+/// spelling serves both languages. Empty for any other function.
+llvm::StringRef runtimeName(const clang::FunctionDecl *Function);
+
+/// In bytes; 1 for a type without a size, such as void.
+int64_t sizeOf(clang::QualType Type, const clang::ASTContext &Unit);
+
+/// Visits \p Root and everything below it, parents first.
+void forEachStmt(const clang::Stmt *Root,
+                 llvm::function_ref<void(const clang::Stmt *)> Visit);
+
+/// Visits the nodes of one class in \p Root.
+template <typename Class>
+void forEach(const clang::Stmt *Root,
+             llvm::function_ref<void(const Class *)> Visit) {
+  forEachStmt(Root, [&](const clang::Stmt *S) {
+    if (const auto *Match = llvm::dyn_cast<Class>(S))
+      Visit(Match);
+  });
+}
+
+template <typename... Classes> bool contains(const clang::Stmt *Root) {
+  bool Found = false;
+  forEachStmt(Root,
+              [&](const clang::Stmt *S) { Found |= llvm::isa<Classes...>(S); });
+  return Found;
+}
+
+/// The variable that \p E names, parentheses and casts aside, or null.
+const clang::VarDecl *variableOf(const clang::Expr *E);
+
+/// What the user would call the memory at \p E: "a" for `a[i].x` or `*(a + 1)`.
+std::string memoryName(const clang::Expr *E);
+
+/// Visits a variable once for each place in \p Root that may change it.
+void forEachChange(const clang::Stmt *Root,
+                   llvm::function_ref<void(const clang::VarDecl *)> Visit);
+
+} // namespace gpuport::analysis
+
+#endif
