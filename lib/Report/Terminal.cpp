@@ -1,51 +1,43 @@
 #include "Report/Terminal.h"
 
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/SourceMgr.h"
+#include "Report/SourceLines.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <map>
 
 using namespace llvm;
 
 namespace gpuport {
 namespace {
 
+/// How many warnings of a kind are shown in full before the rest are folded.
+constexpr size_t ShownInFull = 2;
+constexpr size_t MaxFoldedLines = 16;
+
 class Printer {
 public:
   explicit Printer(raw_ostream &OS) : OS(OS) {}
 
   void print(const Finding &F);
+  void printFolded(ArrayRef<const Finding *> Rest);
 
 private:
   void printPlace(const Location &Where, Severity Level, StringRef Message);
-  StringRef sourceLine(const Location &Where);
 
   raw_ostream &OS;
-  SourceMgr Sources;
-  /// Zero for a file that cannot be read.
-  StringMap<unsigned> BufferIds;
+  SourceLines Lines;
 };
-
-StringRef Printer::sourceLine(const Location &Where) {
-  auto [Entry, IsNew] = BufferIds.try_emplace(Where.File, 0);
-  if (IsNew)
-    if (auto Buffer = MemoryBuffer::getFile(Where.File))
-      Entry->second = Sources.AddNewSourceBuffer(std::move(*Buffer), SMLoc());
-  if (!Entry->second || !Where.Line)
-    return "";
-  SMLoc Start = Sources.FindLocForLineAndColumn(Entry->second, Where.Line, 1);
-  if (!Start.isValid())
-    return "";
-  return {Start.getPointer(), std::strcspn(Start.getPointer(), "\r\n")};
-}
 
 void Printer::printPlace(const Location &Where, Severity Level,
                          StringRef Message) {
   constexpr SourceMgr::DiagKind Kinds[] = {
       SourceMgr::DK_Note, SourceMgr::DK_Warning, SourceMgr::DK_Error};
-  StringRef Text = sourceLine(Where);
+  StringRef Text = Lines.at(Where);
   int Column = Where.Column ? int(Where.Column) - 1
                             : int(Text.size() - Text.ltrim().size());
-  SMDiagnostic(Sources, SMLoc(), Where.File.empty() ? "gpuport" : Where.File,
+  SMDiagnostic(SourceMgr(), SMLoc(),
+               Where.File.empty() ? "gpuport" : Where.File,
                Where.Line ? int(Where.Line) : -1, Text.empty() ? -1 : Column,
                Kinds[int(Level)], Message, Text, {})
       .print(nullptr, OS);
@@ -62,12 +54,38 @@ void Printer::print(const Finding &F) {
     printPlace(Place.Where, Severity::Note, Place.Message);
 }
 
+void Printer::printFolded(ArrayRef<const Finding *> Rest) {
+  SmallVector<std::string> Numbers;
+  for (const Finding *F : Rest.take_front(MaxFoldedLines))
+    Numbers.push_back(std::to_string(F->Where.Line));
+  if (Rest.size() > MaxFoldedLines)
+    Numbers.push_back("...");
+  printPlace({Rest.front()->Where.File}, Severity::Note,
+             formatv("{0} more like this, on lines {1} [{2}]", Rest.size(),
+                     join(Numbers, ", "), Rest.front()->Check)
+                 .str());
+}
+
 } // namespace
 
-void printFindings(raw_ostream &OS, ArrayRef<Finding> Findings) {
-  Printer Out(OS);
+void printFindings(raw_ostream &OS, ArrayRef<Finding> Findings, Repeats Style) {
+  auto KindOf = [](const Finding &F) {
+    return std::tie(F.Where.File, F.Check, F.Help, F.Level);
+  };
+  std::map<decltype(KindOf(Finding())), SmallVector<const Finding *>> Kinds;
   for (const Finding &F : Findings)
-    Out.print(F);
+    Kinds[KindOf(F)].push_back(&F);
+
+  Printer Out(OS);
+  for (const Finding &F : Findings) {
+    ArrayRef<const Finding *> Alike = Kinds[KindOf(F)];
+    bool Folds = Style == Repeats::Fold && F.Level == Severity::Warning &&
+                 F.Where.Line && Alike.size() > ShownInFull + 1;
+    if (!Folds || &F <= Alike[ShownInFull - 1])
+      Out.print(F);
+    if (Folds && &F == Alike[ShownInFull - 1])
+      Out.printFolded(Alike.drop_front(ShownInFull));
+  }
 }
 
 } // namespace gpuport

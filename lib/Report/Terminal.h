@@ -9,8 +9,16 @@
 
 namespace gpuport {
 
+enum class Repeats {
+  /// After the first warnings of one check with one remedy in a file, the rest
+  /// become a list of their lines. Errors are always shown.
+  Fold,
+  Show
+};
+
 /// Source lines are read from the files that the findings name.
-void printFindings(llvm::raw_ostream &OS, llvm::ArrayRef<Finding> Findings);
+void printFindings(llvm::raw_ostream &OS, llvm::ArrayRef<Finding> Findings,
+                   Repeats Style = Repeats::Fold);
 
 } // namespace gpuport
 
