@@ -4,9 +4,9 @@
 #ifndef GPUPORT_LINT_LINT_H
 #define GPUPORT_LINT_LINT_H
 
-#include "Report/Finding.h"
-#include "llvm/Support/Error.h"
+#include "Frontend/Compile.h"
 
+#include <functional>
 #include <set>
 
 namespace clang {
@@ -18,6 +18,12 @@ namespace gpuport {
 struct LintOptions {
   /// The names of the checks that are switched off.
   std::set<std::string, std::less<>> Disabled;
+  /// Whose warp width and limits count. Null, or a GPU of the other language,
+  /// stands for the default of the file's language.
+  const Target *Gpu = nullptr;
+  /// Whether a CUDA name has no counterpart in HIP. The API map knows, and
+  /// lives in a library above this one.
+  std::function<bool(llvm::StringRef Name)> LacksHipCounterpart;
 };
 
 /// The options for the source file at \p Path: those of the nearest
@@ -30,6 +36,20 @@ llvm::Expected<LintOptions> lintOptionsFor(llvm::StringRef Path,
 /// no findings. Safe from several threads, each with a unit of its own.
 std::vector<Finding> lintUnit(clang::ASTContext &Unit,
                               const LintOptions &Options);
+
+struct LintResult {
+  /// The compiler's errors if the file does not compile.
+  std::vector<Finding> Findings;
+  bool Compiles = true;
+  /// The file's text with the safe fixes applied, and how many those are.
+  std::string FixedText;
+  unsigned Fixes = 0;
+};
+
+/// Parses and checks \p File. Fails only as compile() does.
+llvm::Expected<LintResult> lintFile(const SourceFile &File,
+                                    CompileOptions Compile,
+                                    const LintOptions &Options);
 
 } // namespace gpuport
 

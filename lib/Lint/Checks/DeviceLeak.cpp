@@ -1,0 +1,83 @@
+#include "Lint/Check.h"
+#include "Lint/Wording.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::lint {
+
+/// The names of the pointers in calls of cudaFree and its like that \p Main
+/// does not show to free some particular allocation.
+static StringSet<> unaccountedFrees(const Context &Ctx, const HostTrace &Main) {
+  DenseSet<const Expr *> Resolved, Unresolved;
+  for (const HostEvent &Event : Main.Events)
+    if (const Buffer *Memory = Event.Target.Pointer.Base;
+        Event.Kind == HostEvent::Free && !Event.apiName().empty())
+      (Memory && Memory->Kind == Space::Unknown ? Unresolved : Resolved)
+          .insert(Event.Where);
+  StringSet<> Names;
+  for (const FunctionDecl *Function : Ctx.Prog.Code.Functions)
+    forEach<CallExpr>(Function->getBody(), [&](const CallExpr *Call) {
+      if (!runtimeName(Call->getDirectCallee()).contains("Free") ||
+          !Call->getNumArgs())
+        return;
+      // A name means little outside the function in which it is allocated.
+      if (Unresolved.contains(Call) ||
+          (!Resolved.contains(Call) && Function != Main.Entry))
+        Names.insert("*");
+      else if (!Resolved.contains(Call))
+        Names.insert(memoryName(Call->getArg(0)));
+    });
+  return Names;
+}
+
+static void checkLeaks(Context &Ctx) {
+  // Only the whole of a program shows that nothing frees an allocation.
+  if (Ctx.Prog.Traces.empty())
+    return;
+  const HostTrace &Main = Ctx.Prog.Traces.front();
+  if (!Main.Entry->isMain() || !Main.Complete)
+    return;
+  StringSet<> MaybeFreed = unaccountedFrees(Ctx, Main);
+  DenseSet<const Buffer *> Freed;
+  for (const HostEvent &Event : Main.Events) {
+    if (Event.apiName() == "DeviceReset" || Event.apiName() == "ThreadExit")
+      return;
+    if (Event.Kind == HostEvent::Free)
+      Freed.insert(Event.Target.Pointer.Base);
+  }
+  for (const HostEvent &Event : Main.Events) {
+    const Buffer *Memory = Event.Target.Pointer.Base;
+    if (Event.Kind != HostEvent::Allocate || Freed.contains(Memory) ||
+        Memory->Escaped)
+      continue;
+    std::string Name = memoryName(Event.Target.Written);
+    if (!MaybeFreed.contains("*") && !MaybeFreed.contains(Name))
+      Ctx.report(Event.Where, formatv("the {0} in '{1}' is never freed",
+                                      describe(Memory->Kind), Name))
+          .help(formatv("call {0} when it is no longer needed",
+                        Ctx.api(Memory->Kind != Space::Pinned ? "Free"
+                                : Ctx.isHip()                 ? "HostFree"
+                                                              : "FreeHost")));
+  }
+}
+
+const Check DeviceLeak = {{"device-leak", CheckGroup::Correctness,
+                           Severity::Warning,
+                           "Device, managed or pinned memory is never freed.",
+                           R"(
+The driver takes memory back when the process ends, but no sooner. Once the code
+runs in a loop or in a larger program, the GPU's memory fills up and a later
+allocation fails, far from the cause.
+)",
+                           R"(
+ int main() {
+   float *v;
+   cudaMalloc(&v, 4096);
+   cudaMemset(v, 0, 4096);
++  cudaFree(v);
+ }
+)"},
+                          checkLeaks};
+
+} // namespace gpuport::lint

@@ -1,0 +1,103 @@
+#include "Analysis/Warps.h"
+#include "Lint/Check.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::lint {
+
+/// Looks for two threads of one block of which only one meets \p Reached.
+static std::optional<std::string> findSplit(Context &Ctx, const KernelRun &Run,
+                                            Term Reached) {
+  DenseMap<Term, Term> Twins;
+  for (Term Id : Run.ThreadIdx)
+    Twins[Id] = Ctx.Terms.symbol(Id->Sources, Id->Bounds);
+  auto OfTwin = [&](Term T) {
+    return Ctx.Terms.substitute(
+        T, [&](Term Symbol) { return Twins.lookup_or(Symbol, Symbol); });
+  };
+  std::optional<Evaluator> At = Ctx.Search.findWitness(
+      Ctx.Terms.both(Reached, Ctx.Terms.negate(OfTwin(Reached))));
+  if (!At)
+    return std::nullopt;
+  auto Linear = [&](const Shape &Ids, const Shape &Extents, bool IsTwin) {
+    int64_t Result = 0;
+    for (auto [Id, Extent] : reverse(zip(Ids, Extents)))
+      Result = Result * *Extent->Fixed + (*At)(IsTwin ? OfTwin(Id) : Id)[0];
+    return Result;
+  };
+  return formatv(
+      "thread {0} of block {1} waits at this barrier, but thread {2} "
+      "never gets to it",
+      Linear(Run.ThreadIdx, Run.Block, false),
+      Linear(Run.BlockIdx, Run.Grid, false),
+      Linear(Run.ThreadIdx, Run.Block, true));
+}
+
+/// A guard on the global id is there for the sizes that do not fill the grid.
+static bool isBehindGuard(const KernelRun &Run, Term Reached) {
+  return any_of(subterms(Reached, AnyThread), [&](Term Test) {
+    return Test->Kind == Op::Less && any_of(seq(3U), [&](unsigned Axis) {
+             return *Run.Block[Axis]->Fixed > 1 && Test->Operands[1]->Fixed &&
+                    Run.isGlobalId(Test->Operands[0], Axis);
+           });
+  });
+}
+
+static void checkBarriers(Context &Ctx) {
+  for (const KernelRun &Run : Ctx.Prog.Runs)
+    for (const Barrier &B : Run.Barriers) {
+      if (B.Kind != Barrier::Block || !B.Condition->dependsOn(AnyThread))
+        continue;
+      Term Reached = Ctx.Terms.possibly(B.Condition);
+      std::optional<std::string> Problem = findSplit(Ctx, Run, Reached);
+      bool Certain = Problem && !B.Condition->dependsOn(AnyData | Assumed) &&
+                     !Run.hasAssumedShape();
+      if (!Problem && variesWithData(Run, B.Condition))
+        Problem =
+            "each thread's own data decides whether it gets to this barrier";
+      if (!Problem && isBehindGuard(Run, Reached))
+        Problem = "this barrier is behind a bounds guard, so it divides the "
+                  "last block as soon as that is not full";
+      if (Problem)
+        Ctx.report(B.Where, *Problem)
+            .certain(Certain)
+            .help("guard the work and not the barrier: every thread of the "
+                  "block must get to it");
+    }
+}
+
+const Check DivergentBarrier = {
+    {"divergent-barrier", CheckGroup::Correctness, Severity::Error,
+     "Only some threads of a block get to a `__syncthreads()`.",
+     R"(
+A barrier waits for every thread of the block. If some skip it, through a branch,
+an early return or fewer iterations of a loop, the behaviour is undefined: the
+block may hang, or go on with shared memory that was never written. A condition
+around a barrier must be the same for the whole block.
+)",
+     R"(
+ __global__ void swapPairs(int *v, int n) {
+   __shared__ int s[128];
+   int t = threadIdx.x;
+-  if (t < n) {
+-    s[t] = t;
+-    __syncthreads();
+-    v[t] = s[t ^ 1];
+-  }
++  s[t] = t;
++  __syncthreads();
++  if (t < n)
++    v[t] = s[t ^ 1];
+ }
+
+ int main() {
+   int *v;
+   cudaMalloc(&v, 100 * sizeof(int));
+   swapPairs<<<1, 128>>>(v, 100);
+   cudaFree(v);
+ }
+)"},
+    checkBarriers};
+
+} // namespace gpuport::lint

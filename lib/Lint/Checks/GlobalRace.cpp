@@ -1,0 +1,46 @@
+#include "Lint/Check.h"
+#include "Lint/Wording.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::lint {
+
+static void checkGlobalRaces(Context &Ctx) {
+  for (const KernelRun &Run : Ctx.Prog.Runs)
+    for (const Race &Found : findRaces(Ctx.Prog, Run, RaceScope::GlobalMemory))
+      reportRace(Ctx, Found)
+          .help(Found.Earlier->Offset == Found.Later->Offset
+                    ? "use an atomic operation such as atomicAdd, or give each "
+                      "thread an element of its own"
+                    : "write to a second buffer, or split the work into two "
+                      "kernels: __syncthreads() orders one block only");
+}
+
+const Check GlobalRace = {
+    {"global-race", CheckGroup::Correctness, Severity::Error,
+     "Two threads use one element of global memory, one of them writing, in no "
+     "fixed order.",
+     R"(
+`*sum += x` is a load, an addition and a store. Thousands of threads load the
+same old value, and all but one of their additions are lost. Atomic operations
+make the three steps one. A kernel that updates an array in place from its
+neighbours races too, and needs separate arrays for input and output.
+)",
+     R"(
+ __global__ void count(int *total) {
+-  *total += threadIdx.x;
++  atomicAdd(total, threadIdx.x);
+ }
+
+ int main() {
+   int *total;
+   cudaMalloc(&total, sizeof(int));
+   cudaMemset(total, 0, sizeof(int));
+   count<<<4, 128>>>(total);
+   cudaFree(total);
+ }
+)"},
+    checkGlobalRaces};
+
+} // namespace gpuport::lint

@@ -1,0 +1,105 @@
+#include "Analysis/PendingWork.h"
+#include "Lint/Check.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::lint {
+
+static void checkAccess(Context &Ctx, const PendingWork &Pending,
+                        const HostEvent &Access) {
+  const HostEvent *Work = Pending.conflictWith(Access);
+  if (!Work)
+    return;
+  bool IsKernel = Work->Kind == HostEvent::Launch;
+  const Expr *Blamed = Access.seenFrom(Work->Callers);
+  Ctx.report(Blamed,
+             formatv("the host {0} '{1}' while {2} may still be using it",
+                     Access.Kind == HostEvent::Read ? "reads" : "writes",
+                     memoryName(Access.Where),
+                     IsKernel ? "a kernel" : "an asynchronous copy"))
+      .help(formatv(
+          "call {0} first",
+          Ctx.api(Work->Stream ? "StreamSynchronize" : "DeviceSynchronize")))
+      .note(Blamed == Access.Where ? nullptr : Access.Where,
+            "the access is here")
+      .note(Work->Where, "this returns before the work is done");
+}
+
+/// A clock that is read before a launch and after it, with no wait between.
+static void checkTiming(Context &Ctx, const PendingWork &Pending,
+                        const HostEvent &Start, const HostEvent &Stop) {
+  for (const HostEvent *Work : Pending.before(Stop))
+    if (Work->Kind == HostEvent::Launch && Work > &Start) {
+      Ctx.report(Stop.seenFrom(Work->Callers),
+                 "the clock is read before the kernel has finished, so this "
+                 "times only its launch")
+          .certain(false)
+          .help(formatv("call {0} first, or time the kernel with events",
+                        Ctx.api("DeviceSynchronize")))
+          .note(Work->Where, "this returns before the work is done");
+      return;
+    }
+}
+
+static void checkTrace(Context &Ctx, const HostTrace &Trace) {
+  PendingWork Pending;
+  const HostEvent *LastClock = nullptr;
+  for (const HostEvent &Event : Trace.Events) {
+    if (Event.Kind == HostEvent::Read || Event.Kind == HostEvent::Write) {
+      checkAccess(Ctx, Pending, Event);
+    } else if (Event.Kind == HostEvent::ReadClock) {
+      if (LastClock)
+        checkTiming(Ctx, Pending, *LastClock, Event);
+      LastClock = &Event;
+    } else if (Event.Kind == HostEvent::Elapsed) {
+      for (const HostEvent *Work : Pending.before(Event))
+        if (Work->Kind == HostEvent::Record && Work->Marker == Event.Marker)
+          Ctx.report(Event.Where, "the second event may not have happened yet")
+              .certain(false)
+              .help(
+                  formatv("call {0} on it first", Ctx.api("EventSynchronize")));
+    }
+    Pending.apply(Event);
+  }
+  if (!Trace.Entry->isMain() || !Trace.Complete || Trace.Events.empty())
+    return;
+  for (const HostEvent *Work : Pending.before(Trace.Events.back()))
+    if (any_of(Work->Runs, std::mem_fn(&KernelRun::Prints)))
+      Ctx.report(Work->Where,
+                 "the program ends without waiting for this kernel, "
+                 "so what it prints is lost")
+          .certain(false)
+          .help(formatv("call {0} after it", Ctx.api("DeviceSynchronize")));
+}
+
+static void checkWaits(Context &Ctx) {
+  for (const HostTrace &Trace : Ctx.Prog.Traces)
+    checkTrace(Ctx, Trace);
+}
+
+const Check MissingSync = {
+    {"missing-sync", CheckGroup::Correctness, Severity::Error,
+     "The host uses a result, or stops a clock, before the GPU is done.",
+     R"(
+A launch and a `cudaMemcpyAsync` only queue work, and return at once. Until the
+host waits, managed and pinned memory may hold the old values, a timer measures
+the queueing alone, and a kernel's `printf` has not appeared. Wait with
+`cudaDeviceSynchronize`, or for one stream or event. A plain `cudaMemcpy` waits too.
+)",
+     R"(
+ __global__ void answer(int *result) { *result = 42; }
+
+ int main() {
+   int *result;
+   cudaMallocManaged(&result, sizeof(int));
+   answer<<<1, 1>>>(result);
++  cudaDeviceSynchronize();
+   int status = *result != 42;
+   cudaFree(result);
+   return status;
+ }
+)"},
+    checkWaits};
+
+} // namespace gpuport::lint

@@ -1,0 +1,104 @@
+#include "Lint/Check.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::lint {
+
+/// The first target on which \p Amount is over \p Limit, or null.
+template <typename Number>
+static const Target *exceededOn(int64_t Amount, Number Target::*Limit) {
+  auto Found = find_if(allTargets(), [&](const Target &Gpu) {
+    return Amount > int64_t(Gpu.*Limit);
+  });
+  return Found == allTargets().end() ? nullptr : &*Found;
+}
+
+static void checkRunLimits(Context &Ctx, const KernelRun &Run) {
+  int64_t Static = Run.staticSharedBytes();
+  if (const Target *Gpu = exceededOn(Static, &Target::SharedMemoryPerBlock))
+    Ctx.report(
+           Run.Kernel->getLocation(),
+           formatv("this kernel declares {0} bytes of shared memory, but {1} "
+                   "allows {2}",
+                   Static, Gpu->Name, Gpu->SharedMemoryPerBlock))
+        .help("use smaller tiles");
+  if (!Run.Launch || Run.hasAssumedShape())
+    return;
+  if (Run.SharedBytes->isLiteral() && Run.SharedBytes->Tag)
+    if (const Target *Gpu = exceededOn(Static + Run.SharedBytes->Tag,
+                                       &Target::SharedMemoryPerBlockOptIn))
+      Ctx.report(Run.Launch,
+                 formatv("a block takes {0} bytes of shared memory, but "
+                         "{1} has {2}",
+                         Static + Run.SharedBytes->Tag, Gpu->Name,
+                         Gpu->SharedMemoryPerBlockOptIn))
+          .help("size the tiles from the device's properties");
+  for (auto [Axis, Blocks, Threads] : enumerate(Run.Grid, Run.Block))
+    if (*Blocks->Fixed * *Threads->Fixed > UINT32_MAX)
+      Ctx.report(Run.Launch,
+                 formatv("the grid has {0} threads along {1}, but HIP "
+                         "allows fewer than 2^32",
+                         *Blocks->Fixed * *Threads->Fixed, "xyz"[Axis]))
+          .help("launch fewer blocks, with a grid-stride loop");
+}
+
+static void checkLaunchBounds(Context &Ctx, const FunctionDecl *Kernel) {
+  const auto *Bounds = Kernel->getAttr<CUDALaunchBoundsAttr>();
+  if (!Bounds)
+    return;
+  auto Threads = Bounds->getMaxThreads()->getIntegerConstantExpr(Ctx.Unit);
+  if (Threads && *Threads > Ctx.Prog.Gpu.MaxThreadsPerBlock)
+    Ctx.report(Bounds->getLocation(),
+               formatv("the bound is {0} threads, but a block has at most {1}",
+                       *Threads, Ctx.Prog.Gpu.MaxThreadsPerBlock))
+        .help("give the largest block that the kernel is launched with");
+  else if (Bounds->getMinBlocks() && !Ctx.isHip())
+    Ctx.report(
+           Bounds->getLocation(),
+           "the second launch bound counts blocks for each multiprocessor in "
+           "CUDA, but warps for each execution unit in HIP")
+        .help("leave it out, or tune it for each vendor");
+}
+
+static void checkLimits(Context &Ctx) {
+  for (const KernelRun &Run : Ctx.Prog.Runs) {
+    checkRunLimits(Ctx, Run);
+    checkLaunchBounds(Ctx, Run.Kernel);
+  }
+  int64_t Constant = 0;
+  for (const VarDecl *Global : Ctx.Prog.Code.Globals) {
+    const auto *Attribute = Global->getAttr<CUDAConstantAttr>();
+    if (!Attribute || Attribute->isImplicit() || !Global->isFirstDecl())
+      continue;
+    Constant += sizeOf(Global->getType(), Ctx.Unit);
+    if (const Target *Gpu = exceededOn(Constant, &Target::ConstantMemory)) {
+      Ctx.report(Global->getLocation(),
+                 formatv("this brings constant memory to {0} bytes, but "
+                         "{1} has {2}",
+                         Constant, Gpu->Name, Gpu->ConstantMemory))
+          .help("move large tables to global memory");
+      break;
+    }
+  }
+}
+
+const Check ResourceLimit = {
+    {"resource-limit", CheckGroup::Portability, Severity::Warning,
+     "The code needs more of a resource than one of the GPUs has.",
+     R"(
+Limits differ between vendors. An H100 gives a block 48 KiB of shared memory, or 227
+KiB on request, and AMD's GPUs 64 KiB. CUDA has 64 KiB of constant memory. HIP takes
+fewer than 2^32 threads along each axis of a grid, and reads the second argument of
+`__launch_bounds__` in another unit.
+)",
+     R"(
+ __global__ void scale(float *v) {
+-  __shared__ float tile[128][128];
++  __shared__ float tile[32][128];
+   tile[threadIdx.y][threadIdx.x] = v[threadIdx.x];
+ }
+)"},
+    checkLimits};
+
+} // namespace gpuport::lint

@@ -1,0 +1,137 @@
+#include "Lint/Check.h"
+#include "Lint/Wording.h"
+#include "llvm/ADT/SetOperations.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::lint {
+
+namespace {
+/// The numbers of one side of a transfer, in bytes.
+struct Sizes {
+  int64_t Moved, Room;
+  /// The samples that they were computed for.
+  TermSet Samples;
+};
+} // namespace
+
+/// Nothing unless the count and the buffer's size come from the same unknowns.
+static std::optional<Sizes> measure(TermPool &Terms, Term Bytes,
+                                    Value Pointer) {
+  if (!Pointer.Base || !Pointer.Base->Size)
+    return std::nullopt;
+  Term Room = Terms.make(Op::Sub, Pointer.Base->Size, Pointer.Number);
+  TermSet Unknowns = symbolsOf(Bytes), InRoom = symbolsOf(Room);
+  if (Unknowns.size() != InRoom.size() || !set_is_subset(Unknowns, InRoom))
+    return std::nullopt;
+  Sizes Result{};
+  DenseMap<Term, Term> Samples;
+  for (Term Symbol : Unknowns) {
+    int64_t Sample = std::min<int64_t>(1024, Symbol->Bounds.High);
+    Samples[Symbol] = Terms.symbol(Assumed, {Sample, Sample}, Symbol->Name);
+    Result.Samples.insert(Samples[Symbol]);
+  }
+  auto Evaluate = [&](Term T) {
+    return Terms.substitute(T, [&](Term Symbol) { return Samples[Symbol]; })
+        ->Fixed;
+  };
+  if (!Evaluate(Bytes) || !Evaluate(Room))
+    return std::nullopt;
+  Result.Moved = *Evaluate(Bytes);
+  Result.Room = *Evaluate(Room);
+  return Result;
+}
+
+static QualType elementOf(const Expr *Pointer) {
+  QualType Type = Pointer->IgnoreParenImpCasts()->getType();
+  if (Type->isVoidPointerType())
+    Type = Pointer->IgnoreParenCasts()->getType();
+  return QualType(Type->getPointeeOrArrayElementType(), 0);
+}
+
+/// Whether the count is `sizeof(pointer)`, which was meant to be the array's.
+static bool isSizeOfPointer(const HostEvent &Event, const Operand &Side) {
+  const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(
+      cast<CallExpr>(Event.Where)->getArg(2)->IgnoreParenCasts());
+  const VarDecl *Measured = Size && !Size->isArgumentType()
+                                ? variableOf(Size->getArgumentExpr())
+                                : nullptr;
+  return Measured && Measured->getType()->isPointerType() &&
+         Measured == variableOf(Side.Written) &&
+         !Event.apiName().contains("Symbol");
+}
+
+static void checkSide(Context &Ctx, const HostEvent &Event,
+                      const Operand &Side) {
+  std::string Name = memoryName(Side.Written);
+  if (isSizeOfPointer(Event, Side)) {
+    Ctx.report(Event.Where,
+               formatv("'sizeof({0})' is the size of a pointer, not "
+                       "of what it points to",
+                       Name))
+        .certain(false)
+        .help("multiply the number of elements by the size of one");
+    return;
+  }
+  std::optional<Sizes> Known =
+      measure(Ctx.Terms, Event.Bytes.Number, Side.Pointer);
+  if (!Known)
+    return;
+  int64_t Element = sizeOf(elementOf(Side.Written), Ctx.Unit);
+  int64_t Unit = std::max<int64_t>(Event.Bytes.Unit, 1);
+  if (Known->Moved > Known->Room)
+    noteOrigin(
+        Ctx.report(Event.Where,
+                   formatv("{0}this takes {1}, but '{2}' has room for {3}",
+                           supposing(Known->Samples),
+                           counted(Known->Moved, "byte"), Name, Known->Room))
+            .certain(Known->Samples.empty())
+            .help("compute the size once, in bytes, and use it for both "
+                  "the allocation and the transfer"),
+        *Side.Pointer.Base);
+  else if (Unit < Element && Known->Moved % Unit == 0 &&
+           Known->Moved / Unit * Element == Known->Room)
+    Ctx.report(
+           Event.Where,
+           formatv("{0}'{1}' has {2} of {3} bytes, but this covers only {4}",
+                   supposing(Known->Samples), Name,
+                   counted(Known->Room / Element, "element"), Element,
+                   counted(Known->Moved, "byte")))
+        .certain(false)
+        .help(formatv(
+            "the count is in bytes: multiply the number of elements "
+            "by sizeof({0})",
+            elementOf(Side.Written).getAsString(Ctx.Unit.getPrintingPolicy())));
+}
+
+static void checkSizes(Context &Ctx) {
+  for (HostEvent::Action Kind : {HostEvent::Copy, HostEvent::Fill})
+    for (const HostEvent *Event : Ctx.Prog.events(Kind))
+      for (const Operand &Side : {Event->Target, Event->Source})
+        if (Side.Written)
+          checkSide(Ctx, *Event, Side);
+}
+
+const Check SizeMismatch = {
+    {"size-mismatch", CheckGroup::Correctness, Severity::Error,
+     "The byte count of a copy or memset does not fit its buffer.",
+     R"(
+Allocations, copies and `cudaMemset` all count bytes. A number of elements moves
+only the first part of an array, as does the `sizeof` of a pointer or of a smaller
+type, and the rest keeps whatever it held. A count beyond the end of a buffer
+makes the call fail or overwrites the host's memory.
+)",
+     R"(
+ int main() {
+   const int n = 64;
+   float host[n] = {}, *device;
+   cudaMalloc(&device, n * sizeof(float));
+-  cudaMemcpy(device, host, n, cudaMemcpyHostToDevice);
++  cudaMemcpy(device, host, n * sizeof(float), cudaMemcpyHostToDevice);
+   cudaFree(device);
+ }
+)"},
+    checkSizes};
+
+} // namespace gpuport::lint

@@ -1,0 +1,112 @@
+#include "Analysis/Warps.h"
+#include "Lint/Check.h"
+#include "Lint/Wording.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::lint {
+
+static constexpr int64_t SectorBytes = 32;
+static constexpr size_t EnoughLanes = 8;
+
+/// The distance in bytes between the addresses of neighbouring lanes, if most
+/// of them are apart by at least twice what they access.
+static std::optional<int64_t> strideOf(Warp &Lanes, const Access &A) {
+  SmallVector<int64_t> Gaps;
+  Lanes.forEachNeighbour(A.Offset, [&](int64_t Own, int64_t Next) {
+    Gaps.push_back(std::abs(Next - Own));
+  });
+  if (Gaps.size() + 1 < EnoughLanes)
+    return std::nullopt;
+  sort(Gaps);
+  int64_t Median = Gaps[Gaps.size() / 2];
+  // Lanes that a guard leaves out make gaps too, but no extra traffic.
+  int64_t Spacing =
+      (Lanes.Lanes.back() - Lanes.Lanes.front()) / (Lanes.Lanes.size() - 1);
+  if (Median < 2 * A.Bytes * Spacing || A.Bytes >= SectorBytes)
+    return std::nullopt;
+  return Median;
+}
+
+/// Whether the warp uses most of the sectors that \p A touches, through it and
+/// the accesses of the same kind beside it, as with the channels of a pixel.
+static bool fillsSectors(Warp &Lanes, const KernelRun &Run, const Access &A,
+                         int64_t Stride) {
+  DenseSet<int64_t> Sectors;
+  for (unsigned Lane : Lanes.Lanes)
+    Sectors.insert(Lanes.Values(A.Offset)[Lane] / SectorBytes);
+  DenseMap<int64_t, int64_t> Used;
+  auto Add = [&](Evaluator &Values, const Access &Other) {
+    for (unsigned Lane : Lanes.Lanes)
+      if (int64_t Offset = Values(Other.Offset)[Lane];
+          Sectors.contains(Offset / SectorBytes))
+        Used[Offset] = Other.Bytes;
+  };
+  Add(Lanes.Values, A);
+  for (const Access &Other : Run.Accesses) {
+    if (Stride > SectorBytes / 2 || Other.Base != A.Base ||
+        Other.Within != A.Within)
+      continue;
+    Evaluator Values = Lanes.Values;
+    int64_t Last = A.Within ? A.Within->Counter->Bounds.High : 0;
+    for (int64_t Round = 0; Round <= std::min<int64_t>(Last, 3); ++Round) {
+      if (A.Within && Last <= 3)
+        Values.bind(A.Within->Counter, Round);
+      Add(Values, Other);
+    }
+  }
+  int64_t Bytes = 0;
+  for (int64_t Size : make_second_range(Used))
+    Bytes += Size;
+  return Bytes * 3 > int64_t(Sectors.size()) * SectorBytes * 2;
+}
+
+static void checkCoalescing(Context &Ctx) {
+  for (const KernelRun &Run : Ctx.Prog.Runs)
+    for (const Access &A : Run.Accesses) {
+      if (A.Base->Kind == Space::Shared || A.Base->Kind == Space::Constant ||
+          !A.Offset->dependsOn(AnyThread) || A.Offset->dependsOn(AnyData))
+        continue;
+      for (Warp &Lanes :
+           sampleWarps(Run, A, Ctx.Prog.Gpu.WarpSize, Ctx.Terms)) {
+        std::optional<int64_t> Stride = strideOf(Lanes, A);
+        if (!Stride || fillsSectors(Lanes, Run, A, *Stride))
+          continue;
+        Ctx.report(
+               A.Where,
+               formatv("{0}neighbouring threads access '{1}' {2} bytes apart, "
+                       "so most of each memory transaction is wasted",
+                       supposing(symbolsOf(A.Offset, Assumed)),
+                       memoryName(A.expression()), *Stride))
+            .help(isa<MemberExpr>(A.Where)
+                      ? "keep each field in an array of its own"
+                      : "let threadIdx.x pick consecutive elements, if need be "
+                        "by going through a tile in shared memory");
+        break;
+      }
+    }
+}
+
+const Check UncoalescedAccess = {
+    {"uncoalesced-access", CheckGroup::Performance, Severity::Warning,
+     "Neighbouring threads access global memory far apart.",
+     R"(
+Global memory moves in sectors of 32 bytes. When the lanes of a warp access
+consecutive elements, a few sectors serve them all. When each lane has a row or a
+struct of its own, each costs a whole sector, of which it uses 4 bytes. Let
+`threadIdx.x` run along the dimension that is consecutive in memory.
+)",
+     R"(
+ __global__ void clear(float *m, int n) {
+-  int row = blockIdx.x * blockDim.x + threadIdx.x;
+-  int col = blockIdx.y * blockDim.y + threadIdx.y;
++  int col = blockIdx.x * blockDim.x + threadIdx.x;
++  int row = blockIdx.y * blockDim.y + threadIdx.y;
+   if (row < n && col < n)
+     m[row * n + col] = 0.0f;
+ }
+)"},
+    checkCoalescing};
+
+} // namespace gpuport::lint

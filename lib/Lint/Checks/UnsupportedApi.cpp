@@ -1,0 +1,45 @@
+#include "Lint/Check.h"
+#include "Lint/SourceText.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::lint {
+
+static void checkApiNames(Context &Ctx) {
+  if (Ctx.isHip() || !Ctx.Options.LacksHipCounterpart)
+    return;
+  auto Consider = [&](const NamedDecl *Used, SourceLocation Where) {
+    // A name inside a vendor's macro is not the user's choice.
+    if (!nameOf(Used).empty() && !isUserCode(Used) &&
+        !Used->isCXXClassMember() && !Ctx.Sources.isInSystemMacro(Where) &&
+        Ctx.Options.LacksHipCounterpart(nameOf(Used)) &&
+        !isVendorSpecific(Where, Ctx.Sources, Ctx.Unit.getLangOpts()))
+      Ctx.report(Where,
+                 formatv("'{0}' has no counterpart in HIP", nameOf(Used)))
+          .help("do without it, or keep it under '#ifdef __NVCC__'");
+  };
+  for (const FunctionDecl *Function : Ctx.Prog.Code.Functions)
+    forEach<DeclRefExpr>(Function->getBody(), [&](const DeclRefExpr *Name) {
+      if (!nameOf(Name->getDecl()).ends_with("CallConfiguration"))
+        Consider(Name->getDecl(), Name->getLocation());
+    });
+}
+
+const Check UnsupportedApi = {
+    {"unsupported-api", CheckGroup::Portability, Severity::Warning,
+     "The code uses a CUDA function or constant that HIP does not have.",
+     R"(
+HIP mirrors most of CUDA, but not what is tied to NVIDIA's hardware or driver. Each
+such use has to be ported by hand. Many are tuning hints, which a program can do
+without.
+)",
+     R"(
+ void startOver() {
+-  cudaCtxResetPersistingL2Cache();
+   cudaDeviceSynchronize();
+ }
+)"},
+    checkApiNames};
+
+} // namespace gpuport::lint

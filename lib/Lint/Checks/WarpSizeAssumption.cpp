@@ -1,0 +1,139 @@
+#include "Analysis/Ranges.h"
+#include "Lint/Check.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport::lint {
+
+static StringRef calleeOf(const WarpCall &Call) {
+  return nameOf(cast<CallExpr>(Call.Where)->getDirectCallee());
+}
+
+/// The position of a shuffle's lane or distance among its arguments.
+static std::optional<unsigned> laneArgumentOf(const WarpCall &Call) {
+  unsigned Position = calleeOf(Call).ends_with("_sync") ? 2 : 1;
+  if (calleeOf(Call).starts_with("__shfl") &&
+      Position + 1 < Call.Arguments.size())
+    return Position;
+  return std::nullopt;
+}
+
+/// A shuffle that is given its width works on groups of that many lanes.
+static bool hasOwnWidth(const WarpCall &Call) {
+  std::optional<unsigned> Lane = laneArgumentOf(Call);
+  return Lane &&
+         !isa<CXXDefaultArgExpr>(
+             cast<CallExpr>(Call.Where)->getArg(*Lane + 1)) &&
+         !Call.Arguments[*Lane + 1]->dependsOn(WarpWidth);
+}
+
+/// The places whose meaning depends on which threads share a warp.
+static SmallVector<const Point *> warpLevelPoints(const KernelRun &Run) {
+  SmallVector<const Point *> Points;
+  for (const WarpCall &Call : Run.WarpCalls)
+    if (!hasOwnWidth(Call))
+      Points.push_back(&Call);
+  for (const Access &A : Run.Accesses)
+    if (A.IsVolatile && A.Base->Kind == Space::Shared)
+      Points.push_back(&A);
+  return Points;
+}
+
+/// The initial values of variables that are named after lanes or warps.
+static DenseSet<const Stmt *> namedAfterWarps(const UserCode &Code) {
+  DenseSet<const Stmt *> Values;
+  for (const FunctionDecl *Function : Code.Functions)
+    forEach<DeclStmt>(Function->getBody(), [&](const DeclStmt *Declaration) {
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D))
+          if (std::string Name = nameOf(Variable).lower();
+              Variable->hasInit() &&
+              (Name.starts_with("lane") || StringRef(Name).contains("warp")))
+            Values.insert(Variable->getInit()->IgnoreParenCasts());
+    });
+  return Values;
+}
+
+static void checkArithmetic(Context &Ctx, const KernelRun &Run,
+                            const DenseSet<const Stmt *> &Named) {
+  SmallVector<const Point *> Points = warpLevelPoints(Run);
+  for (const IdArithmetic &Use : Run.Arithmetic) {
+    std::pair Form(cast<BinaryOperator>(Use.Where)->getOpcode(),
+                   int(Use.Literal));
+    bool Divides = is_contained(
+        {std::pair(BO_Rem, 32), {BO_Div, 32}, {BO_And, 31}, {BO_Shr, 5}}, Form);
+    bool PicksFirstWarp =
+        (Form == std::pair(BO_LT, 32) || Form == std::pair(BO_GE, 32)) &&
+        !Use.Id->dependsOn(AnyBlock) && any_of(Points, [&](const Point *At) {
+          return is_contained(conjuncts(At->Condition),
+                              Ctx.Terms.make(Op::Less, Use.Id, 32));
+        });
+    if (PicksFirstWarp ||
+        (Divides && (!Points.empty() ||
+                     (Run.WarpCalls.empty() && Named.contains(Use.Where)))))
+      Ctx.report(
+             cast<Expr>(Use.Where)->getExprLoc(),
+             "this takes a warp to have 32 lanes, but some AMD GPUs have 64")
+          .help("use warpSize");
+  }
+}
+
+static void checkShuffle(Context &Ctx, const WarpCall &Call) {
+  std::optional<unsigned> Position = laneArgumentOf(Call);
+  if (!Position || hasOwnWidth(Call))
+    return;
+  Term Lane = Call.Arguments[*Position];
+  const Loop *Stepping = Lane->dependsOn(Iteration) ? Call.Within : nullptr;
+  while (Stepping && !symbolsOf(Lane).contains(Stepping->Counter))
+    Stepping = Stepping->Within;
+  if (Lane->dependsOn(WarpWidth | AnyThread | Assumed) ||
+      (Stepping && Stepping->Continues->dependsOn(WarpWidth | Assumed)))
+    return;
+  int64_t Farthest = Ranges(Call.Condition).of(Lane).High;
+  if (Farthest == 31 ||
+      (Farthest == 16 &&
+       !is_contained({"__shfl", "__shfl_sync"}, calleeOf(Call))))
+    Ctx.report(
+           Stepping ? Stepping->Where : Call.Where,
+           "these shuffles span 32 lanes, but a warp of some AMD GPUs has 64")
+        .help("derive the distance from warpSize, or give the shuffle a width "
+              "of 32");
+}
+
+static void checkWarpWidths(Context &Ctx) {
+  DenseSet<const Stmt *> Named = namedAfterWarps(Ctx.Prog.Code);
+  for (const KernelRun &Run : Ctx.Prog.Runs) {
+    checkArithmetic(Ctx, Run, Named);
+    // A step of 32 before that of 16 shows code that is written for 64 lanes.
+    if (none_of(Run.WarpCalls, [](const WarpCall &Call) {
+          std::optional<unsigned> Lane = laneArgumentOf(Call);
+          return Lane && Call.Arguments[*Lane]->is(32);
+        }))
+      for (const WarpCall &Call : Run.WarpCalls)
+        checkShuffle(Ctx, Call);
+  }
+}
+
+const Check WarpSizeAssumption = {
+    {"warp-size-assumption", CheckGroup::Portability, Severity::Warning,
+     "Code that works with warps takes them to have 32 lanes.",
+     R"(
+AMD's data centre GPUs run 64 lanes together. A reduction that starts at a distance
+of 16 then covers half of a warp, and `threadIdx.x % 32` finds two first lanes in
+it. Such code compiles and gives wrong numbers. Use `warpSize` throughout, or give
+every shuffle an explicit width of 32.
+)",
+     R"(
+ __global__ void sum(const int *in, int *total) {
+   int v = in[threadIdx.x];
+-  for (int d = 16; d > 0; d /= 2)
++  for (int d = warpSize / 2; d > 0; d /= 2)
+     v += __shfl_down_sync(__activemask(), v, d);
+   if (threadIdx.x % warpSize == 0)
+     atomicAdd(total, v);
+ }
+)"},
+    checkWarpWidths};
+
+} // namespace gpuport::lint

@@ -1,0 +1,54 @@
+// What gpuport teaches about each check. `gpuport explain`, the pages in
+// docs/checks and the rules of a SARIF report all come from these.
+
+#ifndef GPUPORT_LINT_LESSON_H
+#define GPUPORT_LINT_LESSON_H
+
+#include "Report/Finding.h"
+
+namespace gpuport {
+
+enum class CheckGroup {
+  Correctness,
+  Performance,
+  Portability,
+  /// Found by running the program, and not by the linter.
+  Runtime
+};
+
+llvm::StringRef groupName(CheckGroup Group);
+
+struct Lesson {
+  llvm::StringRef Name;
+  CheckGroup Group;
+  /// That of a finding which is certain. One that is not is at most a warning.
+  Severity Level;
+  /// What is wrong, in one sentence.
+  llvm::StringRef Summary;
+  /// Why it matters and what to do, in paragraphs of Markdown.
+  llvm::StringRef Why;
+  /// A program that compiles. Lines that start with '-' are in its wrong form
+  /// only, and those that start with '+' in its right form only.
+  llvm::StringRef Example;
+
+  std::string wrongExample() const;
+  std::string rightExample() const;
+  std::string text() const;
+  std::string markdown() const;
+};
+
+/// By group.
+llvm::ArrayRef<const Lesson *> allLessons();
+
+/// The lesson of that name, or null.
+const Lesson *findLesson(llvm::StringRef Name);
+
+/// Help for a misspelt check: the nearest name, or where to find them all.
+std::string suggestCheck(llvm::StringRef Name);
+
+/// A table of all checks, which links to their pages.
+std::string markdownIndex();
+
+} // namespace gpuport
+
+#endif

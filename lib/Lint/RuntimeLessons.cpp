@@ -1,0 +1,134 @@
+// The lessons of the virtual GPU's checks. Those that the linter has too, such
+// as shared-race, are beside their static checks.
+
+#include "Lint/Check.h"
+
+namespace gpuport::lint {
+
+static const Lesson Lessons[] = {
+    {"out-of-bounds", CheckGroup::Runtime, Severity::Error,
+     "A thread accessed memory outside of its buffer.",
+     R"(
+A real GPU notices only an access that leaves the mapped pages, so one just past the
+end usually lands in padding or in another buffer, and the program seems to work.
+Look for a missing guard, `<=` for `<`, or an allocation that counts elements where
+it should count bytes.
+)",
+     R"(
+ __global__ void fill(int *v, int n) {
+-  if (threadIdx.x <= n)
++  if (threadIdx.x < n)
+     v[threadIdx.x] = 1;
+ }
+
+ int main() {
+   int *v;
+   cudaMalloc(&v, 100 * sizeof(int));
+   fill<<<1, 128>>>(v, 100);
+   cudaFree(v);
+ }
+)"},
+    {"use-after-free", CheckGroup::Runtime, Severity::Error,
+     "Memory was used after it had been freed.",
+     R"(
+`cudaFree` leaves the pointer as it was, and the memory keeps its contents until
+another allocation takes it over. The program works until that happens. Free a
+buffer after the last launch or copy that uses it.
+)",
+     R"(
+ __global__ void fill(int *v) { v[threadIdx.x] = 1; }
+
+ int main() {
+   int *v;
+   cudaMalloc(&v, 32 * sizeof(int));
+-  cudaFree(v);
+   fill<<<1, 32>>>(v);
+   cudaDeviceSynchronize();
++  cudaFree(v);
+ }
+)"},
+    {"misaligned", CheckGroup::Runtime, Severity::Error,
+     "A thread accessed a value at an address that is not a multiple of its "
+     "size.",
+     R"(
+An NVIDIA GPU loads an `int` only from a multiple of 4 and a `float4` only from a
+multiple of 16, and otherwise stops the kernel. It happens when a pointer into an
+array of a smaller type is cast. Pad the offset, or copy the bytes with `memcpy`.
+)",
+     R"(
+ __global__ void fill(char *packet, int header) {
+   int *payload = (int *)(packet + header);
+   payload[threadIdx.x] = 1;
+ }
+
+ int main() {
+   char *packet;
+   cudaMalloc(&packet, 256);
+-  fill<<<1, 32>>>(packet, 2);
++  fill<<<1, 32>>>(packet, 4);
+   cudaFree(packet);
+ }
+)"},
+    {"uninitialized-read", CheckGroup::Runtime, Severity::Error,
+     "A thread read memory that nothing had written.",
+     R"(
+Neither `cudaMalloc` nor `__shared__` clears memory. It often holds zeros in a first
+run, and leftovers later. Set every buffer that a kernel adds to, and check that each
+copy counts bytes and not elements.
+)",
+     R"(
+ __global__ void increment(int *v) { v[threadIdx.x] += 1; }
+
+ int main() {
+   int *v;
+   cudaMalloc(&v, 32 * sizeof(int));
++  cudaMemset(v, 0, 32 * sizeof(int));
+   increment<<<1, 32>>>(v);
+   cudaFree(v);
+ }
+)"},
+    {"host-pointer", CheckGroup::Runtime, Severity::Error,
+     "A kernel accessed host memory, or host code accessed device memory.",
+     R"(
+Memory from `malloc`, `new` or the stack belongs to the host, and memory from
+`cudaMalloc` to the GPU. Pointers into both have the same type, so the mistake shows
+only when one is followed. Copy between the two, or use `cudaMallocManaged`.
+)",
+     R"(
+ __global__ void fill(int *v) { v[threadIdx.x] = 1; }
+
+ int main() {
+   int host[32], *device;
+   cudaMalloc(&device, sizeof(host));
+-  fill<<<1, 32>>>(host);
++  fill<<<1, 32>>>(device);
+   cudaMemcpy(host, device, sizeof(host), cudaMemcpyDeviceToHost);
+   cudaFree(device);
+ }
+)"},
+    {"deadlock", CheckGroup::Runtime, Severity::Error,
+     "Threads wait for each other, and none of them can go on.",
+     R"(
+Every thread that a barrier or a `_sync` function waits for must get to that same
+call. When some wait at one and the rest at another, or spin on a flag that only a
+waiting thread would set, the kernel hangs. Let all threads make the same waits in
+the same order.
+)",
+     R"(
+ __global__ void meet() {
+-  if (threadIdx.x < 16)
+-    __syncwarp();
++  __syncwarp();
+   __syncthreads();
+ }
+
+ int main() {
+   meet<<<1, 32>>>();
+   cudaDeviceSynchronize();
+ }
+)"},
+};
+
+llvm::ArrayRef<Lesson> runtimeLessons() { return Lessons; }
+
+} // namespace gpuport::lint

@@ -1,0 +1,31 @@
+// Phrases that several checks put into their messages.
+
+#ifndef GPUPORT_LINT_WORDING_H
+#define GPUPORT_LINT_WORDING_H
+
+#include "Analysis/Races.h"
+#include "Lint/Check.h"
+
+namespace gpuport::lint {
+
+/// "1 element", "2 elements".
+std::string counted(int64_t Number, llvm::StringRef Noun);
+
+/// "with n = 1000, " for the samples that have names, or nothing.
+std::string supposing(const TermSet &Samples);
+
+/// "reads", "writes" or "atomically updates".
+llvm::StringRef verbOf(const Access &A);
+
+/// What kind of memory it is, such as "pinned host memory".
+llvm::StringRef describe(Space Kind);
+
+/// Adds a note at the allocation or declaration of \p Memory, if it has one.
+void noteOrigin(Report &To, const Buffer &Memory);
+
+/// Reports a race at its later access, with a note at the earlier one.
+Report &reportRace(Context &Ctx, const Race &Found);
+
+} // namespace gpuport::lint
+
+#endif

@@ -1,0 +1,193 @@
+// gpuport lint: the static checks, on CUDA or HIP files.
+
+#include "Lint/Lint.h"
+#include "Command.h"
+#include "CompileFlags.h"
+#include "Lint/Lesson.h"
+#include "Report/GitHub.h"
+#include "Report/Json.h"
+#include "Report/Sarif.h"
+#include "Report/Terminal.h"
+#include "Support/Files.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace gpuport;
+using namespace llvm;
+
+namespace {
+
+enum class Format { Terminal, Json, Sarif, GitHub };
+
+Expected<Outcome> lintInputs(ArrayRef<std::string> CompilerFlags);
+
+Command Lint("lint", "Find mistakes in CUDA or HIP without running it", R"(
+EXAMPLES:
+  gpuport lint add.cu
+  gpuport lint src/ --checks=correctness,-device-leak
+  gpuport lint add.cu --fix
+  gpuport lint src/ --format=sarif > gpuport.sarif
+)",
+             lintInputs);
+
+const cl::sub Sub(Lint);
+CompileFlags Flags(Lint);
+cl::list<std::string> Inputs(cl::Positional, Sub,
+                             cl::desc("FILE|FOLDER... [-- COMPILER FLAGS]"));
+cl::opt<std::string>
+    Checks("checks", Sub, cl::value_desc("a,b,-c"),
+           cl::desc("Checks or groups to run, and with '-' to leave out"));
+cl::opt<std::string>
+    TargetName("target", Sub, cl::value_desc("h100|mi300x|rx7900"),
+               cl::desc("The GPU whose warp width and limits count"));
+cl::opt<bool> Fix("fix", Sub, cl::desc("Apply the safe fixes to the files"));
+cl::opt<bool> Werror("werror", Sub, cl::desc("Exit with 1 for a warning too"));
+cl::opt<bool> NoFold("no-fold", Sub,
+                     cl::desc("Show every repeat of a warning"));
+cl::opt<Format> Style(
+    "format", Sub, cl::init(Format::Terminal), cl::desc("How to report"),
+    cl::values(
+        clEnumValN(Format::Terminal, "terminal", "To standard error (default)"),
+        clEnumValN(Format::Json, "json", "As --json does, to standard output"),
+        clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0, to standard output"),
+        clEnumValN(Format::GitHub, "github",
+                   "GitHub Actions annotations, to standard output")));
+
+/// The named files, and the CUDA and HIP sources below the named folders.
+Expected<std::vector<SourceFile>> readInputs() {
+  std::vector<SourceFile> Files;
+  for (const std::string &Input : Inputs) {
+    bool IsFolder = sys::fs::is_directory(Input);
+    std::set<std::string> Paths;
+    std::error_code Problem;
+    if (!IsFolder)
+      Paths.insert(Input);
+    else
+      for (sys::fs::recursive_directory_iterator Entry(Input, Problem, false),
+           End;
+           !Problem && Entry != End; Entry.increment(Problem))
+        if (roleOf(Entry->path()) == FileRole::Source)
+          Paths.insert(Entry->path());
+    if (Problem)
+      return usageError("cannot read '" + Input + "': " + Problem.message());
+    for (const std::string &Path : Paths) {
+      Expected<SourceFile> File = readSource(Path);
+      if (!File)
+        return File.takeError();
+      if (!IsFolder || !File->isHostOnly())
+        Files.push_back(std::move(*File));
+    }
+  }
+  if (Files.empty())
+    return usageError("no CUDA or HIP file to lint",
+                      "name a file or folder, or see 'gpuport lint --help'");
+  return Files;
+}
+
+Expected<LintOptions> optionsFor(const SourceFile &File) {
+  Expected<LintOptions> Options = lintOptionsFor(File.Path, Checks);
+  if (!Options)
+    return Options;
+  if (!TargetName.empty())
+    if (Error E = parseTarget(TargetName).moveInto(Options->Gpu))
+      return E;
+  return Options;
+}
+
+/// Returns what is left to report after any fixes, of which \p Summary tells.
+Expected<LintResult> lintAndFix(SourceFile File, const CompileOptions &Compile,
+                                std::string &Summary) {
+  Expected<LintOptions> Options = optionsFor(File);
+  if (!Options)
+    return Options.takeError();
+  Expected<LintResult> Before = lintFile(File, Compile, *Options);
+  if (!Before || !Before->Fixes || File.WasWide)
+    return Before;
+  if (!Fix) {
+    Summary += formatv("{0}: --fix can mend {1} of these.\n", File.Path,
+                       Before->Fixes);
+    return Before;
+  }
+  File.Text = Before->FixedText;
+  Expected<LintResult> After = lintFile(File, Compile, *Options);
+  if (!After)
+    return After;
+  if (!After->Compiles) {
+    Summary +=
+        File.Path + ": left as it is, since the fixes would not compile.\n";
+    return Before;
+  }
+  if (Error E = writeFile(File.Path, File.Text))
+    return E;
+  Summary += formatv("{0}: mended {1}.\n", File.Path, Before->Fixes);
+  return After;
+}
+
+std::vector<SarifRule> sarifRules() {
+  std::vector<SarifRule> Rules;
+  for (const Lesson *Each : allLessons())
+    if (Each->Group != CheckGroup::Runtime)
+      Rules.push_back(
+          {Each->Name.str(), Each->Summary.str(), Each->text(), Each->Level});
+  return Rules;
+}
+
+void show(ArrayRef<Finding> Findings) {
+  switch (Style) {
+  case Format::Terminal:
+    printFindings(errs(), Findings, NoFold ? Repeats::Show : Repeats::Fold);
+    break;
+  case Format::Json:
+    outs() << renderJsonReport(Findings, {});
+    break;
+  case Format::Sarif:
+    outs() << renderSarif(Findings, sarifRules());
+    break;
+  case Format::GitHub:
+    outs() << renderGitHubAnnotations(Findings);
+    break;
+  }
+}
+
+std::string tally(ArrayRef<Finding> Findings) {
+  auto Count = [&](Severity Level) {
+    size_t Number = std::ranges::count(Findings, Level, &Finding::Level);
+    return formatv("{0} {1}{2}", Number, severityName(Level),
+                   Number == 1 ? "" : "s")
+        .str();
+  };
+  const Finding &Gravest =
+      *std::ranges::max_element(Findings, {}, &Finding::Level);
+  std::string Line =
+      Count(Severity::Error) + ", " + Count(Severity::Warning) + ".";
+  if (findLesson(Gravest.Check))
+    Line += " For the reasons, try 'gpuport explain " + Gravest.Check + "'.";
+  return Line + "\n";
+}
+
+Expected<Outcome> lintInputs(ArrayRef<std::string> CompilerFlags) {
+  Expected<std::vector<SourceFile>> Files = readInputs();
+  if (!Files)
+    return Files.takeError();
+  CompileOptions Compile = Flags.options();
+  append_range(Compile.Flags, CompilerFlags);
+
+  Outcome Result{.PrintFindings = false};
+  for (SourceFile &File : *Files) {
+    Expected<LintResult> Linted =
+        lintAndFix(std::move(File), Compile, Result.Summary);
+    if (!Linted)
+      return Linted.takeError();
+    append_range(Result.Findings, Linted->Findings);
+  }
+  sortFindings(Result.Findings);
+  show(Result.Findings);
+  if (!Result.Findings.empty() && Style == Format::Terminal)
+    Result.Summary += tally(Result.Findings);
+  if (hasFindingAtLeast(Result.Findings,
+                        Werror ? Severity::Warning : Severity::Error))
+    Result.setStatus(ExitCode::Problem);
+  return Result;
+}
+
+} // namespace
