@@ -60,7 +60,9 @@ std::vector<Variable> collectVariables(Module &M) {
   std::vector<Variable> Variables;
   for (GlobalVariable &G : M.globals()) {
     StringRef Name = G.getName();
-    bool IsData = G.isExternallyInitialized() || !G.isConstant();
+    // The state of ockl's heap, which is replaced, has no name.
+    bool IsData =
+        G.hasName() && (G.isExternallyInitialized() || !G.isConstant());
     if (!IsData || isOurs(Name) || Name.starts_with("__hip_cuid_") ||
         G.getAddressSpace() == SharedAddressSpace || G.hasExternalWeakLinkage())
       continue;
