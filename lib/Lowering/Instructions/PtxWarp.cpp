@@ -148,6 +148,11 @@ Value *emitSleep(NeutralBuilder &B, PtxInstruction &I) {
 
 Value *emitTrap(NeutralBuilder &B, PtxInstruction &) { return trap(B); }
 
+/// As a collective, it makes its kernel run thread by thread.
+Value *emitExit(NeutralBuilder &B, PtxInstruction &) {
+  return B.callRuntime("exit", Effect::Collective, B.getVoidTy(), {});
+}
+
 constexpr PtxRule Rules[] = {
     {"shfl", emitShuffle},
     {"vote", emitVote},
@@ -165,6 +170,7 @@ constexpr PtxRule Rules[] = {
     {"barrier.red", emitVotingBarrier},
     {"barrier.cta.red", emitVotingBarrier},
     {"nanosleep", emitSleep, NoDestination},
+    {"exit", emitExit, NoDestination},
     {"trap", emitTrap, NoDestination},
     {"brkpt", emitTrap, NoDestination},
 };

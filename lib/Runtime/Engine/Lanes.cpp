@@ -36,6 +36,8 @@ bool isLocal(const void *Address) {
   return BlockRunner::current().isLocal(Address);
 }
 
+void exitThread() { BlockRunner::current().exitThread(); }
+
 void failThread(KernelStatus Why) {
   failKernel(Why);
   BlockRunner::current().exitThread();

@@ -30,6 +30,9 @@ void meetConverged(void *Slot, Resolver Resolve);
 /// unordered as they were.
 void observeConverged(void *Slot, Resolver Resolve);
 
+/// Ends the current thread, as returning from its kernel would.
+[[noreturn]] void exitThread();
+
 /// Ends the current thread, and with \p Why the kernel. The threads that have
 /// begun may still run until they would have to wait for this one.
 [[noreturn]] void failThread(KernelStatus Why);
