@@ -1,13 +1,10 @@
 #include "Frontend/Dialect.h"
 
-#include "Frontend/RawLexer.h"
 #include "Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
-using namespace clang;
 using namespace llvm;
 
 namespace gpuport {
@@ -38,51 +35,6 @@ void addOtherVersionsCalls(std::string &Text) {
   if (EndOfGuard != std::string::npos)
     Text.insert(EndOfGuard,
                 formatv("#include \"{0}/other_versions.h\"\n", BuiltinFolder));
-}
-
-/// The tokens at the front of \p Tokens that consist of \p Bracket alone.
-ArrayRef<RawToken> bracketRun(ArrayRef<RawToken> Tokens, char Bracket) {
-  return Tokens.take_while([&](const RawToken &Token) {
-    return Token.Text.find_first_not_of(Bracket) == StringRef::npos;
-  });
-}
-
-size_t bracketCount(ArrayRef<RawToken> Run) {
-  size_t Count = 0;
-  for (const RawToken &Token : Run)
-    Count += Token.Text.size();
-  return Count;
-}
-
-/// Moves the last three brackets of \p Run together, and what parted them
-/// after.
-void joinChevron(ArrayRef<RawToken> Run, std::string &Text) {
-  SmallVector<size_t> Offsets;
-  for (const RawToken &Token : Run)
-    for (const char &Bracket : Token.Text)
-      Offsets.push_back(&Bracket - Text.data());
-  ArrayRef<size_t> Chevron = ArrayRef(Offsets).take_back(3);
-  for (size_t I : {1, 2})
-    std::rotate(&Text[Chevron[0] + I], &Text[Chevron[I]],
-                &Text[Chevron[I]] + 1);
-}
-
-/// The run of '>' that ends the launch whose arguments open \p Tokens.
-ArrayRef<RawToken> closingChevron(ArrayRef<RawToken> Tokens) {
-  int Depth = 0;
-  for (; !Tokens.empty() && Depth >= 0; Tokens = Tokens.drop_front()) {
-    tok::TokenKind Kind = Tokens.front().Kind;
-    Depth += is_contained({tok::l_paren, tok::l_square, tok::l_brace}, Kind);
-    Depth -= is_contained({tok::r_paren, tok::r_square, tok::r_brace}, Kind);
-    if (Depth != 0)
-      continue;
-    if (Kind == tok::semi)
-      break;
-    if (ArrayRef<RawToken> Run = bracketRun(Tokens, '>');
-        bracketCount(Run) >= 3)
-      return Run;
-  }
-  return {};
 }
 
 } // namespace
@@ -123,27 +75,6 @@ std::vector<PatchedHeader> patchedHeaders(const Sdk &Kit) {
   if (Kit.Major >= 13)
     Patch("driver_types.h", addRemovedProperties);
   return Headers;
-}
-
-void respellForClang(std::string &Text) {
-  std::vector<RawToken> Tokens = lexRaw(Text);
-  StringRef Previous;
-  for (ArrayRef<RawToken> Rest = Tokens; !Rest.empty();) {
-    ArrayRef<RawToken> Opening = bracketRun(Rest, '<');
-    const RawToken &Token = Rest.front();
-    Rest = Rest.drop_front(std::max<size_t>(Opening.size(), 1));
-    // The vendor's headers must not take Clang for nvcc; the user's should.
-    if (Token.Text == "__NVCC__")
-      Text.replace(Token.Text.data() - Text.data(), 8, "__CUDA__");
-    // `operator<< <T>` names a template.
-    if (bracketCount(Opening) == 3 && Previous != "operator")
-      if (ArrayRef<RawToken> Closing = closingChevron(Rest); !Closing.empty()) {
-        Rest = ArrayRef(Closing.end(), Rest.end());
-        joinChevron(Opening, Text);
-        joinChevron(Closing, Text);
-      }
-    Previous = Token.Text;
-  }
 }
 
 } // namespace gpuport

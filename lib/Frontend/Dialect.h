@@ -37,8 +37,8 @@ struct PatchedHeader {
 std::vector<PatchedHeader> patchedHeaders(const Sdk &Kit);
 
 /// Respells a user's file for Clang: chevrons split by spaces are joined, and
-/// __NVCC__ becomes a macro that is defined. All other tokens keep their
-/// offsets and lines.
+/// __NVCC__ and some __shared__ become other macros. All other tokens keep
+/// their offsets and lines.
 void respellForClang(std::string &Text);
 
 } // namespace gpuport

@@ -76,3 +76,20 @@ extern "C" __global__ void oldWarp(float *v, float2 *pair, unsigned short *h) {
 }
 
 __host__ __device__ float eitherSide(float a) { return max(a, 1.0f); }
+
+struct Point {
+  float x;
+  __device__ Point() : x(1) {}
+};
+// DEVICE-LABEL: define {{.*}}ptx_kernel {{.*}}reverse
+// DEVICE-NOT: 1.000000e+00
+// DEVICE: addrspace(3)
+template <class T> __global__ void reverse(T *v) {
+  __shared__ T tile[2][32];
+  static __shared__ Point more[32];
+  extern __shared__ T rest[];
+  tile[0][threadIdx.x] = more[threadIdx.x] = v[threadIdx.x];
+  __syncthreads();
+  v[threadIdx.x].x = tile[0][31 - threadIdx.x].x + more[0].x + rest[0].x;
+}
+template __global__ void reverse(Point *);

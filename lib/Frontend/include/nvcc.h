@@ -38,3 +38,7 @@
 // Clang ignores the attribute in CUDA, which would leave a host variable.
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("gpuport.managed")))
+
+// nvcc drops the constructors of a __shared__ array, and Clang refuses them.
+// respellForClang writes this in such declarations.
+#define __shared_a static __attribute__((shared, loader_uninitialized))

@@ -1,0 +1,111 @@
+#include "Frontend/Dialect.h"
+#include "Frontend/RawLexer.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+/// The tokens at the front of \p Tokens that consist of \p Bracket alone.
+ArrayRef<RawToken> bracketRun(ArrayRef<RawToken> Tokens, char Bracket) {
+  return Tokens.take_while([&](const RawToken &Token) {
+    return Token.Text.find_first_not_of(Bracket) == StringRef::npos;
+  });
+}
+
+size_t bracketCount(ArrayRef<RawToken> Run) {
+  size_t Count = 0;
+  for (const RawToken &Token : Run)
+    Count += Token.Text.size();
+  return Count;
+}
+
+/// Moves the last three brackets of \p Run together, and what parted them
+/// after.
+void joinChevron(ArrayRef<RawToken> Run, std::string &Text) {
+  SmallVector<size_t> Offsets;
+  for (const RawToken &Token : Run)
+    for (const char &Bracket : Token.Text)
+      Offsets.push_back(&Bracket - Text.data());
+  ArrayRef<size_t> Chevron = ArrayRef(Offsets).take_back(3);
+  for (size_t I : {1, 2})
+    std::rotate(&Text[Chevron[0] + I], &Text[Chevron[I]],
+                &Text[Chevron[I]] + 1);
+}
+
+/// The run of '>' that ends the launch whose arguments open \p Tokens.
+ArrayRef<RawToken> closingChevron(ArrayRef<RawToken> Tokens) {
+  int Depth = 0;
+  for (; !Tokens.empty() && Depth >= 0; Tokens = Tokens.drop_front()) {
+    tok::TokenKind Kind = Tokens.front().Kind;
+    Depth += is_contained({tok::l_paren, tok::l_square, tok::l_brace}, Kind);
+    Depth -= is_contained({tok::r_paren, tok::r_square, tok::r_brace}, Kind);
+    if (Depth != 0)
+      continue;
+    if (Kind == tok::semi)
+      break;
+    if (ArrayRef<RawToken> Run = bracketRun(Tokens, '>');
+        bracketCount(Run) >= 3)
+      return Run;
+  }
+  return {};
+}
+
+void joinChevrons(ArrayRef<RawToken> Rest, std::string &Text) {
+  for (StringRef Previous; !Rest.empty();) {
+    ArrayRef<RawToken> Opening = bracketRun(Rest, '<');
+    // `operator<< <T>` names a template.
+    bool IsLaunch = bracketCount(Opening) == 3 && Previous != "operator";
+    Previous = Rest.front().Text;
+    Rest = Rest.drop_front(std::max<size_t>(Opening.size(), 1));
+    ArrayRef<RawToken> Closing =
+        IsLaunch ? closingChevron(Rest) : ArrayRef<RawToken>();
+    if (Closing.empty())
+      continue;
+    Rest = ArrayRef(Closing.end(), Rest.end());
+    joinChevron(Opening, Text);
+    joinChevron(Closing, Text);
+  }
+}
+
+void rename(const RawToken &Token, StringRef Name, std::string &Text) {
+  assert(Name.size() == Token.Text.size() && "offsets must not move");
+  Text.replace(Token.Text.data() - Text.data(), Name.size(), Name);
+}
+
+/// Whether \p Line is a whole declaration of sized arrays, of a type that may
+/// have a constructor.
+bool declaresClassArrays(ArrayRef<RawToken> Line) {
+  return Line.size() > 3 && directiveName(Line).empty() &&
+         Line.back().Kind == tok::semi &&
+         Line.end()[-2].Kind == tok::r_square &&
+         Line.end()[-3].Kind != tok::l_square &&
+         none_of(Line.drop_back(),
+                 [](const RawToken &Token) {
+                   return is_contained({"extern", "=", ";"}, Token.Text);
+                 }) &&
+         !is_contained(
+             {"char", "double", "float", "int", "long", "short", "unsigned"},
+             Line[1].Text);
+}
+
+} // namespace
+
+void respellForClang(std::string &Text) {
+  std::vector<RawToken> Tokens = lexRaw(Text);
+  for (ArrayRef<RawToken> Rest = Tokens; !Rest.empty();) {
+    ArrayRef<RawToken> Line = takeLine(Rest);
+    for (const RawToken &Token : Line) {
+      // The vendor's headers must not take Clang for nvcc; the user's should.
+      if (Token.Text == "__NVCC__")
+        rename(Token, "__CUDA__", Text);
+      else if (Token.Text == "__shared__" && declaresClassArrays(Line))
+        rename(Token, "__shared_a", Text);
+    }
+  }
+  joinChevrons(Tokens, Text);
+}
+
+} // namespace gpuport
