@@ -157,6 +157,10 @@ Error API(DeviceCanAccessPeer)(int *Can, int Device, int Peer) {
 }
 
 // The only device is not its own peer.
+Error API(DeviceGetP2PAttribute)(int *, API(DeviceP2PAttr), int, int) {
+  return query([] { return Status::InvalidDevice; });
+}
+
 Error API(DeviceEnablePeerAccess)(int Peer, unsigned) {
   return call([&] {
     return ifValid(checkDevice(Peer),

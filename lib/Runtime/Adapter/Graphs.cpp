@@ -51,6 +51,21 @@ Error callWithTask(const auto *Parameters, auto Function, auto... Leading) {
   });
 }
 
+Error getCaptureInfo(Stream Which, API(StreamCaptureStatus) * State,
+                     unsigned long long *Id, Graph *Into,
+                     const GraphNode **Frontier, size_t *Count) {
+  return call([&] {
+    CaptureInfo Info;
+    return ifValid(describeCapture(Which, Info), [&] {
+      give(Id, Info.Id);
+      give(Into, Info.Graph);
+      give(Frontier, reinterpret_cast<const GraphNode *>(Info.Frontier.data()));
+      give(Count, Info.Frontier.size());
+      return give(State, Info.State);
+    });
+  });
+}
+
 } // namespace
 
 extern "C" {
@@ -184,6 +199,11 @@ Error API(GraphExecKernelNodeSetParams)(Executable In, GraphNode Which,
   return callWithTask(P, setExecutableTask, In, Which);
 }
 
+Error API(GraphExecMemcpyNodeSetParams)(Executable In, GraphNode Which,
+                                        ChangedCopy *P) {
+  return callWithTask(P, setExecutableTask, In, Which);
+}
+
 Error API(GraphExecMemsetNodeSetParams)(Executable In, GraphNode Which,
                                         const API(MemsetParams) * P) {
   return callWithTask(P, setExecutableTask, In, Which);
@@ -218,12 +238,33 @@ Error API(StreamEndCapture)(Stream From, Graph *Out) {
 }
 
 Error API(StreamIsCapturing)(Stream Which, API(StreamCaptureStatus) * Out) {
-  return call([&] {
-    CaptureInfo Info;
-    return ifValid(describeCapture(Which, Info),
-                   [&] { return give(Out, Info.State); });
-  });
+  return getCaptureInfo(Which, Out, nullptr, nullptr, nullptr, nullptr);
 }
+
+#if GPUPORT_CUDA_13
+Error cudaStreamGetCaptureInfo(Stream Which, cudaStreamCaptureStatus *State,
+                               unsigned long long *Id, Graph *Into,
+                               const GraphNode **Frontier,
+                               const cudaGraphEdgeData **Data, size_t *Count) {
+  if (Data)
+    unsupported("the edge data of a capture");
+  return getCaptureInfo(Which, State, Id, Into, Frontier, Count);
+}
+#else
+Error API(StreamGetCaptureInfo_v2)(Stream Which,
+                                   API(StreamCaptureStatus) * State,
+                                   unsigned long long *Id, Graph *Into,
+                                   const GraphNode **Frontier, size_t *Count) {
+  return getCaptureInfo(Which, State, Id, Into, Frontier, Count);
+}
+#endif
+
+#ifdef __HIP_PLATFORM_AMD__
+Error hipStreamGetCaptureInfo(Stream Which, hipStreamCaptureStatus *State,
+                              unsigned long long *Id) {
+  return getCaptureInfo(Which, State, Id, nullptr, nullptr, nullptr);
+}
+#endif
 
 Error API(ThreadExchangeStreamCaptureMode)(API(StreamCaptureMode) * Mode) {
   return call([&] {

@@ -20,6 +20,7 @@ using DeviceAttribute = cudaDeviceAttr;
 using DeviceLimit = cudaLimit;
 using CacheConfig = cudaFuncCache;
 using PointerAttributes = cudaPointerAttributes;
+using ChangedCopy = const cudaMemcpy3DParms;
 using CooperativeBytes = size_t;
 
 constexpr int ApiVersion = CUDART_VERSION;

@@ -83,6 +83,14 @@ Error cudaLaunchKernelExC(const cudaLaunchConfig_t *Config, const void *Kernel,
   });
 }
 
+Error cudaFuncGetName(const char **Name, const void *Kernel) {
+  return call([&] {
+    KernelInfo Info{};
+    return ifValid(describeKernel(Kernel, Info),
+                   [&] { return give(Name, Info.Symbol); });
+  });
+}
+
 Error cudaStreamSetAttribute(Stream Of, cudaStreamAttrID Which,
                              const cudaStreamAttrValue *Value) {
   return call([&] {

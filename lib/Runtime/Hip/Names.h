@@ -18,6 +18,7 @@ using DeviceAttribute = hipDeviceAttribute_t;
 using DeviceLimit = hipLimit_t;
 using CacheConfig = hipFuncCache_t;
 using PointerAttributes = hipPointerAttribute_t;
+using ChangedCopy = hipMemcpy3DParms;
 using CooperativeBytes = unsigned;
 
 constexpr int ApiVersion = HIP_VERSION;

@@ -48,8 +48,7 @@ const RandomAlgorithm Xorwow =
     algorithmOf<rocrand_state_xorwow>(131072, ROCRAND_XORWOW_DEFAULT_SEED);
 const RandomAlgorithm Mrg32k3a =
     algorithmOf<rocrand_state_mrg32k3a>(131072, ROCRAND_MRG32K3A_DEFAULT_SEED);
-const RandomAlgorithm Philox = algorithmOf<rocrand_state_philox4x32_10>(
-    1, ROCRAND_PHILOX4x32_DEFAULT_SEED);
+const RandomAlgorithm Philox = algorithmOf<rocrand_state_philox4x32_10>(1, 0);
 
 } // namespace gpuport::adapter
 #endif

@@ -76,7 +76,8 @@ Status describeCapture(StreamHandle Stream, CaptureInfo &Info) {
   Info = {};
   if (auto Active = Found->Capturing.Into.lock())
     Info = {Active->Spoiled ? CaptureState::Invalidated : CaptureState::Active,
-            Active->Graph, Found->Capturing.Frontier};
+            reinterpret_cast<uintptr_t>(Active->Graph), Active->Graph,
+            Found->Capturing.Frontier};
   return Status::Success;
 }
 

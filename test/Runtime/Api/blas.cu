@@ -1,6 +1,10 @@
 // cuBLAS's routines give what they give on an H100. The data are small whole
 // numbers, so that the order of a sum cannot change it.
 // RUN: gpuport run %s | diff %S/Inputs/blas.h100 -
+// hipBLAS numbers its statuses otherwise, and prints nothing.
+// RUN: sed -f %S/Inputs/to-hip.sed %s > %t.hip
+// RUN: sed '/On entry/d; s/status 7/status 3/; /^Hgemm/,$d' %S/Inputs/blas.h100 > %t.expected
+// RUN: gpuport run %t.hip | diff %t.expected -
 
 #include <cstdio>
 #include <cublas_v2.h>
@@ -65,6 +69,7 @@ static void reductions() {
   cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_HOST);
 }
 
+#ifndef __HIP__
 static void mixed() {
   __half *a = make<__half>(3), *b = make<__half>(7);
   float *c = make<float>(5), alpha = 2, beta = -1;
@@ -78,6 +83,7 @@ static void mixed() {
   show("GemmEx int8", cublasGemmEx(handle, T_, N, 4, 4, 8, &one, p, CUDA_R_8I, 8, q, CUDA_R_8I, 8, &one,
                                    r, CUDA_R_32I, 4, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT), r);
 }
+#endif
 
 int main() {
   cublasCreate(&handle);

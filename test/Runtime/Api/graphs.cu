@@ -1,6 +1,8 @@
 // Graphs, captured and built, compute what they do on an H100 and break by the
 // same rules. HIP's spelling gives the same.
 // RUN: gpuport run %s | diff %S/Inputs/graphs.h100 -
+// RUN: sed -f %S/Inputs/to-hip.sed %s > %t.hip
+// RUN: gpuport run -I %S %t.hip | sed s/hip/cuda/g | diff %S/Inputs/graphs.h100 -
 
 #include "Inputs/show.h"
 
