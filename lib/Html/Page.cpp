@@ -20,6 +20,14 @@ namespace {
 std::vector<Finding> allFindings(const SideReport &Side,
                                  CompileOptions Options) {
   std::vector<Finding> All = Side.Run.Findings;
+  Options.Gpu = Side.Gpu;
+  for (const SourceFile &File :
+       Side.RanOn.empty() ? ArrayRef<SourceFile>() : ArrayRef(Side.Sources))
+    if (std::optional<LintOptions> Checks =
+            expectedToOptional(lintOptionsFor(File.Path)))
+      if (auto Linted = expectedToOptional(lintFile(File, Options, *Checks));
+          Linted && Linted->Compiles)
+        append_range(All, Linted->Findings);
   sortFindings(All);
   return All;
 }

@@ -1,5 +1,6 @@
 #include "Verify/Compare.h"
 
+#include "Translate/ApiMap.h"
 #include "Verify/Align.h"
 #include "Verify/Launches.h"
 #include "Verify/Results.h"
@@ -16,6 +17,11 @@ using namespace llvm;
 namespace gpuport {
 namespace {
 
+bool isErrorName(StringRef Cuda) {
+  return Cuda == "cudaSuccess" || Cuda.starts_with("cudaError") ||
+         Cuda.contains("_STATUS_");
+}
+
 Vocabulary vocabularyOf(const Observation &Side) {
   Vocabulary Words = {.PathPrefix = Side.PrivateRoot};
   auto Add = [&](StringRef Text, StringRef Meaning) {
@@ -28,6 +34,12 @@ Vocabulary vocabularyOf(const Observation &Side) {
     Add(Path, Vocabulary::SourceName);
     Add(sys::path::filename(Path), Vocabulary::SourceName);
   }
+  for (const ApiName &Name : apiMap())
+    if (Name.Kind == NameKind::Constant && !Name.Hip.empty() &&
+        isErrorName(Name.Cuda)) {
+      Add(Name.Cuda, Name.Hip);
+      Add(Name.Hip, Name.Hip);
+    }
   // The vendors, and versions of CUDA, disagree on which a bad launch is.
   for (StringRef Text :
        {"invalid argument", "invalid configuration argument",

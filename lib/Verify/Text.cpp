@@ -197,13 +197,16 @@ bool TextComparer::sameNumber(const Token &A, const Token &B) const {
   if (!MayRound && !Floats.Relative && X == std::trunc(X) &&
       Y == std::trunc(Y) && Size < 0x1p21)
     return false;
-  // The least rounding can change the last digit. That is taken for the cause
-  // only where the digit is a small part of the number.
+  // So many digits are a double's, and with equal results nothing has rounded
+  // it.
   double Digit = std::min(lastPlace(A.Text), lastPlace(B.Text));
-  bool MayFlip = MayRound && Digit <= 1e-3 * Size;
-  return Gap <= Floats.relativeFor(abi::ValueKind::Float) * Size +
-                    (MayFlip ? 1.001 * Digit : 0) ||
-         (MayRound && Digit <= 1e-5 && Digit >= 1e-6 && Gap <= 1.001 * Digit);
+  bool IsDouble = !MayRound && Digit < 1e-11 * Size;
+  double Relative = Floats.relativeFor(IsDouble ? abi::ValueKind::Double
+                                                : abi::ValueKind::Float);
+  // The least rounding can change the last digit. That is taken for the cause
+  // only where the digit is a small part of the number, or the last of %f.
+  bool IsSlight = Digit <= 1e-3 * Size || (Digit < 2e-5 && Digit > 5e-7);
+  return Gap <= Relative * Size + (MayRound && IsSlight ? 1.001 * Digit : 0);
 }
 
 bool TextComparer::sameToken(const Token &A, const Token &B) const {
