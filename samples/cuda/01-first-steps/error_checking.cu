@@ -36,6 +36,7 @@ int main() {
   void *petabyte = nullptr;
   wrong += expect_error("more memory than there is",
                         cudaMalloc(&petabyte, size_t(1) << 50));
+  CHECK(cudaFree(petabyte)); // Freeing a null pointer is no mistake.
 
   // A launch has no return value, so its status must be fetched.
   do_nothing<<<1, 2048>>>();

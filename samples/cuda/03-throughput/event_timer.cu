@@ -1,6 +1,7 @@
 // A launch returns before its kernel has run, so a stopwatch on the host times
 // only the asking. Events are time stamps that the GPU takes as it gets to
 // them.
+// The stopwatch around the launch is meant to be flagged.
 //
 // Usage: event_timer [ELEMENTS]
 //

@@ -1,7 +1,8 @@
 // The lanes of a warp run one instruction at a time, together. When they
 // disagree at a branch, the warp runs both sides, each with some lanes idle.
 //
-// The first kernel is meant to raise divergent-branch. The second is its cure.
+// The first kernel is meant to be flagged. The second is its cure, and is
+// flagged for the price that it pays: its lanes write every other element.
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,5 +1,6 @@
 // Every copy has a fixed cost of some microseconds, however small it is. To
 // gather many small pieces on the host and send them together is far cheaper.
+// The loop of small copies is meant to be flagged.
 //
 // Usage: batched_copies [PIECES]
 //

@@ -1,0 +1,49 @@
+// Three mistakes, made on purpose. None of them stops the program or prints a
+// word: the only sign is a status, which you have to look at.
+//
+// The last launch is meant to be flagged.
+
+#include <cstdio>
+#include <cstdlib>
+#include <hip/hip_runtime.h>
+
+#define CHECK(call) check((call), __LINE__)
+
+static void check(hipError_t status, int line) {
+  if (status != hipSuccess) {
+    fprintf(stderr, "line %d: %s\n", line, hipGetErrorString(status));
+    exit(EXIT_FAILURE);
+  }
+}
+
+__global__ void do_nothing() {}
+
+// Returns 1 if the mistake went unnoticed.
+static int expect_error(const char *mistake, hipError_t status) {
+  printf("%s: %s (%s)\n", mistake, hipGetErrorName(status),
+         hipGetErrorString(status));
+  // The runtime remembers its last error until somebody asks for it.
+  (void)hipGetLastError();
+  return status == hipSuccess;
+}
+
+int main() {
+  int devices = 0;
+  CHECK(hipGetDeviceCount(&devices));
+  int wrong =
+      expect_error("a device that is not there", hipSetDevice(devices));
+
+  void *petabyte = nullptr;
+  wrong += expect_error("more memory than there is",
+                        hipMalloc(&petabyte, size_t(1) << 50));
+  CHECK(hipFree(petabyte)); // Freeing a null pointer is no mistake.
+
+  // A launch has no return value, so its status must be fetched.
+  do_nothing<<<1, 2048>>>();
+  wrong += expect_error("too many threads in a block", hipGetLastError());
+
+  // None of these errors lasts. A fault inside a kernel would.
+  CHECK(hipDeviceSynchronize());
+  puts(wrong == 0 ? "PASSED" : "FAILED");
+  return wrong == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
