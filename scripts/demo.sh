@@ -28,7 +28,7 @@ show 1 diff vector_add.cu vector_add.cpp
 
 step "2. Flag a mistake: the same program without its bounds check"
 sed '/if (i < n)/d' vector_add.cu >no_check.cu
-show 0 gpuport lint no_check.cu
+show 1 gpuport lint no_check.cu
 
 step "3. Verify a good port: a warp reduction, on a virtual H100 and a virtual MI300X"
 show 0 gpuport reduce_shuffle.cu -o reduce_shuffle.cpp --quiet-warnings
