@@ -25,6 +25,9 @@ for name in ("HOME", "XDG_CACHE_HOME", "GPUPORT_CACHE", "CUDA_HOME", "CUDA_PATH"
 
 config.substitutions.append(("%{samples}", str(project / "samples")))
 config.substitutions.append(("%{project}", str(project)))
+# For a program that includes portable.h: where that is, and the program as %t.hip.
+config.substitutions.append(("%{portable}", f"-I{project / 'test/Inputs'}"))
+config.substitutions.insert(0, ("%{as-hip}", "echo '#include \"%s\"' > %t.hip"))
 config.substitutions.append(("%{build}", str(build)))
 
 if lit_config.params.get("slow"):

@@ -1,13 +1,26 @@
 // Which lanes are together, after branches, calls and loops of uneven length.
+// Inputs/convergence.txt is what an H200 printed.
+//
+// RUN: %{as-hip}
+// RUN: gpuport run %s %{portable} | diff %S/Inputs/convergence.txt -
+// RUN: gpuport run %t.hip %{portable} --target=rx7900 --no-check | diff %S/Inputs/convergence.txt -
+// RUN: gpuport run %t.hip %{portable} | FileCheck %s
+//
+// CHECK:      9249249249249249 0 0 9249249249249249
+// CHECK-NEXT: 0 6db6db6db6db6db6 6db6db6db6db6db6 0
+// CHECK-NEXT: ffffffffffffffff ffffffffffffffff ffffffffffffffff ffffffffffffffff
+// CHECK-NEXT: 9249249249249249 2492492492492492 4924924924924924 9249249249249249
+// CHECK-NEXT: ffffffffffffffff eeeeeeeeeeeeeeee cccccccccccccccc eeeeeeeeeeeeeeee
+// CHECK-NEXT: ffffffffffffffff ffffffffffffffff ffffffffffffffff ffffffffffffffff
+// CHECK-NEXT: 0 6db6db6db6db6db6 2492492492492492 0
+// CHECK-NEXT: 707070707070707 707070707070707 707070707070707 707070707070707
+
+#include "portable.h"
 #ifdef __HIP__
-#include <hip/hip_runtime.h>
-#define API(name) hip##name
 #define TOGETHER() __ballot(1)
 #else
-#define API(name) cuda##name
 #define TOGETHER() __activemask()
 #endif
-#include <cstdio>
 
 constexpr int kRows = 8;
 __device__ unsigned long long seen[kRows][64];

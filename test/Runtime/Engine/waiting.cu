@@ -1,16 +1,17 @@
-// Correct programs in which threads wait for each other in every way. Each line
-// of output is the same for any warp width and any order of blocks.
+// Correct programs in which threads wait for each other in every way. They raise
+// nothing, and give on every target what an H200 printed.
+//
+// RUN: %{as-hip}
+// RUN: gpuport run %s %{portable} 2>&1 | diff %S/Inputs/waiting.txt -
+// RUN: gpuport run %s %{portable} --no-check 2>&1 | diff %S/Inputs/waiting.txt -
+// RUN: gpuport run %t.hip %{portable} 2>&1 | diff %S/Inputs/waiting.txt -
+
+#include "portable.h"
 #ifdef __HIP__
-#include <hip/hip_runtime.h>
 #include <hip/hip_cooperative_groups.h>
-#define API(name) hip##name
-#define SYNC_WARP() __builtin_amdgcn_wave_barrier()
 #else
 #include <cooperative_groups.h>
-#define API(name) cuda##name
-#define SYNC_WARP() __syncwarp()
 #endif
-#include <cstdio>
 
 constexpr int kBlocks = 6, kThreads = 128, kCount = kBlocks * kThreads;
 
