@@ -145,7 +145,7 @@ void bindToDevice(Module &Host, ArrayRef<Variable> Variables,
     bindVariable(Host, V, Relocatable);
 }
 
-void markApiCalls(Module &Host, SiteTable Sites) {
+void markApiCalls(Module &Host, SiteTable &Sites) {
   DenseSet<const Function *> Reaching = functionsReachingApi(Host);
   GlobalVariable *Current = runtimeThreadLocal(Host, "__gpuport_host_site");
   for (Function &F : Host) {
@@ -166,7 +166,7 @@ void markApiCalls(Module &Host, SiteTable Sites) {
   }
 }
 
-void insertHostChecks(Module &Host, SiteTable Sites) {
+void insertHostChecks(Module &Host, SiteTable &Sites) {
   for (Function &F : Host)
     insertChecks(F, Sites);
 }

@@ -14,10 +14,10 @@ void bindToDevice(llvm::Module &Host, llvm::ArrayRef<Variable> Variables,
                   bool Relocatable);
 
 /// Tells the runtime which of the user's lines each API call comes from.
-void markApiCalls(llvm::Module &Host, SiteTable Sites);
+void markApiCalls(llvm::Module &Host, SiteTable &Sites);
 
 /// Has the runtime check each of the user's accesses to memory that it knows.
-void insertHostChecks(llvm::Module &Host, SiteTable Sites);
+void insertHostChecks(llvm::Module &Host, SiteTable &Sites);
 
 /// Gives each vendor function a weak definition that stops with its name. The
 /// adapter's own definition, if there is one, wins.

@@ -115,12 +115,13 @@ Expected<std::string> lowerToObject(std::unique_ptr<Module> Host,
   if (Error E = lowerDevice(*Device, Options, *Opt).moveInto(Variables))
     return E;
 
+  SiteTable Sites(*Host, Options.LibraryFolders);
   bindToDevice(*Host, Variables, Options.Relocatable);
-  markApiCalls(*Host, {*Host, Options.LibraryFolders});
+  markApiCalls(*Host, Sites);
   if (!Options.DebugInfo)
     Opt->run(*Host, "default<O2>");
   if (Options.Check)
-    insertHostChecks(*Host, {*Host, Options.LibraryFolders});
+    insertHostChecks(*Host, Sites);
   defineMissingApi(*Host);
   if (!Options.DebugInfo)
     StripDebugInfo(*Host);

@@ -148,6 +148,8 @@ void retargetAttributes(Function &F) {
 
 void retargetBody(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
+    // Unrolling for a GPU only slows the compiler here.
+    I.setMetadata(LLVMContext::MD_loop, nullptr);
     if (I.isLifetimeStartOrEnd())
       I.eraseFromParent();
     else if (auto *Call = dyn_cast<CallBase>(&I))
@@ -245,6 +247,19 @@ void replaceForeignCalls(Function &F, bool Relocatable) {
   }
 }
 
+/// A pointer that changed its address space in memory comes out of SROA by way
+/// of an integer, which hides where it came from.
+void restorePointerCasts(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (isa<IntToPtrInst>(I))
+      if (auto *Number = dyn_cast<PtrToIntInst>(I.getOperand(0));
+          Number && Number->getType()->isIntegerTy(64)) {
+        I.replaceAllUsesWith(IRBuilder<>(&I).CreateAddrSpaceCast(
+            Number->getPointerOperand(), I.getType()));
+        I.eraseFromParent();
+      }
+}
+
 /// A variable read before it is set holds zero, so that runs repeat.
 void defineUndefinedValues(Function &F) {
   for (Instruction &I : instructions(F))
@@ -304,6 +319,7 @@ void finishRetargeting(Module &M, const TargetMachine &Host, bool Relocatable) {
   retargetVariables(M);
   for (Function &F : M) {
     replaceForeignCalls(F, Relocatable);
+    restorePointerCasts(F);
     defineUndefinedValues(F);
   }
   for (Function &F : make_early_inc_range(M))

@@ -10,8 +10,6 @@
 
 namespace gpuport {
 
-/// It remembers the globals that it makes, so it must not be used again after a
-/// pass that may delete them.
 class SiteTable {
 public:
   SiteTable(llvm::Module &M, llvm::ArrayRef<std::string> LibraryFolders)

@@ -37,13 +37,20 @@ public:
       bool MeetsWrite = IsConcurrent(Write);
       if (MeetsWrite) [[unlikely]] {
         // Threads that all store the same value, such as a flag, agree.
-        if (Stored && std::memcmp(Address, Stored, Bytes) == 0)
+        if (Stored && std::memcmp(Address, Stored, Bytes) == 0) {
+          Write = Now;
           continue;
+        }
         IsReported = IsReported || reportIfRace(Memory, Address, Site, Write);
       }
       if (IsWrite) {
         if (IsConcurrent(Read)) [[unlikely]]
           IsReported = IsReported || reportIfRace(Memory, Address, Site, Read);
+        // Atomics hide a plain write before them, which later ones could race
+        // with.
+        if (Site.Flags & abi::Atomic && Write.time() >= Order.launchStart() &&
+            !(Write.site().Flags & abi::Atomic))
+          Read = Write;
         if (!MeetsWrite || IsReported)
           Write = Now;
       } else if (!IsConcurrent(Read) || Read.site().Flags & abi::Atomic) {

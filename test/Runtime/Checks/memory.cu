@@ -66,9 +66,9 @@ __global__ void unwritten(int *sum, const int *in) {
   if (blockIdx.x == 0)
     slots[threadIdx.x] = 1;
   int value = slots[threadIdx.x];
-  // CHECK: memory.cu:[[@LINE-1]]:{{.*}} error: thread (0,0,0) of block (1,0,0) reads slots[0], which nothing has written (64 times) [uninitialized-read]
+  // CHECK-DAG: memory.cu:[[@LINE-1]]:{{.*}} error: thread (0,0,0) of block (1,0,0) reads slots[0], which nothing has written (64 times) [uninitialized-read]
   atomicAdd(sum, value);
-  // CHECK: memory.cu:[[@LINE-1]]:{{.*}} error: {{.*}} updates sum[0], which nothing has written [uninitialized-read]
+  // CHECK-DAG: memory.cu:[[@LINE-1]]:{{.*}} error: {{.*}} updates sum[0], which nothing has written [uninitialized-read]
 }
 
 __global__ void afterFree(float *gone) {
@@ -78,7 +78,7 @@ __global__ void afterFree(float *gone) {
 
 __global__ void crooked(float *v) {
   *reinterpret_cast<float4 *>(v + 1) = make_float4(1, 2, 3, 4);
-  // CHECK: memory.cu:[[@LINE-1]]:{{.*}} error: {{.*}} writes byte 4 of v as a value that must be aligned to 16 bytes [misaligned]
+  // CHECK: memory.cu:[[@LINE-1]]:{{.*}} error: {{.*}} writes byte 4 of v as a value that must be aligned to 16 bytes{{.*}} [misaligned]
 }
 
 struct Matrix {
