@@ -36,7 +36,8 @@ struct PatchedHeader {
 /// take the first elements of `reserved`, which keeps the struct's layout.
 std::vector<PatchedHeader> patchedHeaders(const Sdk &Kit);
 
-/// Respells a user's file for Clang: chevrons split by spaces are joined, and
+/// Respells a user's file for Clang: chevrons split by spaces are joined,
+/// registers in inline PTX get their second percent sign, and
 /// __NVCC__ and some __shared__ become other macros. All other tokens keep
 /// their offsets and lines.
 void respellForClang(std::string &Text);

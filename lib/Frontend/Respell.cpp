@@ -1,6 +1,7 @@
 #include "Frontend/Dialect.h"
 #include "Frontend/RawLexer.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace llvm;
@@ -70,6 +71,38 @@ void joinChevrons(ArrayRef<RawToken> Rest, std::string &Text) {
   }
 }
 
+/// Doubles the '%' before each register in an asm's string. Each takes the
+/// place of a space that PTX does not need, so without one the error stays.
+void escapeRegisters(const RawToken &Literal, std::string &Text) {
+  static const Regex LonePercent("[^%](%)[A-Za-z][^0-9[]");
+  static const Regex SpareSpace("[,; ] | [,;]|\" $");
+  size_t Offset = Literal.Text.data() - Text.data();
+  // With the character after it, which may be such a space.
+  std::string Part = Text.substr(Offset, Literal.Text.size() + 1);
+  for (SmallVector<StringRef> Percent, Space;
+       LonePercent.match(Part, &Percent) && SpareSpace.match(Part, &Space);) {
+    size_t From = Space[0].data() + Space[0].find(' ') - Part.data();
+    size_t To = Percent[1].data() - Part.data();
+    Part.erase(From, 1);
+    Part.insert(From < To ? To - 1 : To, "%");
+  }
+  Text.replace(Offset, Part.size(), Part);
+}
+
+/// \p Rest follows the keyword asm. Only one with operands has escapes.
+void respellAsm(ArrayRef<RawToken> Rest, std::string &Text) {
+  ArrayRef<RawToken> Opening = Rest.take_while([](const RawToken &Token) {
+    return is_contained(
+        {tok::raw_identifier, tok::l_paren, tok::string_literal}, Token.Kind);
+  });
+  if (Opening.size() == Rest.size() ||
+      !Rest[Opening.size()].Text.starts_with(":"))
+    return;
+  for (const RawToken &Token : Opening)
+    if (Token.Kind == tok::string_literal)
+      escapeRegisters(Token, Text);
+}
+
 void rename(const RawToken &Token, StringRef Name, std::string &Text) {
   assert(Name.size() == Token.Text.size() && "offsets must not move");
   Text.replace(Token.Text.data() - Text.data(), Name.size(), Name);
@@ -103,6 +136,8 @@ void respellForClang(std::string &Text) {
         rename(Token, "__CUDA__", Text);
       else if (Token.Text == "__shared__" && declaresClassArrays(Line))
         rename(Token, "__shared_a", Text);
+      else if (is_contained({"asm", "__asm", "__asm__"}, Token.Text))
+        respellAsm(ArrayRef(&Token + 1, Rest.end()), Text);
     }
   }
   joinChevrons(Tokens, Text);

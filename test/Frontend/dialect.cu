@@ -71,6 +71,11 @@ extern "C" __global__ void oldWarp(float *v, float2 *pair, unsigned short *h) {
   atomicAdd(pair, pair[1]);
   atomicCAS(h, 1, 2);
   __nanosleep(1);
+  // DEVICE: asm sideeffect "mov.u32 $0,%laneid;"
+  // DEVICE: asm sideeffect "mov.u32 $0,%smid;"
+  unsigned id;
+  asm volatile("mov.u32 %0, %laneid;" : "=r"(id));
+  asm volatile("mov.u32 %0,%smid;" : "=r"(id));
   // DEVICE: load atomic {{.*}} acquire
   v[6] = __nv_atomic_load_n(v, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE);
 }
