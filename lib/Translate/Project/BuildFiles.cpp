@@ -1,6 +1,10 @@
 #include "Translate/Project/BuildFiles.h"
 
+#include "Support/Files.h"
 #include "Translate/Project/BuildLine.h"
+#include "Translate/Project/Inventory.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -30,6 +34,22 @@ std::vector<BuildLine> splitLines(StringRef Path, StringRef Text) {
                      {Path.str(), unsigned(Lines.size() + 1)}});
   }
   return Lines;
+}
+
+/// The words of \p Line that name a file or folder from that of the build file.
+std::vector<StringRef> existingPaths(const BuildLine &Line) {
+  SmallVector<StringRef> Words;
+  SplitString(Line.Code, Words, " \t()\"=;");
+  std::vector<StringRef> Paths;
+  for (StringRef Word : Words) {
+    Word.consume_front("-I");
+    Word.consume_front("${CMAKE_CURRENT_SOURCE_DIR}/");
+    if (!Word.empty() && sys::path::is_relative(Word) &&
+        sys::fs::exists(
+            joinPath(sys::path::parent_path(Line.Where.File), Word)))
+      Paths.push_back(Word);
+  }
+  return Paths;
 }
 
 void portPaths(BuildLine &Line, StringRef Extension) {
@@ -64,6 +84,30 @@ BuildSystem buildSystemOf(StringRef Path) {
       !Extension.starts_with(".prehip"))
     return BuildSystem::Make;
   return Extension == ".mk" ? BuildSystem::Make : BuildSystem::None;
+}
+
+std::vector<std::string> includeFoldersOf(StringRef Path) {
+  std::vector<std::string> Folders;
+  for (const BuildLine &Line :
+       splitLines(Path, expectedToOptional(readFile(Path)).value_or("")))
+    for (StringRef Word : existingPaths(Line))
+      if (std::string Folder = joinPath(sys::path::parent_path(Path), Word);
+          sys::fs::is_directory(Folder))
+        Folders.push_back(Folder);
+  return Folders;
+}
+
+void reportOutsidePaths(StringRef Path, StringRef Text, StringRef Root,
+                        std::vector<Finding> &Findings) {
+  for (const BuildLine &Line : splitLines(Path, Text))
+    for (StringRef Word : existingPaths(Line))
+      if (Word.starts_with("..") &&
+          !isWithin(canonicalPath(joinPath(sys::path::parent_path(Path), Word)),
+                    Root))
+        Findings.push_back(
+            {"build-file", Severity::Warning, Line.Where,
+             ("'" + Word + "' is outside what was ported").str(),
+             "port a folder that holds it too, or correct the path"});
 }
 
 std::string portBuildFile(StringRef Path, StringRef Text, StringRef Extension,

@@ -12,6 +12,15 @@ enum class BuildSystem { None, Make, CMake };
 
 BuildSystem buildSystemOf(llvm::StringRef Path);
 
+/// The folders, among those that exist, that the build file seems to search for
+/// headers. Paths that depend on a variable are not followed.
+std::vector<std::string> includeFoldersOf(llvm::StringRef Path);
+
+/// Warns of each relative path in \p Text that leads out of \p Root, which a
+/// copy of that folder loses.
+void reportOutsidePaths(llvm::StringRef Path, llvm::StringRef Text,
+                        llvm::StringRef Root, std::vector<Finding> &Findings);
+
 /// \p Extension is what ".cu" becomes.
 std::string portBuildFile(llvm::StringRef Path, llvm::StringRef Text,
                           llvm::StringRef Extension,

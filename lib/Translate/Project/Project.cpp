@@ -134,8 +134,12 @@ Expected<ProjectPort> portProject(const ProjectRequest &Request) {
     addIncludeFolders(Each.Options.Flags, Folders);
   Layout Places(Request, *Files);
   Places.arrange(std::move(Result.Files), Folders, Port);
-  for (const std::string &Path : Files->Others)
-    Port.Files.push_back(carryOver(Path, Places, Port.Findings));
+  for (const std::string &Path : Files->Others) {
+    const OutputFile &File =
+        Port.Files.emplace_back(carryOver(Path, Places, Port.Findings));
+    if (Request.Where == Destination::Folder)
+      reportOutsidePaths(Path, File.Original, Files->Root, Port.Findings);
+  }
   sortFindings(Port.Findings);
   if (Request.Where != Destination::Stream)
     if (Error E = checkDestinations(Port.Files, Request.Where))

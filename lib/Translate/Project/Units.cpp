@@ -2,8 +2,10 @@
 
 #include "Frontend/Sdk.h"
 #include "Support/Files.h"
+#include "Translate/Project/BuildFiles.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -22,6 +24,10 @@ public:
       for (const IncludeDirective &Include : Includes[Path])
         IncludedNames.insert(sys::path::filename(Include.Name));
     }
+    for (const std::string &Path : Files.Others)
+      if (buildSystemOf(Path) != BuildSystem::None)
+        append_range(NamedFolders[canonicalPath(sys::path::parent_path(Path))],
+                     includeFoldersOf(Path));
     SystemFolders = {"/usr/include"};
     if (auto Kit =
             expectedToOptional(findSdk(Language::Cuda, Options.CudaPath)))
@@ -49,7 +55,7 @@ public:
         if (Folders.findUserHeader(Include, Includer).empty() &&
             !Folders.hasSystemHeader(Include.Name))
           if (std::optional<std::string> Folder =
-                  nearestFolderWith(Include.Name, Source)) {
+                  folderWith(Include.Name, Source)) {
             Flags.push_back("-I" + *Folder);
             Folders.Angled.push_back(*Folder);
           }
@@ -59,6 +65,18 @@ public:
   }
 
 private:
+  /// The build files above \p Source know best, so they are asked first.
+  std::optional<std::string> folderWith(StringRef Name,
+                                        StringRef Source) const {
+    std::string Place = canonicalPlace(Source);
+    for (StringRef Above = Place; !Above.empty();
+         Above = sys::path::parent_path(Above))
+      for (const std::string &Folder : NamedFolders.lookup(Above))
+        if (sys::fs::is_regular_file(joinPath(Folder, Name)))
+          return Folder;
+    return nearestFolderWith(Name, Source);
+  }
+
   std::optional<std::string> nearestFolderWith(StringRef Name,
                                                StringRef Source) const {
     std::optional<std::string> Best;
@@ -80,6 +98,8 @@ private:
   StringMap<std::vector<IncludeDirective>> Includes;
   StringMap<std::vector<const SourceFile *>> ByName;
   StringSet<> IncludedNames;
+  /// By the folder of the build files that name them.
+  StringMap<std::vector<std::string>> NamedFolders;
   std::vector<std::string> SystemFolders;
 };
 

@@ -18,8 +18,8 @@ struct Unit {
 };
 
 /// Files that others include, and host files that do not mention CUDA, are not
-/// units. A file with no command in \p Known gets the project's folders that
-/// hold the headers it would miss.
+/// units. A file with no command in \p Known gets the folders, of the project
+/// or named in its build files, that hold the headers it would miss.
 std::vector<Unit> chooseUnits(const Inventory &Files, const Database &Known,
                               const CompileOptions &Common);
 
