@@ -193,12 +193,13 @@ private:
         continue;
       if (Run.isGlobalId(Index, Axis)) {
         int64_t Last = Known.of(Index).High;
-        if (isUnguarded(A, Axis) || Last == *Count)
+        if (Last == *Count || (Last > *Count && isUnguarded(A, Axis)))
           return Overrun{Overrun::Count, &A, Last, *Count};
       } else if (isUnguarded(A, Axis) && !A.Offset->dependsOn(Iteration) &&
                  (Run.Launch || A.Condition->dependsOn(AnyBlock))) {
         for (Term Part : subterms(Index, BlockX << Axis))
-          if (Run.isGlobalId(Part, Axis) && slope(Index, Run.BlockIdx[Axis]))
+          if (Run.isGlobalId(Part, Axis) && slope(Index, Run.BlockIdx[Axis]) &&
+              Known.of(Part).High >= *Count)
             return Overrun{Overrun::Count, &A, Known.of(Part).High, *Count};
       }
     }

@@ -147,7 +147,10 @@ std::string checkerAt(const Context &Ctx, SourceLocation Use,
 const Stmt *parentOf(const Context &Ctx, const Stmt *S) {
   const Stmt *Parent = nullptr;
   for (const FunctionDecl *Function : Ctx.Prog.Code.Functions)
-    if (Function->getSourceRange().fullyContains(S->getSourceRange()))
+    if (Ctx.Macros &&
+        Ctx.Sources.getExpansionRange(Function->getSourceRange())
+            .getAsRange()
+            .fullyContains(Ctx.Sources.getExpansionLoc(S->getBeginLoc())))
       forEachStmt(Function->getBody(), [&](const Stmt *Outer) {
         if (is_contained(Outer->children(), S))
           Parent = Outer;
@@ -156,7 +159,7 @@ const Stmt *parentOf(const Context &Ctx, const Stmt *S) {
 }
 
 /// The span of a call that is a statement, with its semicolon.
-std::optional<Span> statementOf(const Context &Ctx, const Expr *Call) {
+std::optional<Span> statementOf(const Context &Ctx, const Stmt *Call) {
   std::optional<Span> Whole = spanOf(Ctx, Call->getSourceRange());
   if (!Whole)
     return std::nullopt;
@@ -226,7 +229,15 @@ std::vector<Insertion> checkCall(Context &Ctx, const Expr *Call) {
   return Fix;
 }
 
-std::vector<Insertion> checkLaunch(Context &Ctx, const Expr *Launch) {
+std::vector<Insertion> checkLaunch(Context &Ctx, const Expr *Call) {
+  // hipLaunchKernelGGL is a launch inside `do { } while (0)`.
+  const Stmt *Launch = Call;
+  if (const auto *Block =
+          dyn_cast_if_present<CompoundStmt>(parentOf(Ctx, Call));
+      Block && Block->size() == 1 && Block->getBeginLoc().isMacroID())
+    if (const Stmt *Do = parentOf(Ctx, Block); isa_and_present<DoStmt>(Do))
+      Launch = Do;
+
   std::optional<Span> Statement = statementOf(Ctx, Launch);
   const Stmt *Parent = Statement ? parentOf(Ctx, Launch) : nullptr;
   if (!Parent || isa<Expr, ReturnStmt>(Parent))

@@ -109,22 +109,28 @@ only when one is followed. Copy between the two, or use `cudaMallocManaged`.
     {"deadlock", CheckGroup::Runtime, Severity::Error,
      "Threads wait for each other, and none of them can go on.",
      R"(
-Every thread that a barrier or a `_sync` function waits for must get to that same
-call. When some wait at one and the rest at another, or spin on a flag that only a
-waiting thread would set, the kernel hangs. Let all threads make the same waits in
-the same order.
+A thread that spins on a flag or a lock needs another to release it. If that one is
+held at a barrier, has ended, or is in a block that cannot start until this one is
+done, the kernel hangs. Within a block, wait with `__syncthreads()` and not with a
+flag; between blocks, end the kernel and launch another.
 )",
      R"(
- __global__ void meet() {
--  if (threadIdx.x < 16)
--    __syncwarp();
-+  __syncwarp();
-   __syncthreads();
+ __global__ void handOver(volatile int *ready) {
+-  if (threadIdx.x == 0)
+-    while (!*ready) {
+-    }
+-  __syncthreads();
+   if (threadIdx.x == 32)
+     *ready = 1;
++  __syncthreads();
  }
 
  int main() {
-   meet<<<1, 32>>>();
-   cudaDeviceSynchronize();
+   int *ready;
+   cudaMalloc(&ready, sizeof(int));
+   cudaMemset(ready, 0, sizeof(int));
+   handOver<<<1, 64>>>(ready);
+   cudaFree(ready);
  }
 )"},
 };

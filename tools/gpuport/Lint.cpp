@@ -3,12 +3,14 @@
 #include "Lint/Lint.h"
 #include "Command.h"
 #include "CompileFlags.h"
+#include "Execute/HardwareCheck.h"
 #include "Lint/Lesson.h"
 #include "Report/GitHub.h"
 #include "Report/Json.h"
 #include "Report/Sarif.h"
 #include "Report/Terminal.h"
 #include "Support/Files.h"
+#include "Translate/ApiMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -88,6 +90,10 @@ Expected<LintOptions> optionsFor(const SourceFile &File) {
   Expected<LintOptions> Options = lintOptionsFor(File.Path, Checks);
   if (!Options)
     return Options;
+  Options->LacksHipCounterpart = [](StringRef Name) {
+    const ApiName *Known = findApiName(Name);
+    return Known && !Known->isPorted();
+  };
   if (!TargetName.empty())
     if (Error E = parseTarget(TargetName).moveInto(Options->Gpu))
       return E;
@@ -104,8 +110,9 @@ Expected<LintResult> lintAndFix(SourceFile File, const CompileOptions &Compile,
   if (!Before || !Before->Fixes || File.WasWide)
     return Before;
   if (!Fix) {
-    Summary += formatv("{0}: --fix can mend {1} of these.\n", File.Path,
-                       Before->Fixes);
+    if (Style == Format::Terminal)
+      Summary += formatv("{0}: --fix can mend {1} of these.\n", File.Path,
+                         Before->Fixes);
     return Before;
   }
   File.Text = Before->FixedText;
@@ -121,6 +128,19 @@ Expected<LintResult> lintAndFix(SourceFile File, const CompileOptions &Compile,
     return E;
   Summary += formatv("{0}: mended {1}.\n", File.Path, Before->Fixes);
   return After;
+}
+
+/// Code that nvcc accepts and Clang does not is our gap, and not the user's
+/// fault.
+Expected<BuildResult> judge(const SourceFile &File, CompileOptions Compile,
+                            std::vector<Finding> Errors) {
+  Expected<Sdk> Kit =
+      findSdk(File.Lang, File.Lang == Language::Cuda ? Compile.CudaPath
+                                                     : Compile.RocmPath);
+  if (!Kit)
+    return Kit.takeError();
+  Compile.Gpu = &defaultTarget(File.Lang);
+  return judgeCompileErrors(File, std::move(Errors), {Compile}, *Kit);
 }
 
 std::vector<SarifRule> sarifRules() {
@@ -173,20 +193,28 @@ Expected<Outcome> lintInputs(ArrayRef<std::string> CompilerFlags) {
   append_range(Compile.Flags, CompilerFlags);
 
   Outcome Result{.PrintFindings = false};
-  for (SourceFile &File : *Files) {
-    Expected<LintResult> Linted =
-        lintAndFix(std::move(File), Compile, Result.Summary);
+  std::vector<Finding> Gaps;
+  for (const SourceFile &File : *Files) {
+    Expected<LintResult> Linted = lintAndFix(File, Compile, Result.Summary);
     if (!Linted)
       return Linted.takeError();
-    append_range(Result.Findings, Linted->Findings);
+    BuildResult Judged{ExitCode::Fine, std::move(Linted->Findings)};
+    if (!Linted->Compiles)
+      if (Error E = judge(File, Compile, Judged.Findings).moveInto(Judged))
+        return E;
+    append_range(Judged.Status == ExitCode::CannotTell ? Gaps : Result.Findings,
+                 Judged.Findings);
   }
+  if (hasFindingAtLeast(Result.Findings,
+                        Werror ? Severity::Warning : Severity::Error))
+    Result.setStatus(ExitCode::Problem);
+  else if (!Gaps.empty())
+    Result.setStatus(ExitCode::CannotTell);
+  append_range(Result.Findings, Gaps);
   sortFindings(Result.Findings);
   show(Result.Findings);
   if (!Result.Findings.empty() && Style == Format::Terminal)
     Result.Summary += tally(Result.Findings);
-  if (hasFindingAtLeast(Result.Findings,
-                        Werror ? Severity::Warning : Severity::Error))
-    Result.setStatus(ExitCode::Problem);
   return Result;
 }
 

@@ -16,43 +16,73 @@ struct Shortfall {
   Term Wanted;
   bool IsGuarded;
 };
+
+/// An id and the bound that it is compared with.
+using Guard = std::pair<Term, Term>;
 } // namespace
 
-/// Pairs of an id and the bound that a condition of \p Run compares it with.
-static SmallVector<std::pair<Term, Term>> guardsOf(const KernelRun &Run,
-                                                   unsigned Axis) {
-  SmallSetVector<std::pair<Term, Term>, 4> Guards;
-  for (const Access &A : Run.Accesses)
-    for (Term Test : subterms(A.Condition, BlockX << Axis))
-      if (Test->Kind == Op::Less && Test->Operands[1]->Fixed &&
-          Test->dependsOn(ThreadX << Axis))
-        Guards.insert({Test->Operands[0], Test->Operands[1]});
+/// The ids along \p Axis that conditions of \p Run keep below a bound.
+static SmallVector<Guard> guardsOf(TermPool &Terms, const KernelRun &Run,
+                                   unsigned Axis) {
+  SmallSetVector<Guard, 4> Guards;
+  for (const Access &A : Run.Accesses) {
+    TermSet Parts = subterms(A.Condition, ThreadX << Axis);
+    for (Term Test : Parts) {
+      if (Test->Kind != Op::Less)
+        continue;
+      Term Left = Test->Operands[0], Right = Test->Operands[1];
+      if (Right->Fixed)
+        Guards.insert({Left, Right});
+      else if (Left->Fixed &&
+               is_contained(conjuncts(A.Condition), Terms.negate(Test)))
+        Guards.insert({Right, Terms.make(Op::Add, Left, 1)});
+    }
+  }
   return Guards.takeVector();
 }
 
+/// How many elements from 0 on the threads get to, if \p Id deals them out to
+/// the whole grid without gaps.
+static std::optional<int64_t> coverageOf(const KernelRun &Run, Guard Own,
+                                         unsigned Axis) {
+  auto [Id, Bound] = Own;
+  std::optional<int64_t> Share = slope(Id, Run.ThreadIdx[Axis]);
+  Range Values = Ranges().of(Id);
+  if (!(Share > 0) || Values.Low != 0 ||
+      Id->dependsOn(AnyData |
+                    ((AnyThread | AnyBlock) & ~((ThreadX | BlockX) << Axis))))
+    return std::nullopt;
+  int64_t PerBlock = *Share * *Run.Block[Axis]->Fixed;
+  // A kernel for one block has guards on threadIdx that mean other things too.
+  bool IsWholeTask = volume(Run.Grid) == 1 && Run.Loops.empty() &&
+                     is_contained(Run.Arguments, Value{Bound});
+  if (slope(Id, Run.BlockIdx[Axis]) != PerBlock && !IsWholeTask)
+    return std::nullopt;
+  return std::max(PerBlock * *Run.Grid[Axis]->Fixed, Values.High + 1);
+}
+
 /// The kernel's guard says how many elements there are.
-static std::optional<Shortfall>
-belowGuard(const Program &Prog, const KernelRun &Run, unsigned Axis) {
-  auto Guards = guardsOf(Run, Axis);
-  for (auto [Id, Bound] : Guards) {
-    int64_t Covered = *Run.Grid[Axis]->Fixed * *Run.Block[Axis]->Fixed;
-    if (!Run.isGlobalId(Id, Axis) || Covered >= *Bound->Fixed)
+static std::optional<Shortfall> belowGuard(Program &Prog, const KernelRun &Run,
+                                           unsigned Axis) {
+  SmallVector<Guard> Guards = guardsOf(Prog.Terms, Run, Axis);
+  for (Guard Own : Guards) {
+    std::optional<int64_t> Covered = coverageOf(Run, Own, Axis);
+    if (!Covered || Covered >= Own.second->Fixed)
       continue;
     // A stride loop, or a second element for each thread, covers the rest.
-    bool GoesFurther = any_of(Guards, [&](std::pair<Term, Term> Other) {
-      return Other.first->dependsOn(AnyData) ||
-             Ranges().of(Other.first).High >= Covered;
+    bool GoesFurther = any_of(make_first_range(Guards), [&](Term Id) {
+      return Id->dependsOn(AnyData) || Ranges().of(Id).High >= *Covered;
     });
     // So may another launch, which starts where this one ends.
     bool IsChunk = any_of(Prog.Runs, [&](const KernelRun &Other) {
       return Other.Kernel == Run.Kernel &&
-             any_of(guardsOf(Other, Axis), [&](std::pair<Term, Term> Guard) {
-               return Guard.second == Bound &&
-                      Ranges().of(Guard.first).Low >= Covered;
+             any_of(guardsOf(Prog.Terms, Other, Axis), [&](Guard Next) {
+               return Next.second == Own.second &&
+                      Ranges().of(Next.first).Low >= *Covered;
              });
     });
     if (!GoesFurther && !IsChunk)
-      return Shortfall{Covered, Bound, true};
+      return Shortfall{*Covered, Own.second, true};
   }
   return std::nullopt;
 }
@@ -97,12 +127,11 @@ static void checkCoverage(Context &Ctx) {
         continue;
       int64_t Wanted = *Found->Wanted->Fixed;
       Report &Result =
-          Ctx.report(
-                 Run.Launch,
-                 formatv("{0}the grid has {1} threads along {2}, so the last "
-                         "{3} of {4} elements are never processed",
-                         supposing(Samples), Found->Covered, "xyz"[Axis],
-                         Wanted - Found->Covered, Wanted))
+          Ctx.report(Run.Launch,
+                     formatv("{0}along {2} the grid covers {1} of {3} "
+                             "elements, so the rest are never processed",
+                             supposing(Samples), Found->Covered, "xyz"[Axis],
+                             Wanted))
               .help("round the number of blocks up, as in (n + block - 1) / "
                     "block: n / block is rounded down before ceil sees it");
       if (Found->IsGuarded && Wanted - Found->Covered < *Run.Block[Axis]->Fixed)

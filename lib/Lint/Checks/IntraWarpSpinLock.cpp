@@ -79,6 +79,8 @@ better, use an atomic operation and no lock.
 +    }
 +  }
  }
+
+ void addAll(int *lock, int *total) { add<<<1, 64>>>(lock, total); }
 )"},
     checkSpinLocks};
 

@@ -63,10 +63,28 @@ static void checkMaskArgument(Context &Ctx, const CallExpr *Call) {
             "ports such masks by itself");
 }
 
+/// Finds `1u << lane` in a function that works with masks of lanes.
+static void checkLaneBits(Context &Ctx, const Stmt *Body) {
+  bool UsesMasks = false;
+  forEach<CallExpr>(
+      Body, [&](const CallExpr *Call) { UsesMasks |= isLaneMask(Ctx, Call); });
+  forEach<BinaryOperator>(Body, [&](const BinaryOperator *Shift) {
+    if (UsesMasks && Shift->getOpcode() == BO_Shl &&
+        isNarrow(Ctx, Shift->getType()) &&
+        isa<IntegerLiteral>(Shift->getLHS()->IgnoreParenCasts()) &&
+        nameOf(variableOf(Shift->getRHS())).contains_insensitive("lane"))
+      Ctx.report(
+             Shift,
+             "a 32-bit shift has no bit for lanes 32 to 63 of some AMD GPUs")
+          .help("shift 1ull");
+  });
+}
+
 static void checkMaskWidths(Context &Ctx) {
   for (const FunctionDecl *Function : Ctx.Prog.Code.Functions) {
     if (!isKernel(Function) && !Function->hasAttr<CUDADeviceAttr>())
       continue;
+    checkLaneBits(Ctx, Function->getBody());
     forEachStmt(Function->getBody(), [&](const Stmt *S) {
       if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
         for (const Decl *D : Declaration->decls())

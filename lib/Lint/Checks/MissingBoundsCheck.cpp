@@ -1,4 +1,5 @@
 #include "Analysis/Bounds.h"
+#include "Analysis/Ranges.h"
 #include "Lint/Check.h"
 #include "Lint/Fixes.h"
 #include "Lint/Wording.h"
@@ -28,7 +29,8 @@ static std::string problemOf(const KernelRun &Run, const Overrun &Found) {
     break;
   }
   int64_t Threads = apply(Op::Mul, volume(Run.Grid), volume(Run.Block));
-  if (!Found.UnguardedAxes.empty() && Found.Index == Threads - 1)
+  if (!Found.UnguardedAxes.empty() && A.index() &&
+      Ranges().of(A.index()) == Range{0, Threads - 1})
     return formatv("{0} threads run, but '{1}' has {2}", Threads, Name,
                    Elements);
   return formatv("a thread {0} element {1}, but '{2}' has {3}", verbOf(A),

@@ -50,24 +50,31 @@ static QualType elementOf(const Expr *Pointer) {
   return QualType(Type->getPointeeOrArrayElementType(), 0);
 }
 
-/// Whether the count is `sizeof(pointer)`, which was meant to be the array's.
-static bool isSizeOfPointer(const HostEvent &Event, const Operand &Side) {
-  const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(
-      cast<CallExpr>(Event.Where)->getArg(2)->IgnoreParenCasts());
+/// Whether the count is the sizeof of the pointer or vector itself.
+static bool measuresHandle(const HostEvent &Event, const Operand &Side) {
+  const Expr *Count = cast<CallExpr>(Event.Where)->getArg(2);
+  if (const VarDecl *Named = variableOf(Count); Named && Named->hasInit())
+    Count = Named->getInit();
+  const auto *Size =
+      dyn_cast<UnaryExprOrTypeTraitExpr>(Count->IgnoreParenCasts());
   const VarDecl *Measured = Size && !Size->isArgumentType()
                                 ? variableOf(Size->getArgumentExpr())
                                 : nullptr;
-  return Measured && Measured->getType()->isPointerType() &&
-         Measured == variableOf(Side.Written) &&
-         !Event.apiName().contains("Symbol");
+  if (!Measured || !Event.Bytes.Number->is(Event.Bytes.Unit) ||
+      Event.apiName().contains("Symbol"))
+    return false;
+  if (nameOf(Measured->getType()->getAsRecordDecl()) == "vector")
+    return nameOf(Measured) == memoryName(Side.Written);
+  return Measured->getType()->isPointerType() &&
+         Measured == variableOf(Side.Written);
 }
 
 static void checkSide(Context &Ctx, const HostEvent &Event,
                       const Operand &Side) {
   std::string Name = memoryName(Side.Written);
-  if (isSizeOfPointer(Event, Side)) {
+  if (measuresHandle(Event, Side)) {
     Ctx.report(Event.Where,
-               formatv("'sizeof({0})' is the size of a pointer, not "
+               formatv("'sizeof({0})' is the size of a pointer, and not "
                        "of what it points to",
                        Name))
         .certain(false)

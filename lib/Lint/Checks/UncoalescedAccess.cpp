@@ -9,6 +9,8 @@ namespace gpuport::lint {
 
 static constexpr int64_t SectorBytes = 32;
 static constexpr size_t EnoughLanes = 8;
+/// A loop this short is over the parts of one element.
+static constexpr int64_t Channels = 3;
 
 /// The distance in bytes between the addresses of neighbouring lanes, if most
 /// of them are apart by at least twice what they access.
@@ -50,8 +52,8 @@ static bool fillsSectors(Warp &Lanes, const KernelRun &Run, const Access &A,
       continue;
     Evaluator Values = Lanes.Values;
     int64_t Last = A.Within ? A.Within->Counter->Bounds.High : 0;
-    for (int64_t Round = 0; Round <= std::min<int64_t>(Last, 3); ++Round) {
-      if (A.Within && Last <= 3)
+    for (int64_t Round = 0; Round <= (Last < Channels ? Last : 0); ++Round) {
+      if (A.Within && Last < Channels)
         Values.bind(A.Within->Counter, Round);
       Add(Values, Other);
     }

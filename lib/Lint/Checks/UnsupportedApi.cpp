@@ -35,9 +35,11 @@ such use has to be ported by hand. Many are tuning hints, which a program can do
 without.
 )",
      R"(
- void startOver() {
--  cudaCtxResetPersistingL2Cache();
-   cudaDeviceSynchronize();
+ int cacheBytes() {
+   int bytes = 0;
+-  cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxPersistingL2CacheSize, 0);
++  cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize, 0);
+   return bytes;
  }
 )"},
     checkApiNames};

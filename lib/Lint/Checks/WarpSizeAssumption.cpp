@@ -29,13 +29,15 @@ static bool hasOwnWidth(const WarpCall &Call) {
 }
 
 /// The places whose meaning depends on which threads share a warp.
-static SmallVector<const Point *> warpLevelPoints(const KernelRun &Run) {
+static SmallVector<const Point *> warpLevelPoints(const Context &Ctx,
+                                                  const KernelRun &Run) {
   SmallVector<const Point *> Points;
   for (const WarpCall &Call : Run.WarpCalls)
-    if (!hasOwnWidth(Call))
+    if (!hasOwnWidth(Call) && calleeOf(Call) != "__activemask")
       Points.push_back(&Call);
+  // In HIP, 32 lanes run in step whatever the width.
   for (const Access &A : Run.Accesses)
-    if (A.IsVolatile && A.Base->Kind == Space::Shared)
+    if (!Ctx.isHip() && A.IsVolatile && A.Base->Kind == Space::Shared)
       Points.push_back(&A);
   return Points;
 }
@@ -57,7 +59,7 @@ static DenseSet<const Stmt *> namedAfterWarps(const UserCode &Code) {
 
 static void checkArithmetic(Context &Ctx, const KernelRun &Run,
                             const DenseSet<const Stmt *> &Named) {
-  SmallVector<const Point *> Points = warpLevelPoints(Run);
+  SmallVector<const Point *> Points = warpLevelPoints(Ctx, Run);
   for (const IdArithmetic &Use : Run.Arithmetic) {
     std::pair Form(cast<BinaryOperator>(Use.Where)->getOpcode(),
                    int(Use.Literal));
