@@ -1,0 +1,6 @@
+- id: gpuport-lint
+  name: gpuport lint
+  description: Finds mistakes in CUDA and HIP files. Needs gpuport on PATH.
+  entry: gpuport lint
+  language: system
+  files: \.(cu|hip)$
