@@ -7,6 +7,7 @@ namespace gpuport::adapter {
 
 std::optional<int> attribute(const DeviceProperties &P, DeviceAttribute Which) {
   const Datasheet &Sheet = datasheet(device());
+  // NOLINTBEGIN(bugprone-branch-clone): this is a table.
   switch (Which) {
     ATTRIBUTE(MaxThreadsPerBlock, P.maxThreadsPerBlock)
     ATTRIBUTE(WarpSize, P.warpSize)
@@ -69,6 +70,7 @@ std::optional<int> attribute(const DeviceProperties &P, DeviceAttribute Which) {
   default:
     return vendorAttribute(P, Which);
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 extern "C" Error API(DeviceGetAttribute)(int *Value, DeviceAttribute Which,

@@ -18,7 +18,7 @@ struct PerThread<Error(Parameters...), Function> {
 
 // An indirect function is the one way to name an instance of a template.
 #define DEFINE_ALIAS(Alias, Signature, Function)                               \
-  extern "C" [[gnu::used]] Signature *Alias##Resolver() {                      \
+  extern "C" [[gnu::used]] std::add_pointer_t<Signature> Alias##Resolver() {   \
     return PerThread<Signature, Function>::run;                                \
   }                                                                            \
   extern "C" [[gnu::ifunc(#Alias "Resolver")]] Signature Alias;

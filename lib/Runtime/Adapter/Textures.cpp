@@ -169,6 +169,19 @@ Error API(Memcpy2DFromArrayAsync)(void *To, size_t Pitch, ConstArray From,
                    &Copy::From, From, {Byte, Row}, async(In));
 }
 
+Error API(Memcpy2DArrayToArray)(Array To, size_t ToByte, size_t ToRow,
+                                ConstArray From, size_t FromByte,
+                                size_t FromRow, size_t RowBytes, size_t Rows,
+                                CopyKind Kind) {
+  return call([&] {
+    Copy What{.Size = {RowBytes, Rows}, .Way = direction(Kind)};
+    Status Found = locateInArray(To, {ToByte, ToRow}, What.Size, What.To);
+    if (!failed(Found))
+      Found = locateInArray(From, {FromByte, FromRow}, What.Size, What.From);
+    return ifValid(Found, [&] { return copy(What, {}); });
+  });
+}
+
 Error API(MemcpyToArray)(Array To, size_t Byte, size_t Row, const void *From,
                          size_t Bytes, CopyKind Kind) {
   return copyArrayBytes(linearCopy(nullptr, From, Bytes, direction(Kind)),

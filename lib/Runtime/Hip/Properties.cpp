@@ -15,6 +15,7 @@ constexpr int WallClockRate = 100'000, InstructionClockRate = 1'000'000;
 
 std::optional<int> vendorAttribute(const DeviceProperties &P,
                                    DeviceAttribute Which) {
+  // NOLINTBEGIN(bugprone-branch-clone): this is a table.
   switch (Which) {
     ATTRIBUTE(MultiprocessorCount, P.multiProcessorCount)
     ATTRIBUTE(PhysicalMultiProcessorCount, P.multiProcessorCount)
@@ -38,6 +39,7 @@ std::optional<int> vendorAttribute(const DeviceProperties &P,
   default:
     return std::nullopt;
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 void addVendorProperties(hipDeviceProp_t &P) {

@@ -15,7 +15,7 @@
 #define OPENBLAS(Name)                                                         \
   [] {                                                                         \
     static auto *Function =                                                    \
-        reinterpret_cast<decltype(&Name)>(openBlasFunction(#Name));            \
+        reinterpret_cast<decltype(&(Name))>(openBlasFunction(#Name));          \
     return Function;                                                           \
   }()
 

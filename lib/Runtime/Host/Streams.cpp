@@ -1,3 +1,4 @@
+#include "Runtime/Core/Journal.h"
 #include "Runtime/Host/Capture.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Queue.h"
@@ -195,6 +196,15 @@ Status elapsedTime(float *Milliseconds, EventHandle Start, EventHandle End) {
   for (const Event *Marker : {First, Second})
     if (!Marker || !Marker->Recorded || Marker->Flags & UntimedEvent)
       return Status::InvalidHandle;
+  if (isChecked() &&
+      std::max(First->Recorded->Time, Second->Recorded->Time) > hostTime())
+    report({.Check = "missing-sync",
+            .IsError = false,
+            .Where = hostSite(),
+            .Message = "the time between two events is asked for while the "
+                       "work before them may still be running",
+            .Help = "synchronise with the later event first: on a GPU, the "
+                    "call fails and gives no time"});
   auto Nanoseconds = static_cast<int64_t>(Second->Timestamp - First->Timestamp);
   return give(Milliseconds, static_cast<double>(Nanoseconds) / 1e6);
 }

@@ -78,7 +78,14 @@ static void racy() {
   cudaStreamWaitEvent(blocking, event, 0);
   cudaStreamEndCapture(blocking, &graph);
   cudaGraphInstantiateWithFlags(&run, graph, 0);
+  cudaEventRecord(event, blocking);
   cudaGraphLaunch(run, blocking);
+
+  float ms;
+  cudaEvent_t end;
+  cudaEventCreate(&end);
+  cudaEventRecord(end, blocking);
+  cudaEventElapsedTime(&ms, event, end); // RACY-DAG: :[[@LINE]]:{{.*}}warning{{.*}}missing-sync
 }
 
 int main(int argc, char **) {

@@ -35,5 +35,13 @@ int main() {
   hipCreateTextureObject(&line, &linear, &nearest, nullptr);
   paint<<<1, dim3(4, 2)>>>(surface);
   look<<<1, 1>>>(surface, plane, line);
+  hipDeviceSynchronize();
+
+  float2 corner;
+  hipArray_t part;
+  hipMallocArray(&part, &format, 1, 1);
+  hipMemcpy2DArrayToArray(part, 0, 0, array.res.array.array, 16, 1, 8, 1, hipMemcpyDeviceToDevice);
+  hipMemcpyFromArray(&corner, part, 0, 0, sizeof corner, hipMemcpyDeviceToHost);
+  printf("copied %g\n", corner.x); // CHECK: copied 12
   hipDeviceReset();
 }
