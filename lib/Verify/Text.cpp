@@ -177,7 +177,11 @@ TextComparer::TextComparer(Vocabulary Original, Vocabulary Port,
       MayRound(MayRound || Noise.Count > 0),
       Slack(std::min(
           2 * std::max(std::sqrt(Noise.SumOfSquares), Noise.LargestRelative),
-          10 * Allowed.Floats.relativeFor(abi::ValueKind::Float))) {}
+          10 * Allowed.Floats.relativeFor(abi::ValueKind::Float))) {
+  // Equal text has to fall into equal tokens, whichever side printed it.
+  append_range(this->Original.Phrases, this->Port.Phrases);
+  this->Port.Phrases = this->Original.Phrases;
+}
 
 bool TextComparer::sameNumber(const Token &A, const Token &B) const {
   double X = 0, Y = 0;
