@@ -194,3 +194,30 @@ END
 install_ruff() { provide ruff ruff_from_sid ruff libc6 libgcc-s1; }
 
 install_peers() { provide peers from_sid hipify-perl; }
+
+from_trixie() {
+  open_suite trixie main
+  unpack "$@"
+}
+
+from_conda() {
+  "$(conda_client)" create -qy -p "$PWD/conda" --override-channels -c conda-forge "$@"
+  rmdir prefix
+  mv conda prefix
+}
+
+nvcc_from_conda() {
+  say "These come from conda-forge, under NVIDIA's licence."
+  from_conda --no-deps "$@"
+  ln -s ../../nvvm prefix/targets/x86_64-linux/nvvm
+}
+
+# AMD's runtime library, and HIP's NVIDIA platform with an nvcc as old as it is.
+install_hardware_sdks() {
+  conda_client >/dev/null || fail "this needs micromamba, mamba or conda, on x86-64"
+  provide sdk/hip-runtime from_conda hip-runtime-amd=6.3
+  provide sdk/hip-nvidia from_trixie libamdhip64-dev
+  provide sdk/cuda12 nvcc_from_conda cuda-version=12.9 cuda-cccl_linux-64 cuda-crt-dev_linux-64 \
+    cuda-crt-tools cuda-cudart-dev_linux-64 cuda-cudart-static_linux-64 cuda-driver-dev_linux-64 \
+    cuda-nvcc-dev_linux-64 cuda-nvcc-tools cuda-nvvm-impl cuda-nvvm-tools cuda-profiler-api
+}
