@@ -1,8 +1,9 @@
 // Where LLVM leaves a result undefined, or up to the target, this writes out
 // what the GPU gives.
 
+#include "Lowering/Instructions/Arithmetic.h"
+
 #include "Lowering/Instructions/Calls.h"
-#include "Lowering/Instructions/Fusion.h"
 #include "Lowering/Instructions/Instructions.h"
 #include "Lowering/Instructions/Numerics.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -12,7 +13,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
-#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 #include <numbers>
 
@@ -21,25 +21,6 @@ using namespace llvm::PatternMatch;
 
 namespace gpuport {
 namespace {
-
-/// Replaces each instruction of \p F for which \p Rewrite gives a value. What
-/// that inserts is not visited.
-void rewriteEach(Function &F, function_ref<Value *(Instruction &)> Rewrite) {
-  for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
-    if (Value *New = Rewrite(*I)) {
-      I->replaceAllUsesWith(New);
-      I->eraseFromParent();
-    }
-}
-
-bool isBFloat(const Value *X) {
-  return X->getType()->getScalarType()->isBFloatTy();
-}
-
-bool onlyMovesValue(const Instruction &I) {
-  return isa<PHINode, SelectInst, FreezeInst, InsertElementInst,
-             ExtractElementInst, ShuffleVectorInst>(I);
-}
 
 /// Whether \p I only hands on, or changes the sign of, one of its operands.
 bool passesValueOn(const Instruction &I) {
@@ -237,83 +218,6 @@ Value *pinInstruction(Instruction &I, const Target &Gpu) {
   return nullptr;
 }
 
-/// Moves bfloats as integers, where x86 would go through single precision.
-Value *passBFloatAsInteger(Instruction &I) {
-  Instruction *Copy = I.clone();
-  auto *Phi = dyn_cast<PHINode>(Copy);
-  for (Use &Operand : Copy->operands()) {
-    NeutralBuilder B(Phi ? Phi->getIncomingBlock(Operand)->getTerminator()
-                         : &I);
-    if (!isBFloat(Operand))
-      continue;
-    // A block that leads to a phi twice must give it the same value.
-    if (Phi)
-      Phi->setIncomingValueForBlock(Phi->getIncomingBlock(Operand),
-                                    asInteger(B, Operand));
-    else
-      Operand = asInteger(B, Operand);
-  }
-  Copy->mutateType(
-      I.getType()->getWithNewType(Type::getInt16Ty(I.getContext())));
-  Copy->insertBefore(I.getIterator());
-  return NeutralBuilder(&**I.getInsertionPointAfterDef())
-      .CreateBitCast(Copy, I.getType());
-}
-
-/// Does in single precision what x86 cannot do to a bfloat.
-Value *promoteBFloat(Instruction &I) {
-  if (!isBFloat(&I) && none_of(I.operands(), isBFloat))
-    return nullptr;
-  if (onlyMovesValue(I))
-    return passBFloatAsInteger(I);
-  NeutralBuilder B(&I);
-  Type *Ty = I.getType()->getScalarType();
-  if (isa<FPTruncInst, FPExtInst>(I))
-    return convertFloat(B, I.getOperand(0), Ty);
-  if (isa<SIToFPInst, UIToFPInst>(I))
-    return integerToFloat(B, I.getOperand(0), isa<SIToFPInst>(I), Ty,
-                          Rounding::Nearest);
-  auto *Call = dyn_cast<IntrinsicInst>(&I);
-  if (!isa<BinaryOperator, UnaryOperator, FCmpInst>(I) &&
-      !(Call && isBFloat(Call)))
-    return nullptr;
-  SmallVector<Value *, 3> X(Call ? Call->args() : I.operands());
-  for (Value *&Operand : X)
-    if (isBFloat(Operand))
-      Operand = convertFloat(B, Operand, B.getFloatTy());
-  if (auto *Compare = dyn_cast<FCmpInst>(&I))
-    return B.CreateFCmp(Compare->getPredicate(), X[0], X[1]);
-  return convertFloat(
-      B,
-      Call ? B.CreateIntrinsic(X[0]->getType(), Call->getIntrinsicID(), X)
-           : B.CreateNAryOp(I.getOpcode(), X),
-      Ty);
-}
-
-/// Turns an atomic on bfloats into a loop whose arithmetic can be promoted.
-Value *expandBFloatAtomic(Instruction &I) {
-  auto *Atomic = dyn_cast<AtomicRMWInst>(&I);
-  if (!Atomic || !Atomic->isFloatingPointOperation() || !isBFloat(Atomic))
-    return nullptr;
-  BasicBlock *Before = I.getParent(), *Loop = Before->splitBasicBlock(&I);
-  BasicBlock *After = Loop->splitBasicBlock(&I);
-  NeutralBuilder B(Loop->getTerminator());
-  Type *Bits = B.getIntNTy(I.getType()->getPrimitiveSizeInBits());
-  PHINode *Guess = B.CreatePHI(Bits, 2);
-  Value *Old = B.CreateBitCast(Guess, I.getType());
-  Value *New = buildAtomicRMWValue(Atomic->getOperation(), B, Old,
-                                   Atomic->getValOperand());
-  Value *Swap = B.CreateAtomicCmpXchg(
-      Atomic->getPointerOperand(), Guess, B.CreateBitCast(New, Bits),
-      Atomic->getAlign(), Atomic->getOrdering(), AtomicOrdering::Monotonic,
-      Atomic->getSyncScopeID());
-  Guess->addIncoming(Constant::getNullValue(Bits), Before);
-  Guess->addIncoming(B.CreateExtractValue(Swap, 0), Loop);
-  B.CreateCondBr(B.CreateExtractValue(Swap, 1), After, Loop);
-  Loop->back().eraseFromParent();
-  return Old;
-}
-
 void dropFastMath(Function &F) {
   for (StringRef Name : {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
                          "no-signed-zeros-fp-math", "approx-func-fp-math",
@@ -326,17 +230,30 @@ void dropFastMath(Function &F) {
 
 } // namespace
 
+void rewriteEach(Function &F, function_ref<Value *(Instruction &)> Rewrite) {
+  for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
+    if (Value *New = Rewrite(*I)) {
+      I->replaceAllUsesWith(New);
+      I->eraseFromParent();
+    }
+}
+
+bool onlyMovesValue(const Instruction &I) {
+  return isa<PHINode, SelectInst, FreezeInst, InsertElementInst,
+             ExtractElementInst, ShuffleVectorInst>(I);
+}
+
 void pinArithmetic(Module &M, const Target &Gpu) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
     fuseMultiplyAdds(F, Gpu);
     dropFastMath(F);
-    rewriteEach(F, expandBFloatAtomic);
+    expandBFloatAtomics(F);
     pinNaNs(F, Gpu);
     rewriteEach(F, [&](Instruction &I) { return pinInstruction(I, Gpu); });
     rewriteEach(F, dropCanonicalize);
-    rewriteEach(F, promoteBFloat);
+    promoteBFloats(F);
   }
 }
 

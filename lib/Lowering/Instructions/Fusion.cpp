@@ -1,5 +1,6 @@
-#include "Lowering/Instructions/Fusion.h"
+// Which multiplies and adds become one instruction, with one rounding.
 
+#include "Lowering/Instructions/Arithmetic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"

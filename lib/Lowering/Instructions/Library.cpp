@@ -50,7 +50,13 @@ Value *emitReflect(NeutralBuilder &B, const DeviceCall &Call) {
                     Question == "__CUDA_PREC_DIV");
 }
 
+/// A warp prints one statement for all its lanes, and then the next.
+void lineUpLanes(NeutralBuilder &B) {
+  B.callRuntime("line_up", Effect::Collective, B.getVoidTy(), {});
+}
+
 Value *emitVprintf(NeutralBuilder &B, const DeviceCall &Call) {
+  lineUpLanes(B);
   // The size keeps a format with too few arguments from printing the stack.
   uint64_t Size = UINT64_MAX;
   if (auto *Arguments = dyn_cast<AllocaInst>(Call[1]->stripPointerCasts()))
@@ -58,6 +64,14 @@ Value *emitVprintf(NeutralBuilder &B, const DeviceCall &Call) {
       Size = *Known;
   return B.callRuntime("vprintf", Effect::Thread, B.getInt32Ty(),
                        {Call[0], Call[1], B.getInt64(Size)});
+}
+
+Value *emitByteSwap(NeutralBuilder &B, const DeviceCall &Call) {
+  return B.CreateUnaryIntrinsic(Intrinsic::bswap, Call[0]);
+}
+
+Value *emitNaN(NeutralBuilder &, const DeviceCall &Call) {
+  return ConstantFP::getQNaN(Call.type());
 }
 
 /// Clang's intrinsics for these have no sign, and compare as signed.
@@ -72,6 +86,9 @@ Value *emitScopedUnsignedAtomic(NeutralBuilder &B, const DeviceCall &Call) {
 constexpr CallRule CudaRules[] = {
     {"{__nvvm_reflect,llvm.nvvm.reflect}", emitReflect},
     {"vprintf", emitVprintf, true},
+    // Built into nvcc, and only declared by Clang's headers.
+    {"__nv_bswap??_impl", emitByteSwap, true},
+    {"_Z{,L}{3nan,4nanf}PKc", emitNaN, true},
     {"_ZL??__u{,ll}AtomicM{in,ax}_{block,system}P*", emitScopedUnsignedAtomic},
     {"__assertfail", emitAssertFail, true},
     {"{malloc,_Zn[wa]m,_Zn[wa]mSt11align_val_t,__nv_aligned_device_malloc}",
@@ -126,6 +143,7 @@ Value *emitBlockVote(NeutralBuilder &B, const DeviceCall &Call) {
 }
 
 Value *emitPrintfBegin(NeutralBuilder &B, const DeviceCall &Call) {
+  lineUpLanes(B);
   return B.callRuntime("printf_begin", Effect::Thread, B.getInt64Ty(),
                        {B.getInt32(Call.name().contains("stderr"))});
 }

@@ -136,6 +136,16 @@ Value *emitAtomic(NeutralBuilder &B, PtxInstruction &I) {
   if (Ty.width() < 16 || (!Ty.isFloat() && Ty.Ir->isVectorTy()))
     return I.reject();
   Align Alignment(Ty.Ir->getPrimitiveSizeInBits() / 8);
+  // Only each element of a vector is atomic.
+  if (unsigned Count = takeVectorLength(I)) {
+    AtomicRMWInst::BinOp Operation = takeAtomicOperation(I, Ty);
+    SmallVector<Value *> Old;
+    for (auto [N, X] : enumerate(I.elements(1, Ty.Ir, Count)))
+      Old.push_back(B.CreateAtomicRMW(Operation,
+                                      B.CreateConstGEP1_32(Ty.Ir, Pointer, N),
+                                      X, Alignment, Ordering, Scope));
+    return I.tuple(Old);
+  }
   Value *X = I.source(1, Ty);
   if (Ty.isFloat() || !I.take("cas"))
     return B.CreateAtomicRMW(takeAtomicOperation(I, Ty), Pointer, X, Alignment,

@@ -81,6 +81,11 @@ private:
   std::vector<std::max_align_t> Scratch;
 };
 
+/// Checker::access, with the flags of \p Site.
+extern "C" void *__gpuport_access(char *Address, const char *Origin,
+                                  abi::Access *Site, uint64_t Bytes,
+                                  uint64_t Stored);
+
 } // namespace gpuport::rt
 
 #endif

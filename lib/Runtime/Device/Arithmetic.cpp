@@ -73,6 +73,15 @@ double __gpuport_two_over_pi(double X, uint32_t Segment) {
                     (Exponent >= FirstToScale ? 128 : 0) - Digits - Skipped);
 }
 
+/// x86 code calls this to move a bfloat that it has held as a float, and the
+/// libgcc of GCC 12 lacks it. A bfloat is returned in a float's low bits.
+float __truncsfbf2(float X) {
+  uint32_t Bits = std::bit_cast<uint32_t>(X);
+  uint32_t Rounded =
+      std::isnan(X) ? Bits | 0x400000 : Bits + 0x7fff + (Bits >> 16 & 1);
+  return std::bit_cast<float>(Rounded >> 16);
+}
+
 /// PTX's fns: the Offset-th set bit of \p Mask, counting up or down from Base.
 uint32_t __gpuport_find_nth_bit(uint32_t Mask, uint32_t Base, int32_t Offset) {
   int32_t Step = Offset < 0 ? -1 : 1;

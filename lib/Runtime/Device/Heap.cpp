@@ -8,8 +8,7 @@
 namespace gpuport::rt {
 namespace {
 
-// The launching thread holds the runtime's lock, so the heap has its own.
-std::mutex HeapLock;
+// Kernels that allocate run on one worker, so this needs no lock.
 size_t InUse = 0;
 
 /// AMD's heap grows as needed.
@@ -41,7 +40,7 @@ void reportBadFree(const Allocation *Memory, const void *Pointer) {
 extern "C" {
 
 void *__gpuport_malloc(uint64_t Size) {
-  std::scoped_lock Guard(HeapLock);
+
   size_t Capacity = capacity();
   if (Size > Capacity || InUse > Capacity - Size)
     return nullptr;
@@ -56,7 +55,7 @@ void *__gpuport_malloc(uint64_t Size) {
 void __gpuport_free(void *Pointer) {
   if (!Pointer)
     return;
-  std::scoped_lock Guard(HeapLock);
+
   Allocation *Memory = findAllocation(Pointer);
   if (!Memory || Memory->Kind != MemoryKind::DeviceHeap || Memory->Freed ||
       Memory->Start != Pointer)

@@ -1,16 +1,38 @@
 // Device printf, assert and trap.
 
+#include "Runtime/Checks/Checker.h"
 #include "Runtime/Core/DeviceOutput.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Device/Format.h"
 #include "Runtime/Engine/Lanes.h"
 
 #include <cstring>
+#include <map>
 #include <memory>
 #include <vector>
 
 namespace gpuport::rt {
 namespace {
+
+/// \p Text, or "" once it is reported as memory that a kernel cannot read.
+/// HIP's printf reads its strings in code of its own, which is checked like
+/// any.
+const char *checked(const char *Text) {
+  if (!Text || !isChecked())
+    return Text;
+  static auto *Reads = new std::map<const abi::Site *, abi::Access>;
+  const abi::Site *Where = currentThread().Where;
+  abi::Access Read = {.Where = *Where,
+                      .Elements = "chars",
+                      .ElementSize = 1,
+                      .Size = 1,
+                      .Alignment = 1,
+                      .Flags = abi::Reads,
+                      .Kind = abi::ValueKind::Int8};
+  return static_cast<const char *>(
+      __gpuport_access(const_cast<char *>(Text), Text,
+                       &Reads->try_emplace(Where, Read).first->second, 1, 0));
+}
 
 /// CUDA's arguments: a structure with each at its natural alignment.
 class PackedArguments : public FormatArguments {
@@ -27,7 +49,7 @@ public:
     return Bits;
   }
   const char *nextString() override {
-    return reinterpret_cast<const char *>(nextNumber(8).value_or(0));
+    return checked(reinterpret_cast<const char *>(nextNumber(8).value_or(0)));
   }
 
   int Count = 0;
@@ -98,7 +120,8 @@ int32_t __gpuport_vprintf(const char *Format, const char *Start,
   if (!Format)
     return -1;
   PackedArguments Arguments(Start, Start ? Size : 0);
-  writeDeviceOutput(OutputStream::Standard, formatText(Format, Arguments));
+  writeDeviceOutput(OutputStream::Standard,
+                    formatText(checked(Format), Arguments));
   return Arguments.Count;
 }
 
