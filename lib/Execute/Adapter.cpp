@@ -80,6 +80,11 @@ Expected<std::string> fingerprint(const Sdk &Kit, ArrayRef<std::string> Files) {
       .str();
 }
 
+bool mentionsLibrary(StringRef Errors) {
+  return Errors.contains_insensitive("blas") ||
+         Errors.contains_insensitive("rand");
+}
+
 /// Processes that race to make \p Object each write the same, whole file.
 Error compileAdapter(const Sdk &Kit, ArrayRef<std::string> Files,
                      StringRef Object) {
@@ -90,6 +95,13 @@ Error compileAdapter(const Sdk &Kit, ArrayRef<std::string> Files,
   ProcessRequest Request{.Arguments = command(Kit, Files)};
   Request.Arguments.push_back("-o" + Output);
   Expected<ProcessResult> Result = runProcess(Request);
+  // A BLAS or random-number header of an unknown version must not stop the
+  // programs that do not use it. Those that do then stop at their first call.
+  if (Result && Result->Ending == ProcessResult::Exited && Result->Code == 1 &&
+      mentionsLibrary(Result->Errors)) {
+    Request.Arguments.push_back("-DGPUPORT_WITHOUT_LIBRARIES");
+    Result = runProcess(Request);
+  }
   if (!Result)
     return Result.takeError();
   if (!Result->succeeded())

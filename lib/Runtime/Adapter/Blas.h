@@ -6,7 +6,8 @@
 #include "Runtime/Adapter/Adapter.h"
 #include "Runtime/Host/Blas.h"
 
-#if defined(__HIP_PLATFORM_AMD__) && __has_include(<hipblas/hipblas.h>)
+#ifdef GPUPORT_WITHOUT_LIBRARIES
+#elif defined(__HIP_PLATFORM_AMD__) && __has_include(<hipblas/hipblas.h>)
 #include <hipblas/hipblas.h>
 #define BLAS(Name) hipblas##Name
 #define BLAS_CONSTANT(Name) HIPBLAS_##Name

@@ -6,7 +6,8 @@
 #include "Runtime/Adapter/Adapter.h"
 #include "Runtime/Host/Random.h"
 
-#if defined(__HIP_PLATFORM_AMD__) && __has_include(<hiprand/hiprand.h>)
+#ifdef GPUPORT_WITHOUT_LIBRARIES
+#elif defined(__HIP_PLATFORM_AMD__) && __has_include(<hiprand/hiprand.h>)
 #include <hiprand/hiprand.h>
 #define RAND(Name) hiprand##Name
 #define RAND_CONSTANT(Name) HIPRAND_##Name

@@ -64,12 +64,10 @@ void *loadOpenBlas() {
 }
 
 /// Calls \p Visit(Start, Bytes) for each stretch of \p A that has no gap.
-bool visit(const Operation &Op, const char *Verb, const Operand &A,
-           auto Visit) {
+bool visit(std::string_view Action, const Operand &A, auto Visit) {
   if (A.Rows <= 0 || A.Columns <= 0)
     return true;
   size_t Size = sizeOf(A.Type);
-  std::string Action = std::string(Op.Name) + Verb;
   if (failed(checkUse(
           {Action, A.Start, ((A.Columns - 1) * A.Leading + A.Rows) * Size}))) {
     spoilDevice(Status::IllegalAddress);
@@ -81,9 +79,11 @@ bool visit(const Operation &Op, const char *Verb, const Operand &A,
     return true;
   }
   for (int64_t Column = 0; Column < A.Columns; ++Column) {
-    int64_t First = A.Part == Triangle::Lower ? Column : 0;
-    int64_t End = A.Part == Triangle::Upper ? Column + 1 : A.Rows;
-    Visit(Start + (Column * A.Leading + First) * Size, (End - First) * Size);
+    int64_t First = A.Part == Triangle::Lower ? Column + A.SkipsDiagonal : 0;
+    int64_t End =
+        A.Part == Triangle::Upper ? Column + 1 - A.SkipsDiagonal : A.Rows;
+    if (First < End)
+      Visit(Start + (Column * A.Leading + First) * Size, (End - First) * Size);
   }
   return true;
 }
@@ -117,14 +117,18 @@ void *openBlasFunction(const char *Name) {
 size_t sizeOf(Element Type) { return factsOf(Type).Bytes; }
 
 bool BlasRun::reads(const Operand &A) const {
-  return visit(Op, " reads", A,
-               [&](char *Start, size_t Bytes) { noteRead(Op, Start, Bytes); });
+  std::string Action = std::string(Op.Name) + " reads";
+  return visit(Action, A, [&](char *Start, size_t Bytes) {
+    checkWritten({Action, Start, Bytes});
+    noteRead(Op, Start, Bytes);
+  });
 }
 
 bool BlasRun::writes(const Operand &A) const {
-  return visit(Op, " writes", A, [&](char *Start, size_t Bytes) {
-    noteWrite(Op, Start, Bytes, factsOf(A.Type).Kind);
-  });
+  return visit(std::string(Op.Name) + " writes", A,
+               [&](char *Start, size_t Bytes) {
+                 noteWrite(Op, Start, Bytes, factsOf(A.Type).Kind);
+               });
 }
 
 Factor::Factor(const BlasSettings &Settings, const void *Given, Element Type)

@@ -41,6 +41,7 @@ struct Operand {
   Element Type;
   int64_t Rows, Columns, Leading;
   std::optional<Triangle> Part;
+  bool SkipsDiagonal = false;
 };
 
 template <typename T> Operand operand(Vector<T> X, int Count) {

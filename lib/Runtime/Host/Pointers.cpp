@@ -3,6 +3,8 @@
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 
+#include <algorithm>
+
 namespace gpuport::rt::host {
 namespace {
 
@@ -91,6 +93,26 @@ Status checkWithin(const MemoryUse &Use, const Allocation &Memory) {
   if (!Memory.contains(Use.Start, Use.Bytes))
     return refuseOverrun(Use, Memory);
   return Status::Success;
+}
+
+void checkWritten(const MemoryUse &Use) {
+  const Allocation *Memory = ownerOf(Use.Start);
+  if (!Memory->Kinds || Memory->isHostAccessible())
+    return;
+  const abi::ValueKind *First =
+      Memory->Kinds + (static_cast<const char *>(Use.Start) - Memory->Start);
+  const abi::ValueKind *Gap =
+      std::find(First, First + Use.Bytes, abi::ValueKind::Unwritten);
+  if (Gap == First + Use.Bytes || countRepeat("uninitialized-read", hostSite()))
+    return;
+  report({.Check = "uninitialized-read",
+          .Where = hostSite(),
+          .Message = std::string(Use.Action) + " byte " +
+                     std::to_string(Gap - Memory->Kinds) + " of " +
+                     nameOf(*Memory) + ", which nothing has written",
+          .Help = "fill or copy all of it first; a copy's size is in bytes",
+          .Related = Memory->AllocatedAt,
+          .RelatedMessage = "allocated here"});
 }
 
 Status checkFree(const void *Address, bool Pinned, Allocation *&Found) {

@@ -32,6 +32,9 @@ Status checkUse(const MemoryUse &Use);
 /// For a use that is known to be meant for \p Memory.
 Status checkWithin(const MemoryUse &Use, const Allocation &Memory);
 
+/// Reports a read of device memory that nothing has written. \p Use is valid.
+void checkWritten(const MemoryUse &Use);
+
 /// Finds the allocation that starts at \p Address, to free it. \p Pinned says
 /// whether the call is the one for pinned memory.
 Status checkFree(const void *Address, bool Pinned, Allocation *&Found);

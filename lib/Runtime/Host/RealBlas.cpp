@@ -256,6 +256,7 @@ Status RealBlas<T>::trsm(BlasHandle H, MatrixSide Side, Triangle Part,
   int Order = Side == MatrixSide::Left ? M : N;
   Operand Input = operand(A, Order, Order), Output = operand(B, M, N);
   Input.Part = Part;
+  Input.SkipsDiagonal = Diag == Diagonal::Ones;
   return issueScaled(H,
                      {"trsm",
                       ElementOf<T>,

@@ -3,8 +3,8 @@
 // RUN: gpuport run %s | diff %S/Inputs/blas.h100 -
 // hipBLAS numbers its statuses otherwise, and prints nothing.
 // RUN: sed -f %S/Inputs/to-hip.sed %s > %t.hip
-// RUN: sed '/On entry/d; s/status 7/status 3/; /^Hgemm/,$d' %S/Inputs/blas.h100 > %t.expected
-// RUN: gpuport run %t.hip | diff %t.expected -
+// RUN: sed '/On entry/d; s/status 7/status 3/; /^Hgemm/d; /^CUBLAS/d' %S/Inputs/blas.h100 > %t.expected
+// RUN: gpuport run -DHIPBLAS_V2 %t.hip | diff %t.expected -
 
 #include <cstdio>
 #include <cublas_v2.h>
@@ -69,7 +69,6 @@ static void reductions() {
   cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_HOST);
 }
 
-#ifndef __HIP__
 static void mixed() {
   __half *a = make<__half>(3), *b = make<__half>(7);
   float *c = make<float>(5), alpha = 2, beta = -1;
@@ -83,7 +82,6 @@ static void mixed() {
   show("GemmEx int8", cublasGemmEx(handle, T_, N, 4, 4, 8, &one, p, CUDA_R_8I, 8, q, CUDA_R_8I, 8, &one,
                                    r, CUDA_R_32I, 4, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT), r);
 }
-#endif
 
 int main() {
   cublasCreate(&handle);
@@ -111,7 +109,9 @@ int main() {
   BOTH(trsm, CUBLAS_SIDE_RIGHT, Lower, T_, CUBLAS_DIAG_UNIT, 4, 3, &alpha, a, 5, c, 6)
 #ifndef __HIP__
   RUN(__half, Hgemm, N, N, 4, 3, 5, &alpha, a, 6, b, 5, &beta, c, 7)
+#endif
   mixed();
+#ifndef __HIP__
   for (int code : {0, 1, 3, 7, 13, 15})
     printf("%s: %s\n", cublasGetStatusName(cublasStatus_t(code)), cublasGetStatusString(cublasStatus_t(code)));
 #endif

@@ -37,7 +37,9 @@ int main(int argc, char **) {
   cublasHandle_t handle;
   cublasCreate(&handle);
   float alpha = 2;
-  cudaMemset(values, 0, 100);
+  cudaMemset(values, 0, 20);
+  // CHECK: faults.cu:[[@LINE+1]]:{{.*}} scal reads byte 20 of values, which nothing has written [uninitialized-read]
+  cublasSscal(handle, 20, &alpha, (float *)values, 1);
   // CHECK: faults.cu:[[@LINE+1]]:{{.*}} scal reads 104 bytes of values{{.*}} [out-of-bounds]
   cublasSscal(handle, 26, &alpha, (float *)values, 1);
   cudaDeviceReset();

@@ -8,4 +8,5 @@ s/cudaMallocHost/hipHostMalloc/g
 s/cuda\([A-Z]\)/hip\1/g
 s/cu\(blas\|rand\)/hip\1/g
 s/CU\(BLAS\|RAND\)_/HIP\1_/g
+s/CUDA_R_/HIP_R_/g
 1s/.*/#include <hip\/hip_runtime.h>/
