@@ -13,17 +13,28 @@ constexpr int64_t ShortLoop = 12, SomeIterations = 3;
 /// In accesses by single threads.
 constexpr int64_t MaxWork = 400000;
 
-/// Whether ids and loop counters reach \p T only as the addresses of loads.
+/// Whether ids and loop counters reach \p T only through loads and other
+/// opaque functions, such as sinf.
 bool isPureData(Term T) {
   TermSet Parts;
   Parts.insert(T);
   for (size_t I = 0; I < Parts.size(); ++I) {
     if (Parts[I]->Kind == Op::Symbol && !Parts[I]->Fixed)
       return false;
-    if (!Parts[I]->isLoad())
+    if (Parts[I]->Kind != Op::Opaque)
       Parts.insert_range(Parts[I]->Operands);
   }
   return true;
+}
+
+/// Whether ordinary data lets many threads pass \p Test. One that picks a
+/// winner instead compares with an id, or with the result of an atomic.
+bool admitsMany(Term Test) {
+  if (Test->Kind == Op::Not)
+    Test = Test->Operands[0];
+  return Test->Kind == Op::RealLess ||
+         (isPureData(Test) &&
+          (!Test->dependsOn(Unknown) || Test->dependsOn(AnyThread)));
 }
 
 /// Whether what a write stores, or whether it does, follows from the old value.
@@ -103,13 +114,12 @@ private:
                return Side->isLoad() && Side->dependsOn(AnyThread);
              });
     });
-    if (New.Active->is(0) && A.Kind != Access::Read &&
-        (New.IsUpdate || A.Kind == Access::Atomic) &&
-        all_of(conjuncts(A.Condition), [&](Term Test) {
-          return !Test->dependsOn(Unknown) &&
-                 (!Test->dependsOn(Loaded) || isPureData(Test));
-        })) {
-      New.Active = Prog.Terms.possibly(A.Condition);
+    if (New.Active->is(0) && (New.IsUpdate || A.Kind == Access::Atomic)) {
+      New.Active = Prog.Terms.literal(1);
+      for (Term Test : conjuncts(A.Condition))
+        New.Active = Prog.Terms.both(
+            New.Active, admitsMany(Test) ? Prog.Terms.possibly(Test)
+                                         : Prog.Terms.certainly(Test));
       New.Hopeful = true;
     }
     if (!New.Active->is(0))

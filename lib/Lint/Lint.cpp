@@ -25,7 +25,7 @@ Outcome runChecks(ASTContext &Unit, Preprocessor *Macros,
       to_vector(make_filter_range(lint::allChecks(), [&](auto *Each) {
         return !Options.Disabled.contains(std::string_view(Each->About.Name));
       }));
-  if (Enabled.empty() || !Unit.getLangOpts().CUDA ||
+  if (Enabled.empty() || !Unit.getLangOpts().CPlusPlus ||
       Unit.getDiagnostics().hasErrorOccurred())
     return {};
   lint::Context Ctx(Unit, Macros, Options);

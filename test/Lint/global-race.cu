@@ -50,6 +50,13 @@ __global__ void sumsLocally(const float *v, float *sum, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x) own += v[i];
   *sum = own; // expect
 }
+__global__ void monteCarlo(int *hits, int n) {
+  ID;
+  if (sinf(i) < 0.5f) (*hits)++; // expect
+}
+__global__ void lastBlock(unsigned *done, float *sum) {
+  if (threadIdx.x == 0 && atomicInc(done, gridDim.x) == gridDim.x - 1) *sum += 1;
+}
 __global__ void copy(const float *in, float *out, int n) { ID; if (i) out[i] = in[i - 1]; } // expect
 
 __global__ void correct(float *v, float *w, const int *order, int *flag, int *slot, int n) {
@@ -97,6 +104,8 @@ void launch(float *v, float *w, int *a, int *b, int *c, char *text) {
   reverseAll<<<4, 256>>>(v, n);
   letters<<<2, 256>>>(text, a, n);
   sumsLocally<<<1, 256>>>(v, w, n);
+  monteCarlo<<<4, 256>>>(a, n);
+  lastBlock<<<4, 256>>>((unsigned *)a, v);
   copy<<<4, 256>>>(v, v, n);
   correct<<<4, 256>>>(v, w, a, b, c, n);
   reverseHalf<<<4, 256>>>(v, n);

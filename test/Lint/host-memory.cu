@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstring>
 #include <iostream>
+#include <memory>
 #include <vector>
 
 #define CHECK(call) do { if ((call) != cudaSuccess) exit(1); } while (0)
@@ -65,6 +66,7 @@ int main() {
   memcpy(stack, device, bytes); // expect host-device-pointer
   print(device); // expect host-device-pointer
   print(heap);
+  std::vector<float> copy(device, device + n); // expect host-device-pointer
   scalar = onDevice[0]; // expect host-device-pointer
   cudaMemset(heap, 0, bytes); // expect host-device-pointer
   use<<<1, 1>>>(stack); // expect host-device-pointer
@@ -83,6 +85,10 @@ int main() {
   cudaMemcpyAsync(vector.data(), device, bytes, cudaMemcpyDeviceToHost); // expect pageable-async-copy
   cudaMemcpyAsync(device, pinned + 0, bytes, cudaMemcpyHostToDevice);
   cudaMemcpyAsync(device, other, bytes, cudaMemcpyDeviceToDevice);
+  auto owned = std::make_unique<float[]>(n);
+  cudaMemcpyAsync(device, owned.get(), bytes, cudaMemcpyHostToDevice); // expect pageable-async-copy
+  for (int i = 0; i < 4; ++i)
+    cudaMemcpyAsync(device + i * 64, pinned + i * 64, 256, cudaMemcpyHostToDevice);
   float *registered = (float *)malloc(bytes);
   cudaHostRegister(registered, bytes, 0);
   cudaMemcpyAsync(device, registered, bytes, cudaMemcpyHostToDevice);

@@ -139,6 +139,12 @@ __global__ void asCells(float4 *v, int n) {
   if (i < n / 4) v[i].w = 0;
   if (i < n) v[i] = make_float4(0, 0, 0, 0); // expect
 }
+__global__ void inVectors(float *v) {
+  uint3 thread = threadIdx;
+  int2 at = make_int2(blockIdx.x * blockDim.x + thread.x, 0);
+  v[at.x] = 0; // expect
+}
+__global__ void lastSize(float *v) { v[GLOBAL_ID] = 0; } // expect: has 700 elements
 __global__ void exact(float *v) { v[GLOBAL_ID] = 0; }
 __global__ void perBlock(float *v) { if (threadIdx.x == 0) v[blockIdx.x] = 0; }
 
@@ -176,6 +182,7 @@ int main() {
   std::vector<float> host(N);
   int n = host.size();
   float *a = deviceArray<float>(n), *b = deviceArray<float>(n), *m = deviceArray<float>(30 * 45);
+  int sizes[] = {256, 512, 700};
   dim3 block(256), grid;
   grid.x = divUp(n, block.x);
   noGuard<<<grid, block>>>(a, b, n);
@@ -197,6 +204,9 @@ int main() {
   viaStruct<<<grid, block>>>(View{a, n});
   guarded<<<grid, block>>>(a, b, n, deviceArray<int>(1));
   asCells<<<grid, block>>>((float4 *)a, n);
+  inVectors<<<grid, block>>>(a);
+  for (int size : sizes)
+    lastSize<<<divUp(size, 256), 256>>>(deviceArray<float>(size));
   exact<<<10, 100>>>(a);
   perBlock<<<n, 64>>>(a);
   matrix<<<dim3(3, 3), dim3(16, 16)>>>(m, 30, 45);

@@ -38,6 +38,8 @@ __global__ void logicalWarps(int *v) {
   int lane = threadIdx.x % 32, x = v[lane];
   for (int d = 16; d > 0; d /= 2) x += __shfl_down_sync(__activemask(), x, d, 32);
 }
+namespace gpuport { constexpr int warp_size = 32; }
+__global__ void ported(int *v) { int lane = threadIdx.x % gpuport::warp_size; v[lane] = 0; }
 __global__ void bitSet(unsigned *bits) {
   int word = threadIdx.x / 32, bit = threadIdx.x % 32;
   atomicOr(&bits[word], 1u << bit);

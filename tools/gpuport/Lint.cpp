@@ -76,6 +76,9 @@ Expected<std::vector<SourceFile>> readInputs() {
       Expected<SourceFile> File = readSource(Path);
       if (!File)
         return File.takeError();
+      if (!IsFolder && File->Kind == SourceKind::C)
+        return usageError("'" + Path +
+                          "' is C, and the lints read only CUDA, HIP and C++");
       if (!IsFolder || !File->isHostOnly())
         Files.push_back(std::move(*File));
     }

@@ -159,6 +159,13 @@ std::optional<Value> Tracer::callStandard(const Call &C) {
     store(C.Arguments[1], First, C.Written[1]);
     return number(0);
   }
+  if (C.Name.starts_with("make_int") || C.Name.starts_with("make_uint")) {
+    Value Vector = temporary(C.Where->getType());
+    for (auto [Index, Member] : enumerate(C.Arguments))
+      if (C.Written[Index]->getType()->isIntegerType())
+        poke(offsetBy(Vector, Index * sizeof(int)), Member);
+    return Vector;
+  }
   std::optional<Value> Result = callMaths(C);
   if (!Result || !C.Where->isGLValue())
     return Result;

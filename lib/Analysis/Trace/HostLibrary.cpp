@@ -15,16 +15,19 @@ bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
   return is_contained(Names, Name);
 }
 
-/// The element type of std::NAME<T>, or null. A vector with an allocator of the
-/// user's may well be pinned or managed, and does not count.
+/// The element type of std::NAME<T>, or null. With an allocator or a deleter of
+/// the user's, the memory may well be the runtime's, so those do not count.
 QualType elementOf(const CXXRecordDecl *Class, StringRef Name) {
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
   if (!Instance || !Instance->isInStdNamespace() || nameOf(Instance) != Name)
     return {};
   const TemplateArgumentList &Arguments = Instance->getTemplateArgs();
-  if (Name == "vector" &&
-      !Arguments[1].getAsType()->getAsCXXRecordDecl()->isInStdNamespace())
-    return {};
+  if (Name != "array") {
+    const CXXRecordDecl *Policy =
+        Arguments[1].getAsType()->getAsCXXRecordDecl();
+    if (!Policy || !Policy->isInStdNamespace())
+      return {};
+  }
   return Arguments[0].getAsType();
 }
 
@@ -178,8 +181,14 @@ std::optional<Value> HostTracer::callInput(const Call &C) {
 bool HostTracer::constructLibraryObject(Value Address,
                                         const CXXConstructExpr *E) {
   QualType Element = elementOf(E->getConstructor()->getParent(), "vector");
-  if (Element.isNull() || !E->getNumArgs() ||
-      !E->getArg(0)->getType()->isIntegerType())
+  if (Element.isNull() || !E->getNumArgs())
+    return false;
+  if (E->getArg(0)->getType()->isPointerType()) {
+    if (Value First = evaluate(E->getArg(0)); First.Base)
+      noteAccess(First, E->getArg(0), nullptr);
+    return true;
+  }
+  if (!E->getArg(0)->getType()->isIntegerType())
     return false;
   Term Size = Terms.make(Op::Mul, rvalue(E->getArg(0)).Number, sizeOf(Element));
   poke(Address, allocate(Space::HostHeap, Size, E));
@@ -190,6 +199,8 @@ std::optional<Value> HostTracer::callContainer(const Call &C) {
   const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
   if (!Method || !C.Object.Base)
     return std::nullopt;
+  if (C.Name == "get" && !elementOf(Method->getParent(), "unique_ptr").isNull())
+    return allocate(Space::HostHeap, nullptr, C.Where);
   QualType Element = elementOf(Method->getParent(), "array");
   Value Data = C.Object;
   Term Size =

@@ -11,10 +11,13 @@ namespace gpuport::analysis {
 static constexpr unsigned RoundsWithCalls = 2;
 /// Enough for a while loop that rounds a size up to a power of two.
 static constexpr unsigned RoundsOfArithmetic = 32;
-static constexpr int64_t ManyIterations = 16;
+/// A shorter loop, such as one over streams or sizes, is run to its end.
+static constexpr unsigned ManyIterations = 9;
+static constexpr unsigned MaxHostSteps = 400000;
 
 void HostTracer::trace() {
   const FunctionDecl *Entry = Trace.Entry;
+  StepsLeft = MaxHostSteps;
   for (const ParmVarDecl *Parameter : Entry->parameters())
     declare(Parameter);
   if (Entry->isMain()) {
@@ -61,42 +64,45 @@ void HostTracer::noteDelete(const CXXDeleteExpr *Delete, Value Pointer) {
 }
 
 bool HostTracer::mayRunLong(const LoopParts &Parts) {
-  if (!Parts.Increment || contains<CallExpr>(Parts.Test) ||
+  // The test and increment are run on trial, so they must not cause events.
+  if (!Parts.Increment || contains<CallExpr, ArraySubscriptExpr>(Parts.Test) ||
       contains<CallExpr>(Parts.Increment))
     return true;
   SaveAndRestore Undo(Now);
-  for (int64_t I = 0; I < ManyIterations; ++I) {
-    if (condition(Parts.Test)->is(0))
-      return false;
+  for (unsigned I = 0; I < ManyIterations; ++I) {
+    if (Term Continues = condition(Parts.Test); !Continues->is(1))
+      return !Continues->is(0);
     run(Parts.Increment);
   }
   return true;
 }
 
 void HostTracer::runLoop(const LoopParts &Parts) {
-  HostLoop &Current = Prog.HostLoops.emplace_back(HostLoop{Parts.Whole, true});
+  bool IsOutermost = !Innermost;
+  HostLoop &Current =
+      Prog.HostLoops.emplace_back(HostLoop{Parts.Whole, mayRunLong(Parts)});
   SaveAndRestore<const HostLoop *> Scope(Innermost, &Current);
   State Before = Now, Exits{Terms.literal(0)};
   unsigned FirstCall = CallsSeen;
+  auto RoundsWorthRunning = [&](Term Continues) {
+    if (IsOutermost && !Current.MayRunLong)
+      return ManyIterations;
+    if (CallsSeen != FirstCall)
+      return RoundsWithCalls;
+    bool IsArithmetic =
+        !Parts.Increment && Continues->isLiteral() && Exits.unreachable();
+    return IsArithmetic ? RoundsOfArithmetic : 1;
+  };
   for (unsigned Round = 0; !Now.unreachable(); ++Round) {
     Term Continues =
         Round || Parts.TestsFirst ? condition(Parts.Test) : Terms.literal(1);
-    unsigned Limit =
-        CallsSeen != FirstCall ? RoundsWithCalls
-        : !Parts.Increment && Continues->isLiteral() && Exits.unreachable()
-            ? RoundsOfArithmetic
-            : 1;
-    if (Round >= Limit && !Continues->is(0))
+    if (Round >= RoundsWorthRunning(Continues) && !Continues->is(0))
       break;
     Exits = join(Terms, fork(Continues), std::move(Exits));
     Exits = join(Terms, runIteration(Parts), std::move(Exits));
   }
   bool Finished = Now.unreachable();
   meet(std::move(Exits));
-  if (CallsSeen != FirstCall) {
-    SaveAndRestore AtEntry(Now, Before);
-    Current.MayRunLong = !Finished && mayRunLong(Parts);
-  }
   if (Finished)
     return;
 

@@ -305,6 +305,12 @@ std::optional<Value> KernelTracer::callBuiltin(const Call &C) {
     return Value{
         Terms.make(Op::Rem, linear(Run.ThreadIdx, Run.Block), WarpSize)};
   const Shape *Ids = builtinShape(Owner);
+  if (Ids && isa<CXXConversionDecl>(C.Callee)) {
+    Value Copy = unknown(C.Where->getType());
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      poke(offsetBy(Copy, Axis * sizeof(unsigned)), {builtin(*Ids, Axis)});
+    return Copy;
+  }
   if (!Ids || C.Name.empty())
     return std::nullopt;
   uint64_t Axis = C.Arguments.empty()

@@ -87,6 +87,9 @@ static void checkSide(Context &Ctx, const HostEvent &Event,
     return;
   int64_t Element = sizeOf(elementOf(Side.Written), Ctx.Unit);
   int64_t Unit = std::max<int64_t>(Event.Bytes.Unit, 1);
+  // A quarter of a buffer at a computed offset is one of four chunks.
+  bool IsChunk = contains<BinaryOperator>(Side.Written) ||
+                 (Event.Within && contains<ArraySubscriptExpr>(Side.Written));
   if (Known->Moved > Known->Room)
     noteOrigin(
         Ctx.report(Event.Where,
@@ -97,7 +100,7 @@ static void checkSide(Context &Ctx, const HostEvent &Event,
             .help("compute the size once, in bytes, and use it for both "
                   "the allocation and the transfer"),
         *Side.Pointer.Base);
-  else if (Unit < Element && Known->Moved % Unit == 0 &&
+  else if (Unit < Element && !IsChunk && Known->Moved % Unit == 0 &&
            Known->Moved / Unit * Element == Known->Room)
     Ctx.report(
            Event.Where,

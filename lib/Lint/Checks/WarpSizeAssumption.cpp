@@ -57,12 +57,21 @@ static DenseSet<const Stmt *> namedAfterWarps(const UserCode &Code) {
   return Values;
 }
 
+/// A port's gpuport::warp_size is the width of its logical warps on any GPU.
+static bool isLogicalWidth(const Expr *E) {
+  const VarDecl *Named = variableOf(E);
+  return Named &&
+         nameOf(dyn_cast<NamespaceDecl>(Named->getDeclContext())) == "gpuport";
+}
+
 static void checkArithmetic(Context &Ctx, const KernelRun &Run,
                             const DenseSet<const Stmt *> &Named) {
   SmallVector<const Point *> Points = warpLevelPoints(Ctx, Run);
   for (const IdArithmetic &Use : Run.Arithmetic) {
-    std::pair Form(cast<BinaryOperator>(Use.Where)->getOpcode(),
-                   int(Use.Literal));
+    const auto *Operator = cast<BinaryOperator>(Use.Where);
+    if (isLogicalWidth(Operator->getRHS()))
+      continue;
+    std::pair Form(Operator->getOpcode(), int(Use.Literal));
     bool Divides = is_contained(
         {std::pair(BO_Rem, 32), {BO_Div, 32}, {BO_And, 31}, {BO_Shr, 5}}, Form);
     bool PicksFirstWarp =
@@ -75,7 +84,7 @@ static void checkArithmetic(Context &Ctx, const KernelRun &Run,
         (Divides && (!Points.empty() ||
                      (Run.WarpCalls.empty() && Named.contains(Use.Where)))))
       Ctx.report(
-             cast<Expr>(Use.Where)->getExprLoc(),
+             Operator->getOperatorLoc(),
              "this takes a warp to have 32 lanes, but some AMD GPUs have 64")
           .help("use warpSize");
   }
