@@ -1,5 +1,6 @@
 #include "Translate/AstUnit.h"
 
+#include "Frontend/Dialect.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"
@@ -15,7 +16,7 @@ namespace gpuport {
 FileNotes *FileIndex::notesOf(FileID File) {
   auto [Entry, IsNew] = Known.try_emplace(File);
   OptionalFileEntryRef Source = Sources.getFileEntryRefForID(File);
-  if (!IsNew || !Source ||
+  if (!IsNew || !Source || Source->getName().starts_with(BuiltinFolder) ||
       Sources.isInSystemHeader(Sources.getLocForStartOfFile(File)))
     return Entry->second;
   std::string Key = fileKey(Source->getName());

@@ -13,5 +13,6 @@ endfunction()
 
 translate_embed(ApiMap Data/api-map.tsv)
 translate_embed(HipOnly Data/hip-only.tsv)
+translate_embed(Retired Data/retired.cuh)
 translate_embed(SupportCode "SupportCode/*.hip")
 target_include_directories(gpuportTranslate PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -7,12 +7,19 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace gpuport {
 namespace {
+
+constexpr char RetiredApiPath[] = "/gpuport-builtin/retired.cuh";
+constexpr char RetiredApi[] = {
+#include "Retired.inc"
+};
 
 /// Notes what the preprocessor does in the user's files.
 class MacroWatcher : public PPCallbacks {
@@ -80,8 +87,9 @@ private:
 class NoteAction : public ASTFrontendAction {
 public:
   NoteAction(ParsedUnit &Result, const TranslateOptions &Options, Language Lang,
-             Side Half)
-      : Result(Result), Options(Options), Lang(Lang), Half(Half) {}
+             Side Half, bool WithRetiredApi)
+      : Result(Result), Options(Options), Lang(Lang), Half(Half),
+        WithRetiredApi(WithRetiredApi) {}
 
 private:
   class Consumer : public ASTConsumer {
@@ -94,6 +102,16 @@ private:
   private:
     NoteAction &Owner;
   };
+
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    if (WithRetiredApi) {
+      PreprocessorOptions &Preprocessing = Compiler.getPreprocessorOpts();
+      Preprocessing.addRemappedFile(
+          RetiredApiPath, MemoryBuffer::getMemBuffer(RetiredApi).release());
+      Preprocessing.Includes.emplace_back(RetiredApiPath);
+    }
+    return true;
+  }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
@@ -135,6 +153,7 @@ private:
   const TranslateOptions &Options;
   Language Lang;
   Side Half;
+  bool WithRetiredApi;
   std::optional<FileIndex> Files;
   MacroWatcher *Macros = nullptr;
 };
@@ -145,11 +164,16 @@ bool testsForDevice(const NotesByFile &Files) {
   });
 }
 
-} // namespace
+bool usesRetiredApi(const NotesByFile &Files) {
+  static const Regex Signs("texture *<|cub::(Sum|Min|Max)");
+  return any_of(make_second_range(Files),
+                [](const FileNotes &File) { return Signs.match(File.Text); });
+}
 
-Expected<ParsedUnit> parseUnit(const SourceFile &File,
-                               const CompileOptions &Compile,
-                               const TranslateOptions &Options) {
+Expected<ParsedUnit> parseSides(const SourceFile &File,
+                                const CompileOptions &Compile,
+                                const TranslateOptions &Options,
+                                bool WithRetiredApi) {
   ParsedUnit Result;
   Result.Files[fileKey(File.Path)] = {
       .Path = File.Path, .Text = File.Text, .Given = true};
@@ -158,11 +182,16 @@ Expected<ParsedUnit> parseUnit(const SourceFile &File,
         (File.Lang == Language::Hip || File.isHostOnly() ||
          !testsForDevice(Result.Files)))
       break;
-    NoteAction Action(Result, Options, File.Lang, Half);
+    NoteAction Action(Result, Options, File.Lang, Half, WithRetiredApi);
     Expected<Diagnostics> Outcome = compile(File, Half, Compile, Action);
     if (!Outcome)
       return Outcome.takeError();
-    append_range(Result.Errors, Outcome->Errors);
+    // nvcc takes "%laneid" for "%%laneid", and so does the port of PTX.
+    copy_if(Outcome->Errors, std::back_inserter(Result.Errors),
+            [](const Finding &Problem) {
+              return !Problem.Message.starts_with(
+                  "invalid % escape in inline assembly");
+            });
   }
   for (auto &[Key, Notes] : Result.Files) {
     Notes.HasErrors = !Result.Errors.empty();
@@ -170,6 +199,19 @@ Expected<ParsedUnit> parseUnit(const SourceFile &File,
     Notes.IsHip = File.Lang == Language::Hip;
   }
   return Result;
+}
+
+} // namespace
+
+Expected<ParsedUnit> parseUnit(const SourceFile &File,
+                               const CompileOptions &Compile,
+                               const TranslateOptions &Options) {
+  Expected<ParsedUnit> Result =
+      parseSides(File, Compile, Options, /*WithRetiredApi=*/false);
+  if (!Result || Result->Errors.empty() || File.Lang == Language::Hip ||
+      File.isHostOnly() || !usesRetiredApi(Result->Files))
+    return Result;
+  return parseSides(File, Compile, Options, /*WithRetiredApi=*/true);
 }
 
 } // namespace gpuport

@@ -54,7 +54,15 @@ void completeList(AstUnit &U, const InitListExpr &List, unsigned Rank) {
     dropDesignators(U, *Written);
   Site Elements =
       U.span({Given.front()->getBeginLoc(), Given.back()->getEndLoc()});
-  bool HasBraces = List.isExplicit();
+  bool HasBraces = Written != nullptr;
+  // Braces from a macro's body are completed there, not in its arguments.
+  if (Site Body = HasBraces && List.getRBraceLoc().isMacroID()
+                      ? U.token(List.getRBraceLoc())
+                      : Site();
+      Body && (!Elements || Elements.File != Body.File ||
+               Elements.Range.Begin > Body.Range.Begin))
+    Elements = {Body.File,
+                {U.token(List.getLBraceLoc()).Range.End, Body.Range.Begin}};
   // The constructor from one value is explicit.
   bool NeedsName =
       Rank == 1 && !isa_and_nonnull<ExplicitCastExpr>(U.parent(&List));

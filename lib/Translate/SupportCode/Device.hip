@@ -103,20 +103,21 @@ __device__ inline void pipeline_commit() {}
 __device__ inline void pipeline_wait_prior(size_t) {}
 
 //@ atomic_update
+#include <type_traits>
 // Replaces a value of 2 or 4 bytes in one step, and returns the old one.
 template <typename T, typename Update> __device__ T atomic_update(T *address, Update update) {
-  size_t offset = size_t(address) % 4;
-  unsigned *word = (unsigned *)((char *)address - offset);
-  for (unsigned seen = 0;;) {
-    T old;
-    __builtin_memcpy((void *)&old, (char *)&seen + offset, sizeof(T));
-    T value = update(old);
-    unsigned wanted = seen;
-    __builtin_memcpy((char *)&wanted + offset, &value, sizeof(T));
-    unsigned found = atomicCAS_system(word, seen, wanted);
-    if (found == seen)
+  using Bits = typename std::conditional<sizeof(T) == 2, unsigned short, unsigned>::type;
+  for (Bits seen = 0;;) {
+    T old = bit_cast<T>(seen);
+    Bits expected = seen, wanted = bit_cast<Bits>(T(update(old)));
+#ifdef __HIP_PLATFORM_NVIDIA__
+    seen = atomicCAS((Bits *)address, seen, wanted);
+#else
+    __atomic_compare_exchange_n((Bits *)address, &seen, wanted, false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
+#endif
+    if (seen == expected)
       return old;
-    seen = found;
   }
 }
 

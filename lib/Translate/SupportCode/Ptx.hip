@@ -3,7 +3,7 @@
 //@ bit_cast
 template <typename To, typename From> __device__ To bit_cast(From value) {
   To bits = To();
-  __builtin_memcpy(&bits, &value, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+  __builtin_memcpy((void *)&bits, &value, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
   return bits;
 }
 

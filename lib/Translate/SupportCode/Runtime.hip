@@ -27,7 +27,8 @@ inline hipError_t get_last_error() {
 }
 
 //@ cudaMemLocationTypeHost
-constexpr auto memLocationTypeHost = hipMemLocationType(2);
+// ROCm 6 has no name for it. Whatever is not a device is taken for the host.
+constexpr auto memLocationTypeHost = hipMemLocationTypeInvalid;
 
 //@ device_of
 // HIP names the place of managed memory by a device's number.
