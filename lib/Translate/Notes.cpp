@@ -34,6 +34,7 @@ void FileNotes::merge(FileNotes Other) {
     Assembly[Offset] |= OnDevice;
   for (auto &[Offset, Names] : Other.Pastes)
     Pastes[Offset].merge(Names);
+  Stringized.merge(Other.Stringized);
   Versions.merge(Other.Versions);
 }
 

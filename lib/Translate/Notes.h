@@ -67,6 +67,8 @@ struct FileNotes {
   std::set<unsigned> LaunchExpressions;
   /// The names that "##" made, by the first operand's place.
   std::map<unsigned, NameSet> Pastes;
+  /// The uses of macros that print an argument's text, and that text.
+  std::map<ByteRange, std::string> Stringized;
   /// The values of CUDA's version macros.
   std::map<std::string, std::string, std::less<>> Versions;
 

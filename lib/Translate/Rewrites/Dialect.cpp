@@ -1,11 +1,35 @@
 // Spellings that nvcc lets pass and Clang refuses.
 
+#include "Translate/AstUnit.h"
 #include "Translate/FilePort.h"
 #include "Translate/Rewrites/Rewrites.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace llvm;
 
 namespace gpuport {
+
+/// nvcc runs no constructor for a __shared__ object, which Clang must be told.
+/// The front end has told it so for the original, by this attribute.
+void portSharedObjects(AstUnit &U) {
+  for (const clang::NamedDecl *D : U.declarations()) {
+    const auto *Unset = D->getAttr<clang::LoaderUninitializedAttr>();
+    const auto *Variable = dyn_cast<clang::VarDecl>(D);
+    if (!Unset || !Variable)
+      continue;
+    const clang::CXXRecordDecl *Class =
+        U.Context.getBaseElementType(Variable->getType())->getAsCXXRecordDecl();
+    Site Keyword =
+        U.token(U.Context.getSourceManager().getImmediateMacroCallerLoc(
+            Unset->getLocation()));
+    if (Class && Class->hasDefinition() &&
+        !Class->hasTrivialDefaultConstructor() && Keyword &&
+        Keyword.text() == "__shared__")
+      U.replace(Keyword,
+                "static __shared__ __attribute__((loader_uninitialized))");
+  }
+}
 
 void portDialect(FilePort &F) {
   const Tokens &Code = F.Code;

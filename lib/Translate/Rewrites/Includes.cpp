@@ -40,7 +40,7 @@ void portInclude(FilePort &F, const DirectiveLine &Line,
   if (Hip == "hipblas/hipblas.h")
     F.Notes.Edits.insertLines(F.Code.lineStart(F.Code[Line.Span.First].Offset),
                               ("#define HIPBLAS_V2 1" + F.Code.newline()).str(),
-                              F.Rewrite, /*Rank=*/3);
+                              F.Rewrite, /*Rank=*/4);
   F.Includes.push_back({&Line, Hip});
 }
 

@@ -38,11 +38,10 @@ public:
       rewriteInclude(*Line, Hip);
 
     unsigned After = End == First ? Top : Code.lineEndAfter(End - 1);
-    bool EndsUnbroken = After > 0 && After == Code.text().size() &&
-                        !Code.text().ends_with("\n");
-    std::string Lines = extraLines();
-    if (!Lines.empty())
-      insert(After, (EndsUnbroken ? "\n" : "") + Lines, 1);
+    if (std::string Lines = standardIncludes(); !Lines.empty())
+      insert(After, Lines, 1);
+    if (!F.Notes.OpeningLines.empty())
+      insert(After, join(F.Notes.OpeningLines, "\n") + "\n", 3);
     F.Rewrite = SupportRewrite;
     if (!Support.empty())
       insert(After, End == First ? Support + "\n" : "\n" + Support, 2);
@@ -128,7 +127,7 @@ private:
     }
   }
 
-  std::string extraLines() const {
+  std::string standardIncludes() const {
     std::string Lines;
     for (const std::string &Header : F.Notes.Headers)
       if (none_of(Code.directives(), [&](const DirectiveLine &Line) {
@@ -136,8 +135,6 @@ private:
             return Name && Name->Name == Header;
           }))
         Lines += "#include <" + Header + ">\n";
-    for (const std::string &Line : F.Notes.OpeningLines)
-      Lines += Line + "\n";
     return Lines;
   }
 

@@ -16,6 +16,8 @@ template <typename Subject> struct Rewrite {
 constexpr Rewrite<AstUnit> AstRewrites[] = {
     {"user-names", noteUserNames},
     {"inline-ptx", noteAssembly},
+    {"stringized-names", noteStringizedNames},
+    {"dialect", portSharedObjects},
     {"atomics", portAtomics},
     {"name-collision", portCollidingOverloads},
     {"device-pointers", portDevicePointers},
@@ -45,6 +47,7 @@ constexpr Rewrite<FilePort> TokenRewrites[] = {
     {"textures", portTextures},
     {"result-types", portResultTypes},
     {"call-arguments", portCalls},
+    {"stringized-names", portStringizedNames},
     // These take the rest.
     {"names", portNames},
     {"comments", portComments},

@@ -50,7 +50,11 @@ bool isUnknownVendorName(const NamedDecl &D) {
 
 void noteUserNames(AstUnit &U) {
   for (const std::string &Macro : U.UserNames)
-    if (isApiTarget(Macro))
+    if (isApiTarget(Macro) ||
+        (!StringRef(Macro).starts_with_insensitive("hip") &&
+         any_of(findHipOnly(Macro), [](const HipOnlyName &Hip) {
+           return Hip.Kind == NameKind::Macro;
+         })))
       U.Collisions.insert(Macro);
 
   for (const NamedDecl *D : U.declarations()) {

@@ -63,6 +63,12 @@ void completeList(AstUnit &U, const InitListExpr &List, unsigned Rank) {
                Elements.Range.Begin > Body.Range.Begin))
     Elements = {Body.File,
                 {U.token(List.getLBraceLoc()).Range.End, Body.Range.Begin}};
+  // Empty braces suit every type that a template may put in the vector's place.
+  const auto *Only = dyn_cast<IntegerLiteral>(Given[0]->IgnoreParenImpCasts());
+  if (HasBraces && Given.size() == 1 && Only && Only->getValue().isZero() &&
+      !isa<DesignatedInitExpr>(Written->getInit(0)) && Elements &&
+      Elements.text() == "0")
+    return U.replace(Elements, "");
   // The constructor from one value is explicit.
   bool NeedsName =
       Rank == 1 && !isa_and_nonnull<ExplicitCastExpr>(U.parent(&List));

@@ -183,6 +183,18 @@ void callByName(AstUnit &U, const CXXOperatorCallExpr &Call) {
   U.replace(Sign, Call.isInfixBinaryOp() ? "," : "");
 }
 
+/// In a template, the same operands may be of other types in other instances.
+void hideFromHip(AstUnit &U, const CXXOperatorCallExpr &Call) {
+  for (const Expr *Operand : Call.arguments())
+    if (vectorRank(Operand->getType()))
+      U.wrap(*Operand, "gpuport::own_operator(", ")");
+}
+
+bool isInTemplate(const FunctionDecl *Function) {
+  return Function && (Function->isTemplated() ||
+                      Function->getTemplateInstantiationPattern());
+}
+
 } // namespace
 
 void portVectorOperators(AstUnit &U) {
@@ -199,8 +211,21 @@ void portVectorOperators(AstUnit &U) {
     const FunctionDecl *Operator = Call->getDirectCallee();
     if (!isVectorOperator(U, Operator))
       continue;
-    if (hasRival(*Operator) && !canBeLeftOut(*Operator))
+    bool Clashes = hasRival(*Operator) && !canBeLeftOut(*Operator);
+    if (Clashes && isInTemplate(Function))
+      hideFromHip(U, *Call);
+    else if (Clashes)
       callByName(U, *Call);
+    else if (Operator->isTemplateInstantiation() && !actsLikeHips(*Operator) &&
+             all_of(Call->arguments(), [](const Expr *Operand) {
+               return vectorRank(Operand->getType()) ||
+                      Operand->getType()->isArithmeticType();
+             }))
+      U.report(
+          Call->getOperatorLoc(), checks::Differs, Severity::Warning,
+          "HIP's operator for vectors may be chosen here instead of your "
+          "template",
+          "make yours a named function if it is not component by component");
     else if (!actsLikeHips(*Operator))
       castScalars(U, *Call);
   }

@@ -118,3 +118,27 @@ inline hipError_t cuCtxCreate(hipCtx_t *context, const CUctxCreateParams *, unsi
                               hipDevice_t device) {
   return hipCtxCreate(context, flags, device);
 }
+
+//@ own_operator
+// Hides a vector from HIP's operators, so that the program's own are chosen.
+template <typename T> __host__ __device__ T &&own_operator(T &&value) {
+  return static_cast<T &&>(value);
+}
+#ifdef __HIP_PLATFORM_AMD__
+template <typename T, unsigned N> struct Hidden {
+  HIP_vector_type<T, N> &vector;
+  __host__ __device__ operator HIP_vector_type<T, N> &() const { return vector; }
+};
+template <typename T, unsigned N>
+__host__ __device__ Hidden<T, N> own_operator(HIP_vector_type<T, N> &v) {
+  return {v};
+}
+template <typename T, unsigned N>
+__host__ __device__ Hidden<T, N> own_operator(HIP_vector_type<T, N> &&v) {
+  return {v};
+}
+template <typename T, unsigned N>
+__host__ __device__ Hidden<T, N> own_operator(const HIP_vector_type<T, N> &v) {
+  return {const_cast<HIP_vector_type<T, N> &>(v)};
+}
+#endif

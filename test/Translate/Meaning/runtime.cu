@@ -9,6 +9,7 @@
 #include <cstdio>
 
 #define CALL(name, ...) cuda##name(__VA_ARGS__)
+#define TRACE(call) printf("%s gives %d\n", #call, call)
 #define JOIN(a, b) a##b
 
 const unsigned MASK1 = 3;
@@ -59,7 +60,7 @@ int main() {
   nothing<<<1, 4096>>>();
   cudaDeviceSynchronize();
   printf("peek: %d\n", cudaPeekAtLastError() != cudaSuccess);
-  cudaFree(cells);
+  TRACE(cudaFree(cells));
   report("after a bad launch");
   report("once read");
   cudaSetDevice(99);

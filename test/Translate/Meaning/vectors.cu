@@ -20,11 +20,12 @@ BOTH bool operator==(int2 a, int2 b) { return a.x == b.x; }
 BOTH int2 operator/(int2 a, int2 b) { return make_int2(a.x / b.y, a.y / b.x); }
 
 template <typename T> __device__ T twice(T v) { v += v; return v; }
-template <typename T> __device__ T squared(T v) { return v * v; }
+template <typename T> __device__ T squared(T v) { T product = {0}; product = v * v; return product; }
 template <typename T> struct Box { T value; };
 template <typename T> BOTH Box<T> boxed(double v) { return {v}; }
 template <typename T> T larger(T a, T b) { return max(a, b); }
 
+struct Counted { int n; __device__ Counted() : n(1) {} };
 struct Body { float4 position; int id; };
 __constant__ int2 Steps[3] = {1, 2, 3, 4, 5};
 
@@ -43,6 +44,10 @@ __global__ void run() {
   SHOW(twice(p) / p); SHOW(twice(t)); SHOW(z * z * z); SHOW(z *= z); SHOW(z + 1);
   SHOW(squared(z)); SHOW(squared(x)); SHOW(-named); SHOW(int2{t, 1} == int2{3, 2});
   SHOW(int2{t, 9} / int2{2, 3}); SHOW(boxed<int>(x).value + boxed<float>(x).value);
+
+  __shared__ Counted slots[8];
+  slots[t].n = t;
+  SHOW(slots[t].n);
 
   uint3 block = blockDim, self = threadIdx;
   dim3 again = self;
