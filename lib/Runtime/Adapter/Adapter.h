@@ -33,23 +33,8 @@ using GraphNode = API(GraphNode_t);
 using Executable = API(GraphExec_t);
 using CopyKind = API(MemcpyKind);
 
-inline Error vendorError(Status Result) {
-#ifdef __HIP_PLATFORM_AMD__
-  switch (Result) {
-  case Status::InvalidChannelDescriptor:
-  case Status::InvalidFilterSetting:
-  case Status::InvalidNormSetting:
-    return hipErrorInvalidValue;
-  case Status::MisalignedAddress:
-    return hipErrorIllegalAddress;
-  case Status::DeviceUnavailable:
-    return hipErrorLaunchFailure;
-  default:
-    break;
-  }
-#endif
-  return static_cast<Error>(Result);
-}
+/// The vendor's code for \p Result. Each vendor's folder defines it.
+Error vendorError(Status Result);
 
 /// Runs \p Body as a call that still works once a kernel has failed.
 Error query(auto Body) {
@@ -85,7 +70,7 @@ struct ErrorWords {
   const char *Name, *Text;
 };
 
-// Each vendor's folder defines these.
+// Each vendor's folder also defines these.
 
 Conventions vendorConventions();
 /// Its last entry is for the codes that no other has.

@@ -34,11 +34,11 @@ Error API(MallocPitch)(void **Pointer, size_t *Pitch, size_t RowBytes,
 
 Error API(Malloc3D)(API(PitchedPtr) * Out, API(Extent) Size) {
   return call([&] {
-    return ifValid(
-        give(Out, API(PitchedPtr){nullptr, 0, Size.width, Size.height}), [&] {
-          return allocatePitched(&Out->ptr, &Out->pitch, Size.width,
-                                 Size.height * Size.depth);
-        });
+    if (!Out)
+      return Status::InvalidValue;
+    *Out = {.xsize = Size.width, .ysize = Size.height};
+    return allocatePitched(&Out->ptr, &Out->pitch, Size.width,
+                           Size.height * Size.depth);
   });
 }
 

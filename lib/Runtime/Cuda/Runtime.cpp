@@ -40,6 +40,8 @@ bool isHint(const cudaLaunchAttribute &Attribute) {
 
 } // namespace
 
+Error vendorError(Status Result) { return static_cast<Error>(Result); }
+
 Conventions vendorConventions() {
   Status BadShape =
       GPUPORT_CUDA_13 ? Status::InvalidValue : Status::InvalidConfiguration;

@@ -21,6 +21,21 @@ Error fillWith(void *To, T Value, size_t Count, Issue How) {
 
 } // namespace
 
+Error vendorError(Status Result) {
+  switch (Result) {
+  case Status::InvalidChannelDescriptor:
+  case Status::InvalidFilterSetting:
+  case Status::InvalidNormSetting:
+    return hipErrorInvalidValue;
+  case Status::MisalignedAddress:
+    return hipErrorIllegalAddress;
+  case Status::DeviceUnavailable:
+    return hipErrorLaunchFailure;
+  default:
+    return static_cast<Error>(Result);
+  }
+}
+
 Conventions vendorConventions() {
   return {.BadLaunchShape = Status::InvalidConfiguration,
           .BeyondLaunchBounds = Status::LaunchFailure,
