@@ -52,6 +52,7 @@ std::vector<std::string> dialectFlags(const Sdk &Kit) {
       "-Wno-c++11-narrowing",
       "-Wno-invalid-constexpr",
       "-Wno-missing-template-arg-list-after-template-kw",
+      "-Wno-parentheses",
       "-Wno-register",
       "-Wno-reserved-user-defined-literal",
       formatv("-D__GPUPORT_CUDA_MAJOR__={0}", Kit.Major),

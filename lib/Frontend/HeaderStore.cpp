@@ -21,7 +21,7 @@ namespace gpuport {
 namespace {
 
 constexpr StringLiteral FormatVersion = "1";
-constexpr uint64_t DefaultLimitMb = 1024;
+constexpr uint64_t DefaultLimitMb = 2048;
 
 struct Trailer {
   uint64_t PrecompiledSize;

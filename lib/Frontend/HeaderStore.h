@@ -1,7 +1,7 @@
 // Precompiled headers on disk, in cachePath("headers"). An entry is one file,
 // written in one step and checked whole when read, so processes share the
 // folder without locks, and a damaged entry is only a miss. The least recently
-// used entries go when the folder outgrows $GPUPORT_CACHE_MB, or else 1 GiB.
+// used entries go when the folder outgrows $GPUPORT_CACHE_MB, or else 2 GiB.
 
 #ifndef GPUPORT_FRONTEND_HEADERSTORE_H
 #define GPUPORT_FRONTEND_HEADERSTORE_H

@@ -44,7 +44,7 @@ extern "C" double hostMaths() {
 
 extern "C" void implicit(FILE *f, time_t t, float x) {
   register int kept = isnan(x) + rsqrtf(x) + sinpif(x) + erfinv(x);
-  assert(kept);
+  assert(0 < kept < 9);
   fprintf(f, "%"PRIu64, uint64_t(t));
 }
 
