@@ -82,7 +82,9 @@ std::vector<Finding> checkPort(const FileNotes &Main,
                   Kind};
   Options.Gpu = nullptr;
   CheckAction Action(Ports);
-  Expected<Diagnostics> Result = compile(Port, Side::Host, Options, Action);
+  // The device pass reads host code too, and knows what the GPU lacks.
+  Expected<Diagnostics> Result = compile(
+      Port, Port.isHostOnly() ? Side::Host : Side::Device, Options, Action);
   if (!Result) {
     Failure Why = toFailure(Result.takeError());
     return {notChecked(Main, Why.Message, Why.Help)};

@@ -180,9 +180,11 @@ Expected<Declarations> readHeaders(const Sdk &Kit,
     if (hasHeader(Kit, Header))
       File.Text += "#include <" + Header + ">\n";
   Reader Action(Kit);
-  Expected<Diagnostics> Result = compile(
-      File, Side::Host,
-      {.Flags = {"-DHIPBLAS_V2", "-DHIP_ENABLE_WARP_SYNC_BUILTINS"}}, Action);
+  Expected<Diagnostics> Result =
+      compile(File, Side::Host,
+              {.Flags = {"-DHIPBLAS_V2", "-DHIPBLAS_USE_HIP_HALF",
+                         "-DHIP_ENABLE_WARP_SYNC_BUILTINS"}},
+              Action);
   if (!Result)
     return Result.takeError();
   for (const Finding &Problem : Result->Errors)

@@ -36,10 +36,13 @@ void portInclude(FilePort &F, const DirectiveLine &Line,
     return F.unported(Line.Span.First + 2,
                       "'" + Header.Name + "' has no counterpart in HIP",
                       adviceFor(Header.Name));
-  // Before ROCm 7, only this gives hipBLAS cuBLAS's complex and data types.
+  // These give hipBLAS the complex, half and data types that cuBLAS has.
   if (Hip == "hipblas/hipblas.h")
     F.Notes.Edits.insertLines(F.Code.lineStart(F.Code[Line.Span.First].Offset),
-                              ("#define HIPBLAS_V2 1" + F.Code.newline()).str(),
+                              ("#define HIPBLAS_V2 1" + F.Code.newline() +
+                               "#define HIPBLAS_USE_HIP_HALF 1" +
+                               F.Code.newline())
+                                  .str(),
                               F.Rewrite, /*Rank=*/4);
   F.Includes.push_back({&Line, Hip});
 }

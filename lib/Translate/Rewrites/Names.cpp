@@ -46,10 +46,8 @@ void rename(FilePort &F, int Index, const ApiName &Name) {
     return F.remove(Index);
   // Where CUDA has a tag, HIP may have only a typedef.
   if (F.Code[Index - 1].is({"struct", "enum", "union"}) &&
-      (Target.ends_with("_t") || !Name.Support.empty() ||
-       Name.Library != "Runtime") &&
-      !Target.starts_with("ihip") && Target != Name.Cuda &&
-      F.Code[Index + 1] != ";")
+      Target != "hipArray" && !Target.starts_with("ihip") &&
+      Target != Name.Cuda && F.Code[Index + 1] != ";")
     F.remove(Index - 1);
   F.replace(Index, Target.str());
 }

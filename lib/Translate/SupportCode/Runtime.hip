@@ -142,3 +142,21 @@ __host__ __device__ Hidden<T, N> own_operator(const HIP_vector_type<T, N> &v) {
   return {const_cast<HIP_vector_type<T, N> &>(v)};
 }
 #endif
+
+//@ cuMemcpy
+inline hipError_t cuMemcpy(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes) {
+  return hipMemcpy((void *)to, (void *)from, bytes, hipMemcpyDefault);
+}
+
+//@ cuMemcpyAsync
+inline hipError_t cuMemcpyAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes,
+                                hipStream_t stream) {
+  return hipMemcpyAsync((void *)to, (void *)from, bytes, hipMemcpyDefault, stream);
+}
+
+//@ cuOccupancyMaxPotentialBlockSize
+// For shared memory that does not depend on the block's size.
+inline hipError_t cuOccupancyMaxPotentialBlockSize(int *blocks, int *threads, hipFunction_t kernel,
+                                                   decltype(nullptr), size_t shared, int limit) {
+  return hipModuleOccupancyMaxPotentialBlockSize(blocks, threads, kernel, shared, limit);
+}
