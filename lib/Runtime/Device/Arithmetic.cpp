@@ -87,9 +87,11 @@ uint32_t __gpuport_find_nth_bit(uint32_t Mask, uint32_t Base, int32_t Offset) {
   int32_t Step = Offset < 0 ? -1 : 1;
   if (Offset == 0)
     return Base < 32 && (Mask >> Base & 1) ? Base : ~0u;
-  for (uint32_t Place = Base; Place < 32; Place += Step)
-    if ((Mask >> Place & 1) && (Offset -= Step) == 0)
+  for (uint32_t Place = Base; Place < 32; Place += Step) {
+    Offset -= Mask >> Place & 1 ? Step : 0;
+    if (Offset == 0)
       return Place;
+  }
   return ~0u;
 }
 }
