@@ -3,6 +3,7 @@
 #include "Lowering/Retarget.h"
 #include "Lowering/Synchronization.h"
 #include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr unsigned LargestMathFunction = 48;
 constexpr unsigned LargestSharedFunction = 400;
+constexpr unsigned MostMathGrowth = 3000;
 
 bool isWorthInlining(const Function &Callee) {
   // A maths function that stores a result must be checked like the user's code.
@@ -59,6 +61,18 @@ void inlineCalls(Module &M, Optimizer &Opt) {
     }
     keepLoopExits(*F);
     Opt.run(*F, "sroa<modify-cfg>,instsimplify,simplifycfg");
+  }
+}
+
+void inlineVectorizableMath(Module &M) {
+  for (Function &F : M) {
+    if (F.isDeclaration() || !isMathLibrary(F) ||
+        F.getInstructionCount() * F.getNumUses() > MostMathGrowth)
+      continue;
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Loops;
+    FindFunctionBackedges(F, Loops);
+    if (Loops.empty())
+      F.addFnAttr(Attribute::AlwaysInline);
   }
 }
 

@@ -12,6 +12,10 @@ namespace gpuport {
 /// do the larger functions of the maths library.
 void inlineCalls(llvm::Module &M, Optimizer &Opt);
 
+/// Has the optimiser inline the maths functions that can be vectorised with the
+/// loop over a block's threads, such as expf.
+void inlineVectorizableMath(llvm::Module &M);
+
 } // namespace gpuport
 
 #endif

@@ -87,6 +87,8 @@ Kernel wrap(Function &F) {
   Argument &Packed = *K.RunThread->getArg(0);
   Packed.addAttr(Attribute::NoAlias);
   Packed.addAttr(Attribute::ReadOnly);
+  // Without this, loading an argument cannot be hoisted out of a branch.
+  Packed.addAttr(Attribute::getWithAlignment(Context, ArgumentAlignment));
   if (K.ArgumentBytes)
     K.RunThread->addDereferenceableParamAttr(0, K.ArgumentBytes);
   F.setComdat(nullptr);

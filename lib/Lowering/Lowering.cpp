@@ -85,6 +85,8 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   readCoordinatesFromThread(M);
   Description.emit(Kernels);
 
+  if (!Options.Check)
+    inlineVectorizableMath(M);
   // A checked kernel's time goes to the checks, and not to its own code.
   if (!Options.DebugInfo)
     Opt.run(M, Options.Check ? "default<O1>" : "default<O3>");
