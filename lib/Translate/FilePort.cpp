@@ -21,7 +21,8 @@ bool FilePort::looksLikeVendors(int Index, const ApiName &Name) const {
   if (Code.isMember(Index) || (Line && Line->Name == "include"))
     return false;
   // Of qualifiers, only an enumeration's leaves the name the vendor's.
-  if (Code[Index - 1] == "::" && Code[Index - 2].isWord() &&
+  if (Code[Index - 1] == "::" &&
+      (Code[Index - 2].isWord() || Code[Index - 2].is({">", ">>"})) &&
       !Code[Index - 2].is({"return", "case", "else", "const", "using"}) &&
       !(Name.Kind == NameKind::Constant && apiAt(Index - 2)))
     return false;
@@ -35,9 +36,11 @@ bool FilePort::looksLikeVendors(int Index, const ApiName &Name) const {
     return false;
   if (Name.hasVendorPrefix() || Name.Hip == Name.target())
     return Name.hasVendorPrefix() || Name.isPorted();
-  // A plain word such as min could come from any header that was not read.
-  return Next.is({"(", "<"}) &&
-         (Notes.Checked || !is_contained({"min", "max"}, Name.Cuda));
+  if (!Code[Index].is({"min", "max"}))
+    return Next.is({"(", "<"});
+  // These could come from any header that was not read.
+  std::optional<std::vector<TokenSpan>> Arguments = Code.arguments(Index);
+  return Notes.Checked && Arguments && Arguments->size() == 2;
 }
 
 const ApiName *FilePort::apiAt(int Index) const {

@@ -5,6 +5,7 @@
 #include "Page.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Translate/SupportCode.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
@@ -26,6 +27,10 @@ cl::opt<std::string> Root(cl::Positional, cl::Required,
 cl::opt<bool> Check("check", cl::cat(Category),
                     cl::desc("Write nothing; fail if the map disagrees with "
                              "the headers, or the page with the map"));
+
+cl::opt<bool>
+    PrintSupport("print-support", cl::cat(Category),
+                 cl::desc("Only print all the support code, as one HIP file"));
 
 ExitOnError OrExit("gpuport-api-map: ");
 
@@ -73,11 +78,22 @@ int check(StringRef Derived) {
   return !Stale.empty();
 }
 
+int printSupport() {
+  std::set<std::string> Names;
+  for (const SupportPiece &Piece : supportPieces())
+    Names.insert(supportName(Piece.Names.front()));
+  outs() << "#include <hip/hip_runtime.h>\n"
+         << renderSupport(Names, /*Guarded=*/true);
+  return 0;
+}
+
 } // namespace
 
 int main(int Argc, char **Argv) {
   cl::HideUnrelatedOptions(Category);
   cl::ParseCommandLineOptions(Argc, Argv, "Makes gpuport's API map.\n");
+  if (PrintSupport)
+    return printSupport();
   Sdk Cuda = OrExit(findSdk(Language::Cuda));
   Sdk Hip = OrExit(findSdk(Language::Hip));
   Rules Given = OrExit(parseRules(read(RulesFile)));

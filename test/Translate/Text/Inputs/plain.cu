@@ -25,6 +25,7 @@ int main() {
   float *v;
 #ifdef MANAGED
   CHECK(cudaMallocManaged(&v, 40, cudaMemAttachGlobal));
+  size_t most = std::numeric_limits<size_t>::max();
 #else
   CHECK(cudaMalloc(&v, 40));
 #endif

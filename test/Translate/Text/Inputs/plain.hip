@@ -23,6 +23,7 @@ int main() {
   float *v;
 #ifdef MANAGED
   CHECK(hipMallocManaged(&v, 40, hipMemAttachGlobal));
+  size_t most = std::numeric_limits<size_t>::max();
 #else
   CHECK(hipMalloc(&v, 40));
 #endif
