@@ -55,7 +55,9 @@ def write_program(path: Path, headers: list[str], lines: int) -> Path:
     steps = round((lines - text.count("\n")) / STEP.count("\n"))
     text += "".join(STEP.replace("@", str(number)) for number in range(steps))
     if "iostream" in headers:
-        text += "int main() { std::vector<float> v(9); step0(v.data(), 9); std::cout << v[0] << std::endl; }\n"
+        text += (
+            "int main() { std::vector<float> v(9); step0(v.data(), 9); std::cout << v[0] << std::endl; }\n"
+        )
     else:
         text += 'int main() { float v[9] = {}; step0(v, 9); printf("%f\\n", v[0]); }\n'
     path.write_text(text)
