@@ -147,12 +147,12 @@ const Recording::Launch *writerOf(const Recording &Run, const View &Result) {
                               : nullptr;
 }
 
-/// Whether \p Data has one value for each block or warp of \p Writer, or one.
-bool looksPartial(const Spans &Data, const Recording::Launch &Writer) {
+/// Whether \p Writer has \p Count grids, blocks or warps.
+bool isOnePerGroup(uint64_t Count, const Recording::Launch &Writer) {
   uint64_t Blocks = Writer.Grid.volume(), Threads = Writer.Block.volume();
   return is_contained({uint64_t{1}, Blocks, Blocks * divideCeil(Threads, 32),
                        Blocks * divideCeil(Threads, 64)},
-                      ValueComparer::countNumbers(Data));
+                      Count);
 }
 
 class Matcher {
@@ -178,7 +178,7 @@ private:
   Match compareValues(const View &A, const View &B, Extent How) const;
   Match compareViews(const View &A, const View &B, Extent How) const;
   Match compareSeries(const Series &A, const Series &B, Extent How) const;
-  bool arePartialResults(const View &A, const View &B) const;
+  bool reduceAlike(const View &A, const View &B, Rounding &Noise) const;
   bool tryPairs(ArrayRef<Series *> As, ArrayRef<Series *> Bs);
   void matchByName();
   void matchByValue();
@@ -216,28 +216,41 @@ Match Matcher::compareValues(const View &A, const View &B, Extent How) const {
                            countOf(sizeOf(UsedA), "byte"), sizeOf(UsedB))};
 }
 
-bool Matcher::arePartialResults(const View &A, const View &B) const {
+/// Whether both hold partial results, and these reduce to the same.
+bool Matcher::reduceAlike(const View &A, const View &B, Rounding &Noise) const {
   const Recording::Launch *X = writerOf(Values.Original, A),
                           *Y = writerOf(Values.Port, B);
   if (!X || !Y)
     return false;
   bool SameWork = X->Name == Y->Name && X->Grid.volume() == Y->Grid.volume() &&
                   X->Block.volume() == Y->Block.volume();
-  bool SameRoom = A.last().Contents.Of->Size == B.last().Contents.Of->Size;
-  return !(SameWork && SameRoom) && looksPartial(A.used(), *X) &&
-         looksPartial(B.used(), *Y) &&
-         ValueComparer::countNumbers(A.used()) +
-                 ValueComparer::countNumbers(B.used()) >
-             2;
+  if (SameWork && A.last().Contents.Of->Size == B.last().Contents.Of->Size)
+    return false;
+  Spans UsedA = A.used(), UsedB = B.used();
+  uint64_t CountA = ValueComparer::countNumbers(UsedA),
+           CountB = ValueComparer::countNumbers(UsedB);
+  bool PerGroup = isOnePerGroup(CountA, *X) && isOnePerGroup(CountB, *Y);
+  if (CountA == CountB)
+    return PerGroup && CountA > 1 &&
+           !ValueComparer::arePermutations(UsedA, UsedB) &&
+           Values.haveEqualSums(UsedA, UsedB, Noise);
+  if (PerGroup)
+    return Values.haveEqualSums(UsedA, UsedB, Noise) ||
+           ValueComparer::shareAnExtreme(UsedA, UsedB);
+  // One value for each thread may as well be an ordinary array.
+  return (isOnePerGroup(CountA, *X) ||
+          CountA == X->Grid.volume() * X->Block.volume()) &&
+         (isOnePerGroup(CountB, *Y) ||
+          CountB == Y->Grid.volume() * Y->Block.volume()) &&
+         A.last().Contents.Of->Size != B.last().Contents.Of->Size &&
+         Values.haveEqualSums(UsedA, UsedB, Noise);
 }
 
 Match Matcher::compareViews(const View &A, const View &B, Extent How) const {
   Match Result = compareValues(A, B, How);
   if (Result.holds())
     return Result;
-  if (Match Totals = {.Reduced = true};
-      arePartialResults(A, B) &&
-      Values.reduceAlike(A.used(), B.used(), Totals.Passed))
+  if (Match Totals = {.Reduced = true}; reduceAlike(A, B, Totals.Passed))
     return Totals;
   // A list that is filled through an atomic counter takes two buffers.
   const Recording::Launch *Writer = writerOf(Values.Original, A);
@@ -327,9 +340,9 @@ void Matcher::matchByValue() {
     for (Series &B : Port) {
       if (A.Matched || isBound(A))
         break;
-      // What the host uses is not to be found in what it never looks at.
+      // What the host uses is not to be found in the port's scratch.
       if (!B.Matched && !isBound(B) &&
-          (hostUses(B.how()) || !hostUses(A.how()) || B.how() == Reach::Unread))
+          (B.how() != Reach::PassedOn || !hostUses(A.how())))
         tryPairs(&A, &B);
     }
 }

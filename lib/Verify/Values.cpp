@@ -356,6 +356,7 @@ struct Reduction {
     forEachNumber(Data, [&](const Value &Held) {
       Mixed |= Kind != ValueKind::Unwritten && Kind != Held.Kind;
       Kind = Held.Kind;
+      OnlyWholeNumbers &= isSmallWholeNumber(Held.number());
       IntegerSum += Held.Bits;
       Sum += Held.number();
       Least = std::min(Least, Held.number());
@@ -364,8 +365,12 @@ struct Reduction {
     IntegerSum &= maskTrailingOnes<uint64_t>(8 * widthOf(Kind));
   }
 
+  bool isComparableTo(const Reduction &Other) const {
+    return !Mixed && !Other.Mixed && Kind == Other.Kind && isNumber(Kind);
+  }
+
   ValueKind Kind = ValueKind::Unwritten;
-  bool Mixed = false;
+  bool Mixed = false, OnlyWholeNumbers = true;
   uint64_t IntegerSum = 0;
   double Sum = 0, Least = HUGE_VAL, Greatest = -HUGE_VAL;
 };
@@ -419,23 +424,28 @@ ValueComparison ValueComparer::compare(const Spans &A, const Spans &B,
   return std::move(Steps.Result);
 }
 
-bool ValueComparer::reduceAlike(const Spans &A, const Spans &B,
-                                Rounding &Passed) const {
+bool ValueComparer::haveEqualSums(const Spans &A, const Spans &B,
+                                  Rounding &Passed) const {
   Reduction X(A), Y(B);
-  if (X.Mixed || Y.Mixed || X.Kind != Y.Kind || !isNumber(X.Kind))
+  if (!X.isComparableTo(Y))
     return false;
-  bool SumsAgree = X.IntegerSum == Y.IntegerSum;
-  if (isFloat(X.Kind))
-    SumsAgree =
-        std::abs(X.Sum - Y.Sum) <=
-        std::max(Floats.Absolute, Floats.relativeFor(X.Kind) * std::abs(X.Sum));
-  if (SumsAgree && isFloat(X.Kind))
-    // The host adds them up with rounding errors of its own.
-    Passed.add(X.Sum, X.Sum == Y.Sum ? std::nextafter(Y.Sum, HUGE_VAL) : Y.Sum);
-  if (SumsAgree)
-    return !arePermutations(A, B);
+  if (!isFloat(X.Kind))
+    return X.IntegerSum == Y.IntegerSum;
+  bool AreCounts = X.OnlyWholeNumbers && Y.OnlyWholeNumbers && !Floats.Relative;
+  double Relative = AreCounts ? 0 : Floats.relativeFor(X.Kind);
+  if (!(std::abs(X.Sum - Y.Sum) <=
+        std::max(Floats.Absolute, Relative * std::abs(X.Sum))))
+    return false;
+  // The host adds them up with rounding errors of its own.
+  Passed.add(X.Sum, X.Sum == Y.Sum ? std::nextafter(Y.Sum, HUGE_VAL) : Y.Sum);
+  return true;
+}
+
+bool ValueComparer::shareAnExtreme(const Spans &A, const Spans &B) {
+  Reduction X(A), Y(B);
   // A zero is as likely to come from a block that had nothing to do.
-  return countNumbers(A) != countNumbers(B) && ((X.Least == Y.Least && X.Least != 0) || (X.Greatest == Y.Greatest && X.Greatest != 0));
+  return X.isComparableTo(Y) && ((X.Least == Y.Least && X.Least != 0) ||
+                                 (X.Greatest == Y.Greatest && X.Greatest != 0));
 }
 
 bool ValueComparer::arePermutations(const Spans &A, const Spans &B) {

@@ -63,9 +63,10 @@ public:
   ValueComparison compare(const Spans &A, const Spans &B,
                           Extent How = CountAll) const;
 
-  /// Whether both have the same sum, least value or greatest value, as the
-  /// partial results of one reduction do.
-  bool reduceAlike(const Spans &A, const Spans &B, Rounding &Passed) const;
+  bool haveEqualSums(const Spans &A, const Spans &B, Rounding &Passed) const;
+
+  /// Whether both have the same least or greatest value, other than zero.
+  static bool shareAnExtreme(const Spans &A, const Spans &B);
 
   /// Whether both hold the same values in some order.
   static bool arePermutations(const Spans &A, const Spans &B);

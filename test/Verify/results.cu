@@ -15,6 +15,10 @@ __global__ void blockSums(int *sums, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) atomicAdd(&sums[blockIdx.x], i);
 }
+__global__ void threadSums(int *sums, int n) {
+  sums[threadIdx.x] = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) sums[threadIdx.x] += i;
+}
 __global__ void collect(int *list, int *count, bool backwards) {
   list[atomicAdd(count, 1)] = backwards ? 63 - threadIdx.x : threadIdx.x;
 }
@@ -179,6 +183,14 @@ SCENARIO(partialSums) { sumInBlocks(Port ? 64 : 32, 250); }
 
 // CHECK-LABEL: wrongPartialSums: different
 SCENARIO(wrongPartialSums) { sumInBlocks(Port ? 64 : 32, 250 - Port); }
+
+// CHECK-LABEL: partialSumForEachThread: equivalent
+SCENARIO(partialSumForEachThread) {
+  const int threads = Port ? 50 : 20;
+  BUFFER(int, sums, threads);
+  threadSums<<<1, threads>>>(sums, 250);
+  fetch(sums, threads);
+}
 
 // CHECK-LABEL: earlierRoundDiffers: different
 SCENARIO(earlierRoundDiffers) {

@@ -161,7 +161,12 @@ void Recorder::addLaunch(const Operation *Op, const char *Name,
 
 void Recorder::addWritten(const Allocation &Memory) {
   changedByDevice(Memory);
-  States[Memory.Number].Writer = Launches;
+  BufferState &State = States[Memory.Number];
+  State.Writer = Launches;
+  // The program may free its own memory unseen, so that cannot wait.
+  if (Memory.Kind == MemoryKind::Registered &&
+      std::exchange(State.Fresh, false))
+    State.Visible = takeResult(Memory, 0, Memory.Size, Reach::Unread);
   if (Memory.Kind == MemoryKind::DeviceHeap)
     return;
   record::Snapshot Data = {.Buffer = Memory.Number, .Size = Memory.Size};

@@ -69,7 +69,7 @@ def mutants(port):
         if in_kernel or HOST_LINE.search(code):
             for edited in edits(code):
                 yield port, number + 1, "\n".join([*lines[:number], edited, *lines[number + 1 :]])
-        in_kernel = "__global__" in line or (in_kernel and line != "}")
+        in_kernel = line != "}" and (in_kernel or ("__global__" in line and "}" not in line))
 
 
 def silenced(text):
