@@ -37,7 +37,7 @@ int main() {
 
   unsigned char *d_patch, *corner = &image[top * image_width + left];
   size_t pitch = 0;
-  CHECK(hipMallocPitch(&d_patch, &pitch, width, height));
+  CHECK(hipMallocPitch((void **)&d_patch, &pitch, width, height));
   // To, its pitch, from, its pitch, the bytes in a row, and the rows.
   CHECK(hipMemcpy2D(d_patch, pitch, corner, image_width, width, height,
                      hipMemcpyHostToDevice));
