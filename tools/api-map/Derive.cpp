@@ -108,6 +108,12 @@ private:
       return std::nullopt;
     if (Entry.Kind == NameKind::Function)
       return Matcher.match(Entry, Target);
+    // hipArray is the struct and hipArray_t the handle.
+    if (Entry.Kind == NameKind::Type &&
+        Entry.Type.Category == TypeShape::Other &&
+        Target.Type.Category == TypeShape::Other &&
+        Entry.Type.Pointers != Target.Type.Pointers)
+      return std::nullopt;
     if (Entry.Value && Target.Value && Renamed.contains(Entry.Type.Base) &&
         Matcher.fit(Entry.Type, Target.Type) == SignatureMatcher::Fit::Never)
       return std::nullopt;

@@ -132,7 +132,7 @@ void portLaunches(FilePort &F) {
 void portLaunchBounds(FilePort &F) {
   for (int I : F.Code.find("__launch_bounds__")) {
     std::optional<std::vector<TokenSpan>> Bounds = F.Code.arguments(I);
-    if (!Bounds || Bounds->empty() || F.Code.isDeclared(I))
+    if (!Bounds || Bounds->empty() || F.Code[I - 1] == "define")
       continue;
     TokenSpan Threads = Bounds->front();
     if (F.Code.contains(Threads, ",") &&

@@ -20,7 +20,10 @@ __constant__ T weight;
 
 __device__ T atomicMax(T *cell, T value) { return atomicAdd(cell, value); }
 
-template <int A, int B> __global__ void __launch_bounds__(A * B, 2) add(const __grid_constant__ int step, T *cells) {
+template <int A, int B> constexpr int Product = A * B;
+
+template <int A, int B>
+__global__ void __launch_bounds__(Product<A, B>, 2) add(const __grid_constant__ int step, T *cells) {
   register int bonus = 0;
 #if __CUDA_ARCH__ < 350
   bonus += 1;
