@@ -37,8 +37,9 @@ struct HostLoop {
 
 struct HostEvent {
   enum Action {
-    /// Of Target.
+    /// Of Bytes for Target.
     Allocate,
+    /// Of Target.
     Free,
     /// Of Bytes from Source to Target.
     Copy,

@@ -232,8 +232,10 @@ private:
     const Access *Earlier = Before.By->Source, *Later = Now.By->Source;
     if (!Reported.insert(Later).second)
       return;
+    // Volatile accesses in a warp work on most GPUs, though nothing promises
+    // it.
     auto IsSure = [](const Access *A) {
-      return !A->Offset->dependsOn(AnyData | Assumed) &&
+      return !A->IsVolatile && !A->Offset->dependsOn(AnyData | Assumed) &&
              !A->Condition->dependsOn(AnyData | Assumed);
     };
     const auto Position = [&](const Access *A) {

@@ -12,7 +12,7 @@
 #include <memory>
 
 namespace z3 {
-class context;
+class context; // NOLINT(readability-identifier-naming)
 } // namespace z3
 
 namespace gpuport::analysis {

@@ -164,6 +164,10 @@ void forEachChange(const Stmt *Root,
       if (Unary->isIncrementDecrementOp() || Unary->getOpcode() == UO_AddrOf)
         Changes(Unary->getSubExpr());
     } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
+      // `v[i] = x` leaves a vector's size and address as they are.
+      const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
+      if (Operator && Operator->getOperator() == OO_Subscript)
+        return;
       for (const Expr *Argument : Call->arguments())
         if (Argument->isLValue() && !Argument->getType().isConstQualified())
           Changes(Argument);

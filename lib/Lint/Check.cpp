@@ -60,7 +60,7 @@ std::string Context::api(StringRef Name) const {
 
 ArrayRef<const Check *> allChecks() {
   static const Check *const Checks[] = {
-#define CHECK(Variable) &Variable,
+#define CHECK(Variable) &(Variable),
 #include "Lint/Checks.def"
   };
   return Checks;

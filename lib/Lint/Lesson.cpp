@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace gpuport {
 
-static constexpr StringLiteral GeneratedNote =
+static constexpr StringRef GeneratedNote =
     "<!-- Made by `gpuport explain --write-docs docs/checks`. -->\n\n";
 
 static std::string exampleWithout(StringRef Example, char Marker,
@@ -24,8 +24,8 @@ static std::string exampleWithout(StringRef Example, char Marker,
 }
 
 StringRef groupName(CheckGroup Group) {
-  constexpr StringLiteral Names[] = {"correctness", "performance",
-                                     "portability", "run-time"};
+  constexpr StringRef Names[] = {"correctness", "performance", "portability",
+                                 "run-time"};
   return Names[int(Group)];
 }
 

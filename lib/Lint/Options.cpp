@@ -16,7 +16,7 @@ using namespace llvm;
 namespace gpuport {
 namespace {
 
-constexpr StringLiteral ConfigName = ".gpuport.toml";
+constexpr StringRef ConfigName = ".gpuport.toml";
 constexpr int64_t ConfigVersion = 1;
 
 /// Switches the check or group \p Name, or "all", on or off.

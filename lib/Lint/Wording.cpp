@@ -17,7 +17,7 @@ std::string supposing(const TermSet &Samples) {
 }
 
 StringRef verbOf(const Access &A) {
-  constexpr StringLiteral Verbs[] = {"reads", "writes", "atomically updates"};
+  constexpr StringRef Verbs[] = {"reads", "writes", "atomically updates"};
   return Verbs[A.Kind];
 }
 

@@ -14,6 +14,7 @@ float onHost[4];
 
 __global__ void use(float *v) { v[0] = 1; }
 __global__ void useMatrix(Matrix m) { m.data[0] = 1; }
+__global__ void fill(double *v, int n) { if (threadIdx.x < n) v[threadIdx.x] = 0; }
 void print(const float *v) { printf("%f", v[0]); }
 void upload(float *to, const float *from, size_t bytes) {
   cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice); // expect
@@ -57,6 +58,13 @@ int main() {
   cudaMemcpy(device + n / 2, heap, bytes / 2, cudaMemcpyHostToDevice);
   cudaMemcpy(&scalar, device, sizeof scalar, cudaMemcpyDeviceToHost);
   cudaMemcpy(stack, device, 10 * sizeof(float), cudaMemcpyDeviceToHost);
+
+  double *counted, *narrow;
+  cudaMalloc(&counted, 200); // expect size-mismatch: 200 bytes for 200 elements of 8
+  cudaMalloc(&narrow, 200 * sizeof(float)); // expect size-mismatch
+  fill<<<1, 256>>>(counted, 200);
+  fill<<<1, 256>>>(narrow, 200);
+  fill<<<1, 256>>>(wide, n);
 
   for (int i = 0; i < n; ++i) device[i] = i; // expect host-device-pointer: writes 'device'
   std::cout << *device; // expect host-device-pointer

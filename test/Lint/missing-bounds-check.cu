@@ -180,6 +180,7 @@ int divUp(int a, int b) { return a % b ? a / b + 1 : a / b; }
 
 int main() {
   std::vector<float> host(N);
+  for (size_t i = 0; i < host.size(); ++i) host[i] = i;
   int n = host.size();
   float *a = deviceArray<float>(n), *b = deviceArray<float>(n), *m = deviceArray<float>(30 * 45);
   int sizes[] = {256, 512, 700};

@@ -156,7 +156,7 @@ std::vector<SarifRule> sarifRules() {
 }
 
 void show(ArrayRef<Finding> Findings) {
-  switch (Style) {
+  switch (Style.getValue()) {
   case Format::Terminal:
     printFindings(errs(), Findings, NoFold ? Repeats::Show : Repeats::Fold);
     break;

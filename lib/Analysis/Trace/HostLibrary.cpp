@@ -73,6 +73,7 @@ bool HostTracer::callAllocator(const Call &C, StringRef Name) {
   poke(C.Arguments[0], Pointer);
   HostEvent &Event = addEvent(HostEvent::Allocate, C.Where);
   Event.Target = {C.Written[0], Pointer};
+  Event.Bytes = C.Arguments[1];
   return true;
 }
 

@@ -1,3 +1,4 @@
+#include "Analysis/Ranges.h"
 #include "Lint/Check.h"
 #include "Lint/Wording.h"
 #include "llvm/ADT/SetOperations.h"
@@ -115,7 +116,40 @@ static void checkSide(Context &Ctx, const HostEvent &Event,
             elementOf(Side.Written).getAsString(Ctx.Unit.getPrintingPolicy())));
 }
 
+/// Finds a kernel that uses just as many elements as the allocation has bytes,
+/// or values of a smaller type.
+static void checkAllocation(Context &Ctx, const HostEvent &Allocation) {
+  const Buffer *Memory = Allocation.Target.Pointer.Base;
+  int64_t Unit = std::max<int64_t>(Allocation.Bytes.Unit, 1);
+  // A transfer that overflows the buffer has been reported in its place.
+  for (HostEvent::Action Kind : {HostEvent::Copy, HostEvent::Fill})
+    for (const HostEvent *Event : Ctx.Prog.events(Kind))
+      for (Value Side : {Event->Target.Pointer, Event->Source.Pointer})
+        if (Side.Base == Memory && Event->Bytes.Number != Memory->Size)
+          return;
+  for (const KernelRun &Run : Ctx.Prog.Runs)
+    for (const Access &A : Run.Accesses) {
+      if (A.Base != Memory || A.Bytes <= Unit || !A.Capacity ||
+          A.Offset->dependsOn(AnyData))
+        continue;
+      int64_t Count = A.Capacity->Fixed.value_or(0) / Unit;
+      if (Count > 1 &&
+          Ranges(A.Condition).of(A.Offset).High == (Count - 1) * A.Bytes)
+        Ctx.report(
+               Allocation.Where,
+               formatv("{0}this allocates {1} for {2} elements of {3} bytes",
+                       supposing(symbolsOf(A.Capacity, Assumed)),
+                       counted(*A.Capacity->Fixed, "byte"), Count, A.Bytes))
+            .certain(false)
+            .help("the size is in bytes: multiply the number of elements by "
+                  "the size of one")
+            .note(A.Where, "the elements are used here");
+    }
+}
+
 static void checkSizes(Context &Ctx) {
+  for (const HostEvent *Allocation : Ctx.Prog.events(HostEvent::Allocate))
+    checkAllocation(Ctx, *Allocation);
   for (HostEvent::Action Kind : {HostEvent::Copy, HostEvent::Fill})
     for (const HostEvent *Event : Ctx.Prog.events(Kind))
       for (const Operand &Side : {Event->Target, Event->Source})
@@ -125,7 +159,7 @@ static void checkSizes(Context &Ctx) {
 
 const Check SizeMismatch = {
     {"size-mismatch", CheckGroup::Correctness, Severity::Error,
-     "The byte count of a copy or memset does not fit its buffer.",
+     "The byte count of an allocation, copy or memset does not fit the data.",
      R"(
 Allocations, copies and `cudaMemset` all count bytes. A number of elements moves
 only the first part of an array, as does the `sizeof` of a pointer or of a smaller
