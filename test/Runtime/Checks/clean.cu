@@ -44,6 +44,7 @@ __global__ void anyMemory(int *sum) {
   static const int inLiteral[2] = {100, 200};
   int inLocal[2] = {1000, 2000};
   inShared[0] = inShared[1] = 5;
+  __syncthreads();
   const int *all[] = {inGlobal, inConstant, inShared, inLiteral, inLocal};
   atomicAdd(sum, pick(all[threadIdx.x % 5], threadIdx.x % 2) + "text"[threadIdx.x % 4]);
 }
