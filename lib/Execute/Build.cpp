@@ -30,13 +30,14 @@ LoweringOptions loweringOptions(const BuildOptions &Options, const Sdk &Kit) {
       .Gpu = Options.Compile.Gpu,
       .Check = Options.Check || Options.Profile,
       .Profile = Options.Profile,
+      .CountWork = Options.CountWork,
       .DebugInfo = Options.DebugInfo,
       .Relocatable = Options.RelocatableDeviceCode,
       .GeneralPathOnly = sys::Process::GetEnv("GPUPORT_NO_LOOPS").has_value(),
       .LibraryFolders = Kit.IncludeFolders};
   append_values(How.LibraryFolders, "/usr/include", "/usr/lib",
                 "/usr/local/include", BuiltinFolder.str(),
-                llvmToolPath("../lib"));
+                resourcePath("include"), llvmToolPath("../lib"));
   for (std::string &Folder : How.LibraryFolders) {
     SmallString<256> Plain(Folder);
     sys::path::remove_dots(Plain, /*remove_dot_dot=*/true);

@@ -15,6 +15,9 @@ struct BuildOptions {
   bool Check = true;
   /// Count requests, sectors, conflicts and divergence. Implies Check.
   bool Profile = false;
+  /// Count the work done, and stop at the budget in GPUPORT_WORK_LIMIT. Unlike
+  /// time, it is the same in every run. Needs Check.
+  bool CountWork = false;
   /// Keep variables and lines for a debugger.
   bool DebugInfo = false;
   /// Let device code refer to functions and variables of other files.

@@ -80,7 +80,17 @@ std::optional<Finding> explainEnding(const ProcessResult &Process,
     return Limit(
         formatv("at the output limit of {0} MB", Limits.OutputBytes >> 20),
         "look for a loop that prints without end, or raise --max-output");
+  case ProcessResult::DiskLimit:
+    return Limit("for writing too much to disk",
+                 "look for a loop that writes without end");
+  case ProcessResult::ThreadLimit:
+    return Limit(
+        formatv("at the limit of {0} host threads", Sandbox::MostThreads),
+        "look for a loop that starts threads without end");
   case ProcessResult::Signalled:
+    if (Process.Code == SIGSYS)
+      return Limit("for starting a process",
+                   "a submission runs as one process");
     if (Process.Code == SIGKILL)
       return Limit("by the system", "the machine may have run out of memory");
     return Finding{
@@ -124,6 +134,8 @@ Expected<RunResult> runProgram(ProcessRequest Request) {
   if (Error E = writeFile(JournalPath, ""))
     return E;
   Request.Environment.push_back("GPUPORT_JOURNAL=" + JournalPath);
+  if (Request.Confined)
+    Request.Confined->Writable.push_back(absolutePath(Folder->path()));
   RunResult Result;
   if (Error E = runProcess(Request).moveInto(Result.Process))
     return E;

@@ -12,3 +12,6 @@ endforeach()
 file(CONFIGURE OUTPUT DialectHeaders.inc CONTENT "@entries@" @ONLY)
 set_source_files_properties(Dialect.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
+
+gpuport_resources(gpuportCourseHeaders include courses/*.h)
+add_dependencies(gpuportFrontend gpuportCourseHeaders)

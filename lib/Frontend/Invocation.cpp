@@ -83,6 +83,10 @@ std::vector<std::string> driverArguments(const SourceFile &File, Side Half,
   for (const std::string &Folder : Kit.IncludeFolders)
     if (Folder != "/usr/include")
       append_values(Args, "-isystem", Folder);
+  // Only where it is wanted: the folder would tie cached headers to this
+  // install.
+  if (StringRef(File.Text).contains("wb.h"))
+    append_values(Args, "-idirafter", resourcePath("include/courses"));
   for (StringRef Flag : Options.Flags)
     if (!Flag.starts_with("-std=") || Flag.contains("++") != IsC)
       Args.push_back(Flag.str());

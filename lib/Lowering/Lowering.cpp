@@ -11,6 +11,7 @@
 #include "Lowering/Retarget.h"
 #include "Lowering/Synchronization.h"
 #include "Lowering/ThreadState.h"
+#include "Lowering/Work.h"
 #include "Support/Error.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
@@ -74,6 +75,8 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   Descriptor Description(M, Variables, Options, Sites);
   if (Options.Check)
     insertAccessChecks(M, Sites, Options.Profile);
+  if (Options.CountWork)
+    countWork(M, Sites);
   eraseFences(M);
   if (!Options.Check && !Options.DebugInfo && !Options.GeneralPathOnly)
     for (Kernel &K : Kernels)
@@ -124,6 +127,8 @@ Expected<std::string> lowerToObject(std::unique_ptr<Module> Host,
     Opt->run(*Host, "default<O2>");
   if (Options.Check)
     insertHostChecks(*Host, Sites);
+  if (Options.CountWork)
+    countWork(*Host, Sites);
   defineMissingApi(*Host);
   if (!Options.DebugInfo)
     StripDebugInfo(*Host);

@@ -21,6 +21,7 @@ struct LoweringOptions {
   const Target *Gpu = nullptr;
   bool Check = false;
   bool Profile = false;
+  bool CountWork = false;
   bool DebugInfo = false;
   /// Keep device functions and variables visible to other files.
   bool Relocatable = false;

@@ -3,6 +3,7 @@
 #include "Support/Error.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <chrono>
 #include <csignal>
@@ -68,11 +69,24 @@ std::vector<std::string> environmentWith(ArrayRef<std::string> Additions) {
   return All;
 }
 
-uint64_t residentBytes(pid_t Process) {
-  std::ifstream Statistics("/proc/" + std::to_string(Process) + "/statm");
+struct Usage {
+  uint64_t ResidentBytes = 0;
+  unsigned Threads = 0;
+};
+
+void addUsage(pid_t Process, Usage &Total) {
+  std::string Folder = "/proc/" + std::to_string(Process);
   uint64_t Mapped = 0, Resident = 0;
-  Statistics >> Mapped >> Resident;
-  return Resident * sysconf(_SC_PAGESIZE);
+  std::ifstream(Folder + "/statm") >> Mapped >> Resident;
+  Total.ResidentBytes += Resident * sysconf(_SC_PAGESIZE);
+  std::error_code Problem;
+  for (sys::fs::directory_iterator Thread(Folder + "/task", Problem), End;
+       !Problem && Thread != End; Thread.increment(Problem)) {
+    ++Total.Threads;
+    std::ifstream Children(Thread->path() + "/children");
+    for (pid_t Child = 0; Children >> Child;)
+      addUsage(Child, Total);
+  }
 }
 
 bool isAsleep(pid_t Process) {
@@ -113,6 +127,7 @@ private:
   const ProcessRequest &Request;
   /// A child that reads the terminal has to stay in our process group.
   const bool Interactive;
+  std::optional<Confinement> Walls;
   pid_t Id = -1;
   Pipe Output, Errors;
   ProcessResult Result;
@@ -135,6 +150,8 @@ void Child::becomeProgram(char **Arguments, char **Environment,
                     STDIN_FILENO) >= 0;
   if (Ready && !Request.WorkingFolder.empty())
     Ready = chdir(Request.WorkingFolder.c_str()) == 0;
+  if (Ready && Walls)
+    Ready = Walls->enter();
   if (Ready)
     execve(Arguments[0], Arguments, Environment);
   int Problem = errno;
@@ -143,8 +160,16 @@ void Child::becomeProgram(char **Arguments, char **Environment,
 }
 
 Error Child::start() {
-  std::vector<std::string> Environment = environmentWith(Request.Environment);
-  std::vector<char *> Argv = nullTerminated(Request.Arguments);
+  std::vector<std::string> Command = Request.Arguments;
+  std::vector<std::string> Environment = Request.Environment;
+  if (!Request.Confined) {
+    Environment = environmentWith(Environment);
+  } else {
+    if (Error E = Confinement::prepare(*Request.Confined).moveInto(Walls))
+      return E;
+    Walls->wrap(Command, Environment, Request.WorkingFolder);
+  }
+  std::vector<char *> Argv = nullTerminated(Command);
   std::vector<char *> Envp = nullTerminated(Environment);
   Pipe FailureReport;
   if (Output.reader() >= 0 && Errors.reader() >= 0 &&
@@ -214,26 +239,47 @@ void Child::enforceLimits() {
   if (!Interactive || !isAsleep(Id))
     Elapsed += Now - LastCheck;
   LastCheck = Now;
+  Usage Used;
+  if (Limits.MemoryBytes || Walls)
+    addUsage(Id, Used);
   if (Limits.Seconds && Elapsed > std::chrono::seconds(Limits.Seconds))
     Result.Ending = ProcessResult::TimeLimit;
-  else if (Limits.MemoryBytes && residentBytes(Id) > Limits.MemoryBytes)
+  else if (Walls && Used.Threads > Sandbox::MostThreads)
+    Result.Ending = ProcessResult::ThreadLimit;
+  else if (Limits.MemoryBytes && Used.ResidentBytes > Limits.MemoryBytes)
     Result.Ending = ProcessResult::MemoryLimit;
+  else if (Walls && Walls->isDiskFull())
+    Result.Ending = ProcessResult::DiskLimit;
 }
 
 ProcessResult Child::watch() {
   constexpr int CheckEveryMilliseconds = 20;
   while (Result.Ending == ProcessResult::Exited && !hasExited()) {
     relayOutput(CheckEveryMilliseconds);
-    enforceLimits();
+    if (Result.Ending == ProcessResult::Exited &&
+        Clock::now() - LastCheck >=
+            std::chrono::milliseconds(CheckEveryMilliseconds))
+      enforceLimits();
   }
   kill(Interactive ? Id : -Id, SIGKILL);
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Id, &Status, 0);
   while (Result.Ending != ProcessResult::OutputLimit && relayOutput(0))
     continue;
-  if (Result.Ending == ProcessResult::Exited && WIFSIGNALED(Status))
+  bool IsSignalled = WIFSIGNALED(Status);
+  Result.Code = IsSignalled ? WTERMSIG(Status) : WEXITSTATUS(Status);
+  if (Walls) {
+    if (int Signal = IsSignalled ? 0 : Walls->signalIn(Result.Code)) {
+      IsSignalled = true;
+      Result.Code = Signal;
+    }
+    if (Result.Ending == ProcessResult::Exited &&
+        ((IsSignalled && Result.Code == SIGXFSZ) || Walls->isDiskFull()))
+      Result.Ending = ProcessResult::DiskLimit;
+    Walls->removeSpecialFiles();
+  }
+  if (Result.Ending == ProcessResult::Exited && IsSignalled)
     Result.Ending = ProcessResult::Signalled;
-  Result.Code = WIFSIGNALED(Status) ? WTERMSIG(Status) : WEXITSTATUS(Status);
   return std::move(Result);
 }
 

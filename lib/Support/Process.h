@@ -4,8 +4,10 @@
 #ifndef GPUPORT_SUPPORT_PROCESS_H
 #define GPUPORT_SUPPORT_PROCESS_H
 
+#include "Support/Sandbox.h"
 #include "llvm/Support/Error.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +17,7 @@ namespace gpuport {
 struct ProcessLimits {
   /// Wall-clock time. Time spent waiting for a person to type does not count.
   unsigned Seconds = 0;
-  /// Resident memory.
+  /// Resident memory, of the process and those that it starts.
   uint64_t MemoryBytes = 0;
   /// Standard output and standard error together.
   uint64_t OutputBytes = 0;
@@ -33,10 +35,20 @@ struct ProcessRequest {
   /// Pass the output on to ours as it comes, instead of collecting it.
   bool ForwardOutput = false;
   ProcessLimits Limits;
+  /// If set, it also sees nothing of our environment.
+  std::optional<Sandbox> Confined;
 };
 
 struct ProcessResult {
-  enum EndingKind { Exited, Signalled, TimeLimit, MemoryLimit, OutputLimit };
+  enum EndingKind {
+    Exited,
+    Signalled,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    DiskLimit,
+    ThreadLimit
+  };
 
   EndingKind Ending = Exited;
   /// The exit status, or the signal's number.

@@ -48,21 +48,6 @@ private:
   std::string Common, Root;
 };
 
-/// The files below \p Root, by the names that the program had for them.
-std::map<std::string, std::string> writtenFiles(StringRef Root,
-                                                StringRef WorkingFolder) {
-  SmallString<256> Working;
-  std::ignore =
-      sys::fs::real_path(WorkingFolder.empty() ? "." : WorkingFolder, Working);
-  std::string Prefix = Working.str().rtrim('/').str() + "/";
-  std::map<std::string, std::string> Files;
-  for (const auto &[Below, Path] : filesBelow(Root)) {
-    std::string Name = "/" + Below;
-    Files[Name.starts_with(Prefix) ? Name.substr(Prefix.size()) : Name] = Path;
-  }
-  return Files;
-}
-
 } // namespace
 
 Expected<Contender> Contender::read(const ProgramPair &Pair,
@@ -173,33 +158,17 @@ Expected<std::optional<Observation>> Contender::buildAndRun() {
 }
 
 Expected<Observation> Contender::run(RunVariant Variant) {
-  std::string Home = Folder.file("run" + Twine(++Runs));
   ProcessRequest Request = {.Arguments = {Folder.file("program")},
                             .WorkingFolder = Pair.WorkingFolder,
-                            .InputFile = joinPath(Home, "input"),
                             .Limits = Options.Limits};
   append_range(Request.Arguments, Options.Arguments);
-  Request.Environment = {
-      formatv("{0}={1}", record::FolderVariable, absolutePath(Home)),
-      formatv("{0}={1}", record::LimitVariable, Options.RecordLimit),
-      formatv("{0}={1}", record::TraceVariable, Variant.TraceFrom),
-      formatv("{0}={1}", record::UnevenClockVariable, int(Variant.UnevenClock)),
-      // malloc then gives zeros, and not whatever each side's runtime left.
-      "GLIBC_TUNABLES=glibc.malloc.perturb=255:glibc.malloc.tcache_count=0"};
-  if (Error E = writeFile(Request.InputFile, Options.Input))
-    return E;
-  Observation Seen = {.DeviceName = gpu().ProductName,
-                      .Executable = Request.Arguments.front(),
-                      .SourcePaths = sourcePaths()};
-  if (Error E = runProgram(std::move(Request)).moveInto(Seen.Run))
-    return E;
-  if (Error E = Recording::read(joinPath(Home, record::RecordName))
-                    .moveInto(Seen.Record))
-    return E;
-  SmallString<256> Root;
-  std::ignore = sys::fs::real_path(joinPath(Home, record::FilesName), Root);
-  Seen.PrivateRoot = Root.str();
-  Seen.Files = writtenFiles(Root, Pair.WorkingFolder);
+  Expected<Observation> Seen = observe(
+      std::move(Request), {Folder.file("run" + Twine(++Runs)), Options.Input,
+                           Options.RecordLimit, Variant});
+  if (Seen) {
+    Seen->DeviceName = gpu().ProductName;
+    Seen->SourcePaths = sourcePaths();
+  }
   return Seen;
 }
 

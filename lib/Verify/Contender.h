@@ -4,16 +4,10 @@
 #define GPUPORT_VERIFY_CONTENDER_H
 
 #include "Support/Files.h"
-#include "Verify/Compare.h"
+#include "Verify/Observe.h"
 #include "Verify/Verify.h"
 
 namespace gpuport {
-
-struct RunVariant {
-  /// The first launch after which buffers are kept. 0 for none.
-  uint64_t TraceFrom = 0;
-  bool UnevenClock = false;
-};
 
 class Contender {
 public:

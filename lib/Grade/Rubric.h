@@ -1,0 +1,30 @@
+// Turns what is known of a submission into points and feedback.
+
+#ifndef GPUPORT_GRADE_RUBRIC_H
+#define GPUPORT_GRADE_RUBRIC_H
+
+#include "Grade/Judge.h"
+#include "Grade/Result.h"
+#include "Grade/Workshop.h"
+
+namespace gpuport {
+
+struct Evidence {
+  WorkReport Built;
+  /// For each target that it was built for, a verdict for each test.
+  std::map<std::string, std::vector<TestVerdict>> Runs;
+};
+
+/// Whether a required or forbidden feature is told from a profile, and not from
+/// the source's words.
+bool isMeasuredFeature(llvm::StringRef Name);
+
+GradeResult applyRubric(const Assignment &Task, const Submission &Answer,
+                        const Evidence &Known);
+
+/// A result with no points, for what never ran.
+GradeResult blankResult(const Assignment &Task, const Student &Who);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,197 @@
+#include "Grade/Submission.h"
+
+#include "Execute/Stage.h"
+#include "Frontend/SourceFile.h"
+#include "Grade/Archive.h"
+#include "Support/Error.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+/// What file managers and editors leave behind.
+bool isLitter(StringRef Path) {
+  return any_of(split(Path, '/'), [](StringRef Part) {
+    return Part == "__MACOSX" ||
+           (Part.starts_with(".") && Part != "." && Part != "..");
+  });
+}
+
+bool isWanted(StringRef Path) {
+  return !isLitter(Path) &&
+         (isArchiveName(Path) || roleOf(Path.lower()) != FileRole::Other);
+}
+
+/// \p Path without anything that could lead out of a folder.
+std::string confine(StringRef Path) {
+  SmallVector<StringRef> Parts(split(Path, '/'));
+  erase_if(Parts, [](StringRef Part) {
+    return Part.empty() || Part == "." || Part == "..";
+  });
+  return join(Parts, "/");
+}
+
+/// Older archives spell accents in Latin-1, or in something near it.
+std::string printableName(StringRef Name) {
+  std::string Text;
+  bool IsUtf8 = json::isUTF8(Name);
+  for (unsigned char C : Name)
+    if (C < ' ' || C == 0x7f)
+      Text += ' ';
+    else if (IsUtf8 || C < 0x80)
+      Text += char(C);
+    else
+      Text += {char(0xc0 | C >> 6), char(0x80 | (C & 0x3f))};
+  return Text;
+}
+
+/// Whose \p Path is by a platform's naming, and their own name for the file.
+std::optional<std::pair<Student, std::string>> ownerOf(StringRef Path) {
+  static const Regex Moodle(
+      "^(.*/)?([^/]+)_([0-9]+)_assignsubmission_(file|onlinetext)[_/]*(.*)$");
+  // Canvas makes the name of letters alone, so it ends at the first id.
+  static const Regex Canvas("^([^_]+(_[^_0-9]+)*)_([0-9]+)_([0-9]{3,})_(.+)$");
+  SmallVector<StringRef> Parts;
+  if (Moodle.match(Path, &Parts))
+    return {{{printableName(Parts[2]), Lms::Moodle, Parts[3].str()},
+             Parts[5].str()}};
+  if (!Canvas.match(sys::path::filename(Path), &Parts))
+    return std::nullopt;
+  StringRef Name = Parts[1];
+  bool IsLate = Name.consume_back_insensitive("_late");
+  // A file that is handed in again becomes "kernel-1.cu".
+  static const Regex Again("-[0-9]+(\\.[^.]+)$");
+  return {{{printableName(Name), Lms::Canvas, Parts[3].str(), IsLate},
+           Again.sub("\\1", Parts[5])}};
+}
+
+Expected<std::vector<NamedFile>> listFiles(StringRef Path,
+                                           ArchiveBudget &Budget) {
+  std::map<std::string, std::string> OnDisk = {
+      {sys::path::filename(Path).str(), Path.str()}};
+  if (sys::fs::is_directory(Path)) {
+    OnDisk = filesBelow(Path);
+  } else if (auto Bytes = MemoryBuffer::getFile(Path, false, false); !Bytes) {
+    return usageError(Bytes.getError().message());
+  } else if (isArchiveName(Path)) {
+    return readArchive((*Bytes)->getBuffer(), Budget, isWanted);
+  }
+  std::vector<NamedFile> Files;
+  for (const auto &[Name, Real] : OnDisk) {
+    uint64_t Size = 0;
+    NamedFile &File = Files.emplace_back(Name);
+    if (isWanted(Name) && !sys::fs::file_size(Real, Size) &&
+        Size <= ArchiveBudget::LargestFile)
+      File.Contents = expectedToOptional(readFile(Real));
+  }
+  return Files;
+}
+
+void addFile(Submission &To, NamedFile File, bool MayUnpack = true) {
+  if (!isWanted(File.Path) || (isArchiveName(File.Path) && !MayUnpack))
+    return;
+  if (!File.Contents) {
+    To.Problem = "'" + File.Path + "' is too large, or cannot be read";
+  } else if (!isArchiveName(File.Path)) {
+    To.Files[confine(File.Path)] = std::move(*File.Contents);
+  } else {
+    // One student's archive must not use up the whole class's room.
+    ArchiveBudget Own = {ArchiveBudget::LargestFile, 10'000};
+    Expected<std::vector<NamedFile>> Inner =
+        readArchive(*File.Contents, Own, isWanted);
+    if (!Inner) {
+      To.Problem =
+          "cannot read '" + File.Path + "': " + toString(Inner.takeError());
+      return;
+    }
+    for (NamedFile &Each : *Inner)
+      addFile(To, std::move(Each), /*MayUnpack=*/false);
+  }
+}
+
+class Collector {
+public:
+  Error add(StringRef Path);
+  std::vector<Submission> take();
+
+private:
+  Submission &alone(StringRef Path);
+
+  std::map<std::pair<std::string, std::string>, Submission> Found;
+};
+
+/// It goes by its file's name or, if that is taken, by its whole path.
+Submission &Collector::alone(StringRef Path) {
+  std::string Whole = absolutePath(Path);
+  std::string Name =
+      printableName(sys::fs::is_directory(Path) ? sys::path::filename(Whole)
+                                                : sys::path::stem(Whole));
+  if (Found.contains({Name, ""}))
+    Name = printableName(Path);
+  Submission &New = Found[{Name, ""}];
+  New.Who.Name = Name;
+  return New;
+}
+
+Error Collector::add(StringRef Path) {
+  if (!sys::fs::exists(Path))
+    return usageError("cannot read '" + Path + "': No such file or directory");
+  ArchiveBudget Budget;
+  Expected<std::vector<NamedFile>> Files = listFiles(Path, Budget);
+  if (!Files) {
+    alone(Path).Problem =
+        ("cannot read '" + Path + "': " + toString(Files.takeError())).str();
+    return Error::success();
+  }
+  erase_if(*Files, [](const NamedFile &File) { return isLitter(File.Path); });
+  // A folder may itself be one student's part of a download.
+  std::string Prefix = sys::fs::is_directory(Path)
+                           ? sys::path::filename(absolutePath(Path)).str() + "/"
+                           : "";
+  Submission *Unowned = nullptr;
+  bool IsDownload = false;
+  for (NamedFile &File : *Files) {
+    if (auto Owner = ownerOf(Prefix + File.Path)) {
+      IsDownload = true;
+      Submission &Theirs = Found[{Owner->first.Name, Owner->first.Id}];
+      Owner->first.IsLate |= Theirs.Who.IsLate;
+      Theirs.Who = Owner->first;
+      addFile(Theirs, {Owner->second, std::move(File.Contents)});
+    } else if (isWanted(File.Path)) {
+      Unowned = Unowned ? Unowned : &alone(Path);
+      addFile(*Unowned, std::move(File));
+    }
+  }
+  if (!Unowned && !IsDownload)
+    alone(Path);
+  return Error::success();
+}
+
+std::vector<Submission> Collector::take() {
+  std::vector<Submission> All;
+  All.reserve(Found.size());
+  for (Submission &Each : make_second_range(Found))
+    All.push_back(std::move(Each));
+  return All;
+}
+
+} // namespace
+
+Expected<std::vector<Submission>>
+collectSubmissions(ArrayRef<std::string> Paths) {
+  Collector All;
+  for (const std::string &Path : Paths)
+    if (Error E = All.add(Path))
+      return E;
+  return All.take();
+}
+
+} // namespace gpuport

@@ -1,0 +1,47 @@
+// Adds two vectors on the GPU. The argument is their length.
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+#define CHECK(call)                                                            \
+  do {                                                                         \
+    cudaError_t status = (call);                                               \
+    if (status != cudaSuccess) {                                               \
+      fprintf(stderr, "line %d: %s\n", __LINE__, cudaGetErrorString(status));  \
+      exit(1);                                                                 \
+    }                                                                          \
+  } while (0)
+
+__global__ void add(const float *a, const float *b, float *c, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    c[i] = a[i] + b[i];
+}
+
+int main(int argc, char **argv) {
+  int n = argc > 1 ? atoi(argv[1]) : 1000;
+  std::vector<float> a(n), b(n), c(n);
+  for (int i = 0; i < n; ++i) {
+    a[i] = 0.5f * (i % 97) + 1;
+    b[i] = i % 13 + 2;
+  }
+
+  size_t bytes = n * sizeof(float);
+  float *deviceA, *deviceB, *deviceC;
+  CHECK(cudaMalloc(&deviceA, bytes));
+  CHECK(cudaMalloc(&deviceB, bytes));
+  CHECK(cudaMalloc(&deviceC, bytes));
+  CHECK(cudaMemcpy(deviceA, a.data(), bytes, cudaMemcpyHostToDevice));
+  CHECK(cudaMemcpy(deviceB, b.data(), bytes, cudaMemcpyHostToDevice));
+  add<<<(n + 255) / 256, 256>>>(deviceA, deviceB, deviceC, n);
+  CHECK(cudaGetLastError());
+  CHECK(cudaMemcpy(c.data(), deviceC, bytes, cudaMemcpyDeviceToHost));
+  CHECK(cudaFree(deviceA));
+  CHECK(cudaFree(deviceB));
+  CHECK(cudaFree(deviceC));
+
+  double sum = 0;
+  for (float value : c)
+    sum += value;
+  printf("first %.1f last %.1f sum %.1f\n", c.front(), c.back(), sum);
+}
