@@ -90,16 +90,14 @@ __global__ void afterFree(float *gone) {
   // CHECK: memory.cu:[[@LINE-1]]:{{.*}} error: {{.*}} writes gone[3], but gone was freed at {{.*}} [use-after-free]
 }
 
-__global__ void crooked(float *v) {
-  *reinterpret_cast<float4 *>(v + 1) = make_float4(1, 2, 3, 4);
-  // CHECK: memory.cu:[[@LINE-1]]:{{.*}} error: {{.*}} writes byte 4 of v as a value that must be aligned to 16 bytes{{.*}} [misaligned]
-}
-
 struct Matrix {
   int width;
   float *elements;
 };
-__global__ void shallowCopy(Matrix m, float *null) {
+// Each of these spoils the context, so this kernel comes last.
+__global__ void fatal(float *v, Matrix m, float *null) {
+  *reinterpret_cast<float4 *>(v + 1) = make_float4(1, 2, 3, 4);
+  // CHECK: memory.cu:[[@LINE-1]]:{{.*}} error: {{.*}} writes byte 4 of v as a value that must be aligned to 16 bytes{{.*}} [misaligned]
   m.elements[0] = 1;
   // CHECK: memory.cu:[[@LINE-1]]:{{.*}} error: {{.*}} which points to the host's memory [host-pointer]
   null[0] = 1;
@@ -119,11 +117,6 @@ int main() {
   float *gone = fresh(4);
   API(Free)(gone);
   afterFree<<<1, 1>>>(gone);
-  crooked<<<1, 1>>>(fresh(8));
-#ifndef __HIP__
-  // On NVIDIA's GPUs that spoils the context.
-  API(DeviceReset)();
-#endif
   static float onHost[4];
-  shallowCopy<<<1, 1>>>({4, onHost}, nullptr);
+  fatal<<<1, 1>>>(fresh(8), {4, onHost}, nullptr);
 }
