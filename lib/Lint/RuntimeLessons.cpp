@@ -47,6 +47,45 @@ buffer after the last launch or copy that uses it.
 +  cudaFree(v);
  }
 )"},
+    {"invalid-free", CheckGroup::Runtime, Severity::Error,
+     "A kernel freed memory twice, or memory that no kernel had allocated.",
+     R"(
+`free` and `delete` in a kernel take only what `malloc` or `new` in a kernel gave, and
+only once. Every thread runs the same statement, so a pointer that a block shares
+needs one thread to free it.
+)",
+     R"(
+ __global__ void scratch() {
+   __shared__ int *v;
+   if (threadIdx.x == 0)
+     v = new int[32];
+   __syncthreads();
+-  delete[] v;
++  if (threadIdx.x == 0)
++    delete[] v;
+ }
+
+ int main() { scratch<<<1, 32>>>(); }
+)"},
+    {"trap", CheckGroup::Runtime, Severity::Warning,
+     "A thread stopped its kernel with a trap.",
+     R"(
+A trap prints nothing: the kernel ends early, and the next call that waits for it
+returns an error. Besides `__trap` and `abort`, the vendors' headers trap when they are
+misused. HIP's `_sync` functions do if the mask is not exactly the active lanes, and a
+grid's `sync` does in CUDA unless the launch was a cooperative one.
+)",
+     R"(
+ __global__ void fill(int n) {
+   if (n < 0)
+     __trap();
+ }
+
+ int main() {
+-  fill<<<1, 32>>>(-1);
++  fill<<<1, 32>>>(32);
+ }
+)"},
     {"misaligned", CheckGroup::Runtime, Severity::Error,
      "A thread accessed a value at an address that is not a multiple of its "
      "size.",

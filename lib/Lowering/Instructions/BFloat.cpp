@@ -53,7 +53,8 @@ Value *promoteBFloat(Instruction &I) {
                           Rounding::Nearest);
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (!isa<BinaryOperator, UnaryOperator, FCmpInst>(I) &&
-      !(Call && isBFloat(Call)))
+      !(Call && isBFloat(Call) &&
+        !Call->getCalledFunction()->isTargetIntrinsic()))
     return nullptr;
   SmallVector<Value *, 3> X(Call ? Call->args() : I.operands());
   for (Value *&Operand : X)

@@ -2,6 +2,7 @@
 
 #include "Runtime/Checks/Checker.h"
 #include "Runtime/Core/DeviceOutput.h"
+#include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Device/Format.h"
 #include "Runtime/Engine/Lanes.h"
@@ -163,7 +164,23 @@ uint64_t __gpuport_printf_string(uint64_t Handle, const char *Text,
   failThread(KernelStatus::AssertionFailed);
 }
 
-[[noreturn]] void __gpuport_trap() { failThread(KernelStatus::Trapped); }
+/// A GPU says nothing, and a program that checks no errors would not either.
+[[noreturn]] void __gpuport_trap() {
+  const abi::Thread &Self = currentThread();
+  const abi::Site *Where = userSite(Self.Where);
+  if (!countRepeat("trap", Where))
+    report({.Check = "trap",
+            .IsError = false,
+            .Where = Where,
+            .Message = describeThread(Self.Index, Self.Group->Index) +
+                       " traps, which ends its kernel",
+            .Help = gpu().Lang == Language::Hip
+                        ? "if this is a _sync function, its mask must be "
+                          "exactly the active lanes"
+                        : "if this is a grid's sync, launch the kernel with "
+                          "cudaLaunchCooperativeKernel"});
+  failThread(KernelStatus::Trapped);
+}
 }
 
 } // namespace gpuport::rt

@@ -22,6 +22,7 @@ __global__ void kernel(int Case) {
   // ASSERT: failures.cu:[[@LINE+2]]: void kernel(int): block: [0,0,0], thread: [1,0,0] Assertion `Case != 1 || threadIdx.x == 0` failed.
   // ASSERT: cudaErrorAssert
   assert(Case != 1 || threadIdx.x == 0);
+  // TRAP: failures.cu:[[@LINE+3]]: warning: thread (0,0,0) of block (0,0,0) traps
   // TRAP: cudaErrorLaunchFailure
   if (Case == 2)
     __trap();
