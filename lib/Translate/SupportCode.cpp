@@ -4,6 +4,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -96,9 +97,11 @@ std::string renderSupport(const std::set<std::string> &Names, bool Guarded) {
     StringRef Text = Piece->Text;
     for (; Text.starts_with("#include"); Text = Text.split('\n').second)
       Includes.insert(Text.split('\n').first);
-    std::string Guard = "GPUPORT_" + supportName(Piece->Names.front());
-    Body += Guarded ? "\n#ifndef " + Guard + "\n#define " + Guard + "\n" : "\n";
-    Body += Text.str() + (Guarded ? "\n#endif\n" : "\n");
+    if (Guarded)
+      Body += formatv("\n#ifndef GPUPORT_{0}\n#define GPUPORT_{0}\n{1}\n#endif\n",
+                      supportName(Piece->Names.front()), Text);
+    else
+      Body += formatv("\n{0}\n", Text);
   }
   return "// Stand-ins that behave as the CUDA originals did.\n" +
          join(Includes, "\n") + (Includes.empty() ? "" : "\n") +

@@ -73,7 +73,7 @@ void port(FilePort &F, const AsmStatement &Statement) {
                       "write it out as string literals, or in C++");
   if (StringRef(*Statement.Template).trim().empty())
     return;
-  std::vector<AsmOperand> Operands;
+  SmallVector<AsmOperand> Operands;
   EditList Before = F.Notes.Edits;
   for (auto [Constraint, Value] : Statement.Operands)
     Operands.push_back(

@@ -6,6 +6,7 @@
 #include "Translate/Rewrites/Rewrites.h"
 #include "Translate/SupportCode.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -150,7 +151,7 @@ private:
   }
 
   /// Hides from \p Support the user's macros that share a name with its words.
-  std::string shielded(std::string Support) const {
+  std::string shielded(const std::string &Support) const {
     NameSet Clashing;
     Tokens Words(Support);
     for (int I : Words.indices())
@@ -158,7 +159,7 @@ private:
         Clashing.emplace(Words[I].Text);
     std::string Before, After;
     for (const std::string &Macro : Clashing) {
-      Before += "#pragma push_macro(\"" + Macro + "\")\n#undef " + Macro + "\n";
+      Before += formatv("#pragma push_macro(\"{0}\")\n#undef {0}\n", Macro);
       After += "#pragma pop_macro(\"" + Macro + "\")\n";
     }
     return Before + Support + After;
