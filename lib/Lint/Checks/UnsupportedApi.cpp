@@ -15,8 +15,11 @@ static void checkApiNames(Context &Ctx) {
         !Used->isCXXClassMember() && !Ctx.Sources.isInSystemMacro(Where) &&
         Ctx.Options.LacksHipCounterpart(nameOf(Used)) &&
         !isVendorSpecific(Where, Ctx.Sources, Ctx.Unit.getLangOpts()))
-      Ctx.report(Where,
-                 formatv("'{0}' has no counterpart in HIP", nameOf(Used)))
+      // Clang writes this call for the chevrons of a launch in device code.
+      Ctx.report(Where, formatv("{0} has no counterpart in HIP",
+                                nameOf(Used) == "cudaLaunchDevice"
+                                    ? "a launch from a kernel"
+                                    : ("'" + nameOf(Used) + "'").str()))
           .help("do without it, or keep it under '#ifdef __NVCC__'");
   };
   for (const FunctionDecl *Function : Ctx.Prog.Code.Functions)
