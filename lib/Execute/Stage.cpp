@@ -245,7 +245,8 @@ std::string Stage::script() const {
   for (const Job &Each : Jobs) {
     if (!Each.Complaint.empty())
       continue;
-    Text += "job " + sideName(Each.Lang) + " " + quoteForShell(Each.Name);
+    Text +=
+        formatv("job {0} {1}", sideName(Each.Lang), quoteForShell(Each.Name));
     for (StringRef Argument : Settings.Arguments)
       Text += " " + quoteForShell(Argument);
     Text += '\n';

@@ -57,7 +57,8 @@ std::string drawBranch(Drawing &Picture, const LaneSample &Sample,
     if (Counts.size() == MostWays)
       break;
     Counts.push_back(std::to_string(Count));
-    Picture.label((Y += Row + 8) + Row / 2, "way " + Twine(Counts.size()));
+    Y += Row + 8;
+    Picture.label(Y + Row / 2, "way " + Twine(Counts.size()));
     drawLanes(Picture, Y, Lanes, [&](int64_t Lane) {
       auto Found = Sample.Values.find(Lane);
       return Found == Sample.Values.end() || Found->second != Way ? "idle"
@@ -65,7 +66,8 @@ std::string drawBranch(Drawing &Picture, const LaneSample &Sample,
                                                                   : "other";
     });
   }
-  Picture.label((Y += Row + 8) + Row / 2, "after");
+  Y += Row + 8;
+  Picture.label(Y + Row / 2, "after");
   drawLanes(Picture, Y, Lanes, [&](int64_t Lane) {
     return Sample.Values.contains(Lane) ? "lane" : "idle";
   });

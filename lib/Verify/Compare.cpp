@@ -43,7 +43,8 @@ Vocabulary vocabularyOf(const Observation &Side) {
   // The vendors, and versions of CUDA, disagree on which a bad launch is.
   for (StringRef Text :
        {"invalid argument", "invalid configuration argument",
-        "cudaErrorInvalidValue", "hipErrorInvalidConfiguration"})
+        "cudaErrorInvalidValue", "cudaErrorInvalidConfiguration",
+        "hipErrorInvalidConfiguration"})
     Add(Text, "a bad launch");
   if (const std::optional<Recording> &Record = Side.Record) {
     for (auto [Text, Meaning] : Record->Wordings)

@@ -125,6 +125,7 @@ bool Contender::isVirtual() const {
 
 std::vector<std::string> Contender::sourcePaths() const {
   std::vector<std::string> Paths;
+  Paths.reserve(Sources.size());
   for (const SourceFile &File : Sources)
     Paths.push_back(File.Path);
   return Paths;

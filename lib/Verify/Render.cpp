@@ -115,6 +115,11 @@ void printTable(raw_ostream &OS, ArrayRef<Verification> Reports) {
   OS << left_justify("program", Width) << left_justify("verdict", VerdictWidth)
      << "compared, or why not\n";
   std::set<std::string> Conditions;
+  auto IsCommon = [&](const std::string &Note) {
+    return all_of(Reports, [&](const Verification &Report) {
+      return is_contained(Report.Found.Notes, Note);
+    });
+  };
   for (const Verification &Report : Reports) {
     bool Agrees = Report.Result == Verdict::Equivalent;
     OS << left_justify(Report.Name, Width);
@@ -125,7 +130,10 @@ void printTable(raw_ostream &OS, ArrayRef<Verification> Reports) {
     for (const std::string &Ignored : Report.Ignored)
       OS.indent(Width + VerdictWidth) << "ignored: " << Ignored << '\n';
     for (const std::string &Note : Report.Found.Notes)
-      OS.indent(Width + VerdictWidth) << "note: " << Note << '\n';
+      if (!IsCommon(Note))
+        OS.indent(Width + VerdictWidth) << "note: " << Note << '\n';
+      else
+        Conditions.insert("for every program: " + Note);
     if (!Report.Cuda.RanOn.empty() && !Report.Hip.RanOn.empty())
       Conditions.insert(
           formatv("CUDA on a {0}, HIP on a {1}; integers exactly, {2}",

@@ -139,11 +139,11 @@ Field surveyField(const Spans &Data, ValueKind Kind, uint64_t Stride,
       }
     }
   uint64_t Below = 0;
-  for (auto [Exponent, Count] : Exponents)
-    if (2 * (Below += Count) >= Ranked) {
+  for (auto [Exponent, Count] : Exponents) {
+    if (2 * Below < Ranked)
       Result.Typical = std::ldexp(1.0, Exponent);
-      break;
-    }
+    Below += Count;
+  }
   return Result;
 }
 
@@ -307,9 +307,9 @@ bool Walk::floatsAgree(const Value &A, const Value &B, uint64_t Offset) {
   // In a long array a few sums cancel to almost nothing, and keep the rounding
   // error of their terms.
   auto HasCancelled = [&] {
-    return Peers.Count >= 32 &&
-           Gap <= Relative * std::min(Peers.Typical, 16.0) &&
-           ++Peers.Cancelled <= Peers.Count / 8;
+    if (Peers.Count < 32 || Gap > Relative * std::min(Peers.Typical, 16.0))
+      return false;
+    return ++Peers.Cancelled <= Peers.Count / 8;
   };
   if (Gap > Floats.Absolute && (IsCount || !(IsClose() || HasCancelled())))
     return false;
@@ -416,9 +416,11 @@ ValueComparison ValueComparer::compare(const Spans &A, const Spans &B,
     uint64_t Count = std::min(InA->Size - AtA, InB->Size - AtB);
     if (Count)
       Steps.compare(InA->slice(AtA, Count), InB->slice(AtB, Count));
-    if ((AtA += Count) == InA->Size)
+    AtA += Count;
+    AtB += Count;
+    if (AtA == InA->Size)
       ++InA, AtA = 0;
-    if ((AtB += Count) == InB->Size)
+    if (AtB == InB->Size)
       ++InB, AtB = 0;
   }
   return std::move(Steps.Result);
