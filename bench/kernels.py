@@ -56,8 +56,7 @@ def measure(command: list[str], sizes: dict[str, int], repeats: int, **environme
     ).stdout
     *rows, (peak,) = (line.split() for line in output.splitlines())
     kernels = {
-        name: Timing(float(wall), float(checksum), int(size))
-        for name, wall, _, checksum, size in rows
+        name: Timing(float(wall), float(checksum), int(size)) for name, wall, _, checksum, size in rows
     }
     return Run(kernels, int(peak))
 

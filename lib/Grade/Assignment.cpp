@@ -263,7 +263,7 @@ void AssignmentReader::readComparison(TableReader &Table) {
   Table.get("ignore_lines", Patterns);
   for (const std::string &Pattern : Patterns) {
     if (std::string Problem; !Regex(Pattern).isValid(Problem))
-      Table.complain("ignore_lines", "'" + Pattern + "': " + Problem);
+      Table.complain("ignore_lines", "'" + Twine(Pattern) + "': " + Problem);
     Task.Tolerances.emplace_back("ignore-lines", Pattern);
   }
   Table.get("output", Task.CompareOutput);

@@ -55,7 +55,7 @@ std::string shellWord(StringRef Word) {
 } // namespace
 
 Batch::Batch(const Assignment &Task, ArrayRef<Submission> Class,
-             std::string Folder)
+             StringRef Folder)
     : Task(Task), Class(Class) {
   SHA256 Common = fingerprint(Task);
   for (const Submission &Answer : Class) {

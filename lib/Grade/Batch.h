@@ -14,7 +14,7 @@ class Batch {
 public:
   /// Results are kept in \p Folder.
   Batch(const Assignment &Task, llvm::ArrayRef<Submission> Class,
-        std::string Folder);
+        llvm::StringRef Folder);
 
   /// Those of \p Class with no stored result, by index.
   std::vector<size_t> pending() const;

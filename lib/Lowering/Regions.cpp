@@ -69,7 +69,8 @@ private:
   bool isWithin(Value *V, int &Budget) const {
     if (!isCheap(V))
       return Uniformity.isUniform(V) || isa<AllocaInst>(V);
-    return --Budget >= 0 &&
+    --Budget;
+    return Budget >= 0 &&
            all_of(cast<Instruction>(V)->operands(),
                   [&](Value *Operand) { return isWithin(Operand, Budget); });
   }

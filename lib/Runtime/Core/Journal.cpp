@@ -46,7 +46,8 @@ struct Reported {
   /// Recursive, because a crash is reported from wherever it happens.
   std::recursive_mutex Lock;
   /// By line, severity, check and file.
-  std::map<std::tuple<uint32_t, bool, std::string_view, std::string_view>, Tally>
+  std::map<std::tuple<uint32_t, bool, std::string_view, std::string_view>,
+           Tally>
       Tallies;
 };
 
@@ -131,7 +132,8 @@ void report(const Finding &F) {
   std::scoped_lock Lock(All.Lock);
   if (countRepeat(F.Check, F.Where, F.IsError))
     return;
-  All.Tallies.emplace(keyOf(F.Check, F.Where, F.IsError), Tally{All.Tallies.size()});
+  All.Tallies.emplace(keyOf(F.Check, F.Where, F.IsError),
+                      Tally{All.Tallies.size()});
   if (journalFile() < 0)
     return print(F);
   JsonObject Record;

@@ -51,7 +51,7 @@ struct Finding {
 /// Counts one more finding of \p Check at that line, if one has been reported.
 /// It spares a hot path from wording the same fault again.
 bool countRepeat(const char *Check, const abi::Site *Where,
- bool IsError = true);
+                 bool IsError = true);
 
 /// Reports \p F. Later findings of its check at its line only add to its count.
 void report(const Finding &F);

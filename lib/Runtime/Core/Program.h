@@ -10,8 +10,8 @@
 
 namespace gpuport::rt {
 
-/// Has \p Start called once the program's mode is known, before it does anything.
-/// Returns true, so as to initialise a static variable.
+/// Has \p Start called once the program's mode is known, before it does
+/// anything. Returns true, so as to initialise a static variable.
 bool atProgramStart(void (*Start)());
 
 /// The GPU that the program was built for.
