@@ -1,5 +1,5 @@
 // CUdeviceptr is an integer and hipDeviceptr_t a void pointer, so arithmetic on
-// one goes through char *.
+// one goes through char *, and an integer assigned to one is cast.
 
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
@@ -23,6 +23,11 @@ bool isDevicePointer(const Expr &Value) {
 
 void portDevicePointers(AstUnit &U) {
   for (auto [Operation, Function] : U.all<BinaryOperator>()) {
+    const Expr *Right = Operation->getRHS()->IgnoreParenImpCasts();
+    if (Operation->getOpcode() == BO_Assign &&
+        isDevicePointer(*Operation->getLHS()) && !isDevicePointer(*Right) &&
+        !isa<IntegerLiteral, BinaryOperator>(Right))
+      U.wrap(*Operation->getRHS(), "(hipDeviceptr_t)(", ")");
     bool Assigns = Operation->getOpcode() == BO_AddAssign ||
                    Operation->getOpcode() == BO_SubAssign;
     if (!Assigns && !Operation->isAdditiveOp())

@@ -25,6 +25,7 @@ public:
   void write() {
     std::string Support = supportCode();
     bool WantsRuntime = !Support.empty() || !F.Notes.OpeningLines.empty() ||
+                        includesInterop() ||
                         (F.Notes.NeedsRuntime && usesCuda());
     unsigned Top = topOffset();
     int End = endOfSystemIncludes();
@@ -101,6 +102,11 @@ private:
       if (Hip != ApiName::Dropped)
         return Hip == RuntimeHeader && Line->Span.First < End;
     return false;
+  }
+
+  /// Unlike CUDA's, HIP's OpenGL header does not include the runtime's.
+  bool includesInterop() const {
+    return is_contained(make_second_range(F.Includes), "hip/hip_gl_interop.h");
   }
 
   bool usesCuda() const {
