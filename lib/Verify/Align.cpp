@@ -22,6 +22,7 @@ std::vector<Stretch> align(ArrayRef<StringRef> Left, ArrayRef<StringRef> Right,
       [&](size_t L, size_t R) { Common.emplace_back(L, R); });
   sort(Common);
   std::vector<Stretch> Stretches;
+  Stretches.reserve(Common.size());
   size_t NextLeft = 0, NextRight = 0;
   for (auto [L, R] : Common)
     Stretches.push_back({std::exchange(NextLeft, L + 1), L,

@@ -26,7 +26,7 @@ json::Object VerifyRequest::save(const Pairing &Pairs) const {
     Flags.push_back(jsonText(
         Flag.consume_front("-I") ? "-I" + absolutePath(Flag) : Flag.str()));
   for (const auto &[Name, Value] : Options.Rules)
-    Rules.push_back(jsonText(Name + "=" + Value));
+    Rules.push_back(jsonText(join_items("=", Name, Value)));
   return json::Object{
       {"command", "verify"},
       {"cuda", Absolute(Cuda)},
