@@ -98,8 +98,9 @@ std::string renderSupport(const std::set<std::string> &Names, bool Guarded) {
     for (; Text.starts_with("#include"); Text = Text.split('\n').second)
       Includes.insert(Text.split('\n').first);
     if (Guarded)
-      Body += formatv("\n#ifndef GPUPORT_{0}\n#define GPUPORT_{0}\n{1}\n#endif\n",
-                      supportName(Piece->Names.front()), Text);
+      Body +=
+          formatv("\n#ifndef GPUPORT_{0}\n#define GPUPORT_{0}\n{1}\n#endif\n",
+                  supportName(Piece->Names.front()), Text);
     else
       Body += formatv("\n{0}\n", Text);
   }
