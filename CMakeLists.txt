@@ -14,14 +14,13 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang REQUIRED CONFIG HINTS "${LLVM_INSTALL_PREFIX}")
 find_package(Threads REQUIRED)
 
+include(cmake/Sanitizers.cmake)
 include(cmake/Libraries.cmake)
 
 # A library may depend only on those before it.
 foreach(library Target Runtime Support Report Frontend Analysis Lint Translate
                 Lowering Execute Verify Html Grade)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/lib/${library}/CMakeLists.txt")
-    add_subdirectory(lib/${library})
-  endif()
+  add_subdirectory(lib/${library})
 endforeach()
 add_subdirectory(tools/gpuport)
 add_subdirectory(tools/api-map)

@@ -13,7 +13,8 @@ target_compile_options(gpuportOptions INTERFACE
 
 # The time of code that drives LLVM is spent inside LLVM, so it is compiled for
 # build speed. Its assertions stay on.
-set(GPUPORT_LLVM_FLAGS -O1 -UNDEBUG -fPIE -isystem "${LLVM_INCLUDE_DIR}")
+set(GPUPORT_LLVM_FLAGS -O1 -UNDEBUG -fPIE -isystem "${LLVM_INCLUDE_DIR}"
+    ${GPUPORT_SANITIZER_FLAGS})
 
 # Precompiles cmake/pch/NAME.h and sets GPUPORT_PCH_<NAME> to the result. The
 # path depends on the header, flags and compiler, and not on the checkout.
@@ -58,6 +59,7 @@ function(gpuport_use_llvm target pch)
       "SHELL:-Xclang -include-pch -Xclang '${GPUPORT_PCH_${pch}}'")
   endif()
   target_link_libraries(${target} PUBLIC gpuportOptions LLVM)
+  target_link_options(${target} PUBLIC ${GPUPORT_SANITIZER_FLAGS} ${GPUPORT_SANITIZER_DEFAULTS})
 endfunction()
 
 # gpuport_library(NAME PCH Basic|Ast|Ir [DEPENDS library...])

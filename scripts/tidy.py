@@ -12,13 +12,17 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 QUOTED_INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
+PRECOMPILED = re.compile(r'-Xclang -include-pch -Xclang ("[^"]*"|\S+)')
 
 
 def compile_commands() -> dict[Path, list[str]]:
-    """The flags of each file that the build compiles."""
+    """The flags of each file that the build compiles, but for its precompiled header.
+
+    clang-tidy would load all of that, which takes longer than parsing what the file includes.
+    """
     commands = {}
     for entry in json.loads(Path("build/compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
+        words = shlex.split(PRECOMPILED.sub("", entry["command"]))
         commands[Path(os.path.relpath(entry["file"]))] = words[1 : words.index("-o")]
     return commands
 

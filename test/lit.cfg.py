@@ -30,5 +30,10 @@ config.substitutions.append(("%{portable}", f"-I{project / 'test/Inputs'}"))
 config.substitutions.insert(0, ("%{as-hip}", "echo '#include \"%s\"' > %t.hip"))
 config.substitutions.append(("%{build}", str(build)))
 
+if config.sanitizer:
+    config.available_features.add("sanitizer")
+    for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
+        config.environment[name] = f"log_path={build}/reports/report"
+
 if lit_config.params.get("slow"):
     config.available_features.add("slow")

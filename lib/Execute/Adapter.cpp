@@ -1,7 +1,6 @@
 #include "Execute/Adapter.h"
 
 #include "Support/Error.h"
-#include "Support/Files.h"
 #include "Support/Paths.h"
 #include "Support/Process.h"
 #include "llvm/ADT/StringExtras.h"
@@ -41,6 +40,7 @@ std::vector<std::string> command(const Sdk &Kit, ArrayRef<std::string> Files) {
   std::vector<std::string> Arguments = {
       llvmToolPath("clang++"), "-std=c++20", "-O1",       "-fPIC", "-w",
       "-ffp-contract=off",     "-I",         sourceRoot()};
+  append_range(Arguments, sanitizerFlags());
   if (IsHip)
     Arguments.push_back("-D__HIP_PLATFORM_AMD__");
   // A system folder must keep its place in the search.
@@ -61,6 +61,7 @@ std::vector<std::string> command(const Sdk &Kit, ArrayRef<std::string> Files) {
 /// gpuport is. Installing a library's headers changes their folder's time.
 Expected<std::string> fingerprint(const Sdk &Kit, ArrayRef<std::string> Files) {
   SHA1 Hash;
+  Hash.update(GPUPORT_SANITIZER_FLAGS);
   for (const std::string &File : Files) {
     Expected<std::string> Text = readFile(File);
     if (!Text)
@@ -85,13 +86,8 @@ bool mentionsLibrary(StringRef Errors) {
          Errors.contains_insensitive("rand");
 }
 
-/// Processes that race to make \p Object each write the same, whole file.
 Error compileAdapter(const Sdk &Kit, ArrayRef<std::string> Files,
-                     StringRef Object) {
-  Expected<TemporaryFolder> Scratch = TemporaryFolder::create();
-  if (!Scratch)
-    return Scratch.takeError();
-  std::string Output = Scratch->file("adapter.o");
+                     const std::string &Output) {
   ProcessRequest Request{.Arguments = command(Kit, Files)};
   Request.Arguments.push_back("-o" + Output);
   Expected<ProcessResult> Result = runProcess(Request);
@@ -109,13 +105,19 @@ Error compileAdapter(const Sdk &Kit, ArrayRef<std::string> Files,
                           languageName(Kit.Lang) + " SDK in '" + Kit.Root +
                           "':\n" + Result->Errors,
                       "use CUDA 12 or 13, and ROCm 6");
-  Expected<std::string> Code = readFile(Output);
-  return Code ? writeFile(Object, *Code) : Code.takeError();
+  return Error::success();
 }
 
 } // namespace
 
-Expected<std::vector<std::string>> adapterObjects(const Sdk &Kit) {
+std::vector<std::string> sanitizerFlags() {
+  SmallVector<StringRef> Flags;
+  SplitString(GPUPORT_SANITIZER_FLAGS, Flags);
+  return {Flags.begin(), Flags.end()};
+}
+
+Expected<std::string> adapterObject(const Sdk &Kit,
+                                    const TemporaryFolder &Scratch) {
   Expected<std::vector<std::string>> Files = shippedFiles();
   if (!Files)
     return Files.takeError();
@@ -127,10 +129,15 @@ Expected<std::vector<std::string>> adapterObjects(const Sdk &Kit) {
   // Threads that need the same adapter wait for the first to compile it.
   static std::mutex CudaLock, HipLock;
   std::scoped_lock Only(Kit.Lang == Language::Cuda ? CudaLock : HipLock);
-  if (!sys::fs::exists(Object))
-    if (Error Problem = compileAdapter(Kit, *Files, Object))
-      return Problem;
-  return std::vector{Object};
+  if (sys::fs::exists(Object))
+    return Object;
+  std::string Fresh = Scratch.file("adapter.o");
+  if (Error Problem = compileAdapter(Kit, *Files, Fresh))
+    return Problem;
+  // Processes that race to get here each write the same, whole file.
+  Expected<std::string> Code = readFile(Fresh);
+  consumeError(Code ? writeFile(Object, *Code) : Code.takeError());
+  return Fresh;
 }
 
 } // namespace gpuport

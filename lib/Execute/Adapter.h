@@ -5,11 +5,18 @@
 #define GPUPORT_EXECUTE_ADAPTER_H
 
 #include "Frontend/Sdk.h"
+#include "Support/Files.h"
 
 namespace gpuport {
 
-/// The object files that implement \p Kit's API, compiled now if not cached.
-llvm::Expected<std::vector<std::string>> adapterObjects(const Sdk &Kit);
+/// The object file that implements \p Kit's API, compiled now if not cached. It
+/// stays in \p Scratch if the cache cannot be written.
+llvm::Expected<std::string> adapterObject(const Sdk &Kit,
+                                          const TemporaryFolder &Scratch);
+
+/// What compiling and linking against the runtime takes, if that was built with
+/// a sanitizer.
+std::vector<std::string> sanitizerFlags();
 
 } // namespace gpuport
 

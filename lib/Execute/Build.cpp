@@ -1,6 +1,7 @@
 #include "Execute/Build.h"
 
 #include "Execute/Adapter.h"
+#include "Execute/Blame.h"
 #include "Execute/Emit.h"
 #include "Execute/HardwareCheck.h"
 #include "Frontend/Dialect.h"
@@ -8,7 +9,6 @@
 #include "Support/Files.h"
 #include "Support/Paths.h"
 #include "Support/Process.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -18,12 +18,6 @@ using namespace llvm;
 
 namespace gpuport {
 namespace {
-
-Expected<Sdk> sdkFor(const BuildOptions &Options) {
-  const CompileOptions &How = Options.Compile;
-  Language Lang = How.Gpu->Lang;
-  return findSdk(Lang, Lang == Language::Cuda ? How.CudaPath : How.RocmPath);
-}
 
 LoweringOptions loweringOptions(const BuildOptions &Options, const Sdk &Kit) {
   LoweringOptions How = {
@@ -46,47 +40,6 @@ LoweringOptions loweringOptions(const BuildOptions &Options, const Sdk &Kit) {
   return How;
 }
 
-/// Code that the GPU could not hold is a finding; other errors are errors.
-Expected<BuildResult> judgeLoweringError(Error E, const SourceFile &File) {
-  Failure Why = toFailure(std::move(E));
-  if (Why.Code == ExitCode::Usage)
-    return usageError(Why.Message, Why.Help);
-  return BuildResult{
-      Why.Code,
-      {{Why.Code == ExitCode::Problem ? "compile-error" : "unsupported",
-        Severity::Error,
-        {File.Path},
-        Why.Message,
-        Why.Help}}};
-}
-
-BuildResult judgeLinkErrors(StringRef Output) {
-  BuildResult Result = {ExitCode::Problem, {}};
-  for (StringRef Line : split(Output, '\n')) {
-    StringRef Message = Line.split("error: ").second;
-    if (Message.empty() || Message.starts_with("linker command failed"))
-      continue;
-    auto [Before, DeviceSymbol] = Message.split("__device_");
-    Finding F = {"link-error", Severity::Error, {}, Message.str()};
-    if (!DeviceSymbol.empty())
-      F.Message = (Before + demangle(DeviceSymbol) + ", in device code").str();
-    if (Message.starts_with("undefined"))
-      F.Help = "name every source file and library of the program";
-    // The runtime's or a vendor's own symbols are ours to provide.
-    if (Message.contains("symbol: __gpuport") ||
-        Message.contains("symbol: __cu") || Message.contains("symbol: __hip"))
-      Result.Status = ExitCode::CannotTell;
-    Result.Findings.push_back(std::move(F));
-  }
-  if (Result.Findings.empty())
-    return {ExitCode::CannotTell,
-            {{"link-error",
-              Severity::Error,
-              {},
-              ("linking failed: " + Output).str()}}};
-  return Result;
-}
-
 } // namespace
 
 Expected<BuildResult> compileObject(const SourceFile &Original,
@@ -94,7 +47,7 @@ Expected<BuildResult> compileObject(const SourceFile &Original,
                                     StringRef ObjectPath) {
   SourceFile File = Original;
   File.Lang = Options.Compile.Gpu->Lang;
-  Expected<Sdk> Kit = sdkFor(Options);
+  Expected<Sdk> Kit = Options.Compile.sdk(Options.Compile.Gpu->Lang);
   if (!Kit)
     return Kit.takeError();
 
@@ -109,7 +62,7 @@ Expected<BuildResult> compileObject(const SourceFile &Original,
                       .moveInto(Device))
       return E;
   if (!Errors.empty())
-    return judgeCompileErrors(File, std::move(Errors), Options, *Kit);
+    return judgeCompileErrors(File, std::move(Errors), Options.Compile);
 
   if (Options.CompileForHardware && Device) {
     Expected<BuildResult> Real =
@@ -129,10 +82,13 @@ Expected<BuildResult> compileObject(const SourceFile &Original,
 Expected<BuildResult> linkProgram(ArrayRef<std::string> Objects,
                                   const BuildOptions &Options,
                                   StringRef ExecutablePath) {
-  Expected<Sdk> Kit = sdkFor(Options);
+  Expected<Sdk> Kit = Options.Compile.sdk(Options.Compile.Gpu->Lang);
   if (!Kit)
     return Kit.takeError();
-  Expected<std::vector<std::string>> Adapter = adapterObjects(*Kit);
+  Expected<TemporaryFolder> Scratch = TemporaryFolder::create();
+  if (!Scratch)
+    return Scratch.takeError();
+  Expected<std::string> Adapter = adapterObject(*Kit, *Scratch);
   if (!Adapter)
     return Adapter.takeError();
 
@@ -140,8 +96,8 @@ Expected<BuildResult> linkProgram(ArrayRef<std::string> Objects,
   ProcessRequest Link = {.Arguments = {llvmToolPath("clang++"), "-fuse-ld=lld",
                                        "-pthread", "-o", ExecutablePath.str()}};
   append_range(Link.Arguments, Objects);
-  append_range(Link.Arguments, *Adapter);
-  append_values(Link.Arguments, resourcePath("libgpuport-runtime.so"),
+  append_range(Link.Arguments, sanitizerFlags());
+  append_values(Link.Arguments, *Adapter, resourcePath("libgpuport-runtime.so"),
                 "-Xlinker", "-rpath", "-Xlinker", resourcePath(""));
   append_range(Link.Arguments, Options.LinkFlags);
   Expected<ProcessResult> Result = runProcess(Link);

@@ -1,5 +1,6 @@
 #include "Execute/CompilerDriver.h"
 
+#include "Execute/Hardware.h"
 #include "Frontend/Dependencies.h"
 #include "Support/Files.h"
 #include "Support/Paths.h"
@@ -55,11 +56,13 @@ bool holdsHip(const std::string &Binary) {
 const Target &chooseTarget(const CompilerCommand &Command, const Inputs &Files,
                            std::optional<Language> Lang) {
   for (StringRef Architecture : Command.Architectures) {
-    // From gfx10 on, which have four digits, AMD's GPUs have 32 lanes.
-    unsigned Lanes = Architecture.size() > StringRef("gfx942").size() ? 32 : 64;
+    for (const Target &Gpu : allTargets())
+      if (Architecture == Gpu.Architecture &&
+          Gpu.Lang == Lang.value_or(Gpu.Lang))
+        return Gpu;
     for (const Target &Gpu : allTargets())
       if (Architecture.starts_with("gfx") && Gpu.Lang == Language::Hip &&
-          Gpu.WarpSize == Lanes)
+          Gpu.WarpSize == wavefrontSize(Architecture))
         return Gpu;
   }
   if (Lang)

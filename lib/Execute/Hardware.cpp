@@ -6,8 +6,8 @@
 #include "Support/Process.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 
@@ -31,19 +31,11 @@ std::string folderWith(StringRef Name, ArrayRef<std::string> Folders) {
   return Found == Folders.end() ? "" : *Found;
 }
 
-std::string findCompiler(StringRef Name, StringRef Root) {
-  std::string Own = joinPath(Root, "bin/" + Name);
-  if (sys::fs::can_execute(Own))
-    return Own;
-  ErrorOr<std::string> OnPath = sys::findProgramByName(Name);
-  return OnPath ? *OnPath : "";
-}
-
 Expected<Toolchain> nvcc(StringRef ChosenRoot, const Placement &Where) {
   std::string Root = ChosenRoot.str();
   if (Root.empty())
     Root = expectedToOptional(findSdk(Language::Cuda)).value_or(Sdk()).Root;
-  std::string Compiler = findCompiler("nvcc", Root);
+  std::string Compiler = findNvcc(Root);
   if (Compiler.empty())
     return usageError(
         "building for an NVIDIA GPU needs nvcc, and none was found",
@@ -101,13 +93,14 @@ Expected<Toolchain> hipOnAmd(const CompileOptions &Options,
     return usageError("building for an AMD GPU needs hipcc or libamdhip64.so, "
                       "and neither was found",
                       "install ROCm" + SetUpHelp);
-  StringRef Lanes = StringRef(Architecture).starts_with("gfx9") ? "64" : "32";
-  return Toolchain{{llvmToolPath("clang++"), "-x", "hip", Offload,
-                    "--rocm-path=" + Kit->Root,
-                    "--rocm-device-lib-path=" + Kit->DeviceLibraries,
-                    ("-D__AMDGCN_WAVEFRONT_SIZE=" + Lanes).str(), "-no-hip-rt"},
-                   {"-L" + Libraries, "-Wl,-rpath," + Libraries,
-                    "-Wl,--allow-shlib-undefined", "-lamdhip64"}};
+  return Toolchain{
+      {llvmToolPath("clang++"), "-x", "hip", Offload,
+       "--rocm-path=" + Kit->Root,
+       "--rocm-device-lib-path=" + Kit->DeviceLibraries,
+       "-D__AMDGCN_WAVEFRONT_SIZE=" + utostr(wavefrontSize(Architecture)),
+       "-no-hip-rt"},
+      {"-L" + Libraries, "-Wl,-rpath," + Libraries,
+       "-Wl,--allow-shlib-undefined", "-lamdhip64"}};
 }
 
 /// The first error in \p Log, which nvcc places as a.cu(3) and Clang as a.cu:3.
@@ -129,6 +122,11 @@ Finding firstError(StringRef Compiler, StringRef Log) {
 }
 
 } // namespace
+
+unsigned wavefrontSize(StringRef Architecture) {
+  AMDGPU::GPUKind Kind = AMDGPU::parseArchAMDGCN(Architecture.split(':').first);
+  return AMDGPU::getArchAttrAMDGCN(Kind) & AMDGPU::FEATURE_WAVE32 ? 32 : 64;
+}
 
 Expected<BuildResult> buildForHardware(ArrayRef<SourceFile> Files,
                                        const BuildOptions &Options,
@@ -156,6 +154,9 @@ Expected<BuildResult> buildForHardware(ArrayRef<SourceFile> Files,
     Arguments.emplace_back(ForAmd ? "-fgpu-rdc" : "-rdc=true");
   append_range(Arguments, Compile.Flags);
   for (const SourceFile &File : Files)
+    if (std::optional<std::string> Folder = courseHeadersFor(File, Compile))
+      Arguments.push_back("-I" + *Folder);
+  for (const SourceFile &File : Files)
     Arguments.push_back(StringRef(File.Path).starts_with("-") ? "./" + File.Path
                                                               : File.Path);
   append_range(Arguments, Options.LinkFlags);
@@ -166,7 +167,8 @@ Expected<BuildResult> buildForHardware(ArrayRef<SourceFile> Files,
   if (Compiler->succeeded())
     return BuildResult();
   return BuildResult{
-      ExitCode::Problem,
+      Compiler->Ending == ProcessResult::Exited ? ExitCode::Problem
+                                                : ExitCode::CannotTell,
       {firstError(Arguments.front(), Compiler->Errors + Compiler->Output)}};
 }
 

@@ -24,34 +24,6 @@ std::string firstError(StringRef Output) {
   return Output.split('\n').first.str();
 }
 
-Finding gap(const SourceFile &File, const Twine &Why) {
-  return {"unsupported",
-          Severity::Error,
-          {File.Path},
-          ("gpuport cannot compile this file, " + Why).str(),
-          "this is a gap of gpuport, and says nothing of the program"};
-}
-
-/// Nothing if there is no nvcc to ask.
-std::optional<bool> nvccAccepts(const SourceFile &File,
-                                const BuildOptions &Options, const Sdk &Kit) {
-  ProcessRequest Request = {
-      .Arguments = {joinPath(Kit.Root, "bin/nvcc"), "-w", "-x", "cu",
-                    "--extended-lambda", "--expt-relaxed-constexpr",
-                    std::string("-arch=") + Options.Compile.Gpu->Architecture,
-                    "-rdc=true", "-c", absolutePath(File.Path), "-o",
-                    "/dev/null"},
-      .Limits = CompilerLimits};
-  if (!sys::fs::can_execute(Request.Arguments.front()))
-    return std::nullopt;
-  for (StringRef Flag : Options.Compile.Flags)
-    if (Flag.size() > 2 && (Flag.starts_with("-I") || Flag.starts_with("-D") ||
-                            Flag.starts_with("-std=c++")))
-      Request.Arguments.push_back(Flag.str());
-  std::optional<ProcessResult> Result = expectedToOptional(runProcess(Request));
-  return Result ? std::optional(Result->succeeded()) : std::nullopt;
-}
-
 } // namespace
 
 Expected<BuildResult> compileForHardware(const Module &Device,
@@ -91,7 +63,8 @@ Expected<BuildResult> compileForHardware(const Module &Device,
     if (Result->succeeded())
       continue;
     // For AMD this is the vendor's own back end. For NVIDIA it only stands in.
-    bool IsFinal = !IsCuda && Result->Ending == ProcessResult::Exited;
+    bool IsFinal =
+        !IsCuda && Result->Ending == ProcessResult::Exited && Result->Code == 1;
     return BuildResult{
         IsFinal ? ExitCode::Problem : ExitCode::CannotTell,
         {{IsFinal ? "compile-error" : "unsupported",
@@ -101,23 +74,6 @@ Expected<BuildResult> compileForHardware(const Module &Device,
               Gpu.Architecture + ": " + firstError(Result->Errors)}}};
   }
   return BuildResult();
-}
-
-BuildResult judgeCompileErrors(const SourceFile &File,
-                               std::vector<Finding> Errors,
-                               const BuildOptions &Options, const Sdk &Kit) {
-  // HIP's compiler is Clang, so its errors are the program's.
-  if (File.Lang == Language::Hip)
-    return {ExitCode::Problem, std::move(Errors)};
-  std::optional<bool> Accepted = nvccAccepts(File, Options, Kit);
-  bool IsInSdk = any_of(Kit.IncludeFolders, [&](const std::string &Folder) {
-    return StringRef(Errors.front().Where.File).starts_with(Folder);
-  });
-  if (!Accepted.value_or(IsInSdk))
-    return {ExitCode::Problem, std::move(Errors)};
-  Errors.push_back(gap(File, Accepted ? "although nvcc can"
-                                      : "for an error inside CUDA's headers"));
-  return {ExitCode::CannotTell, std::move(Errors)};
 }
 
 } // namespace gpuport

@@ -1,5 +1,5 @@
-// Asks the real compilers what the virtual GPU cannot know: whether device code
-// compiles for the hardware, and whether nvcc takes what Clang does not.
+// Asks the real back ends what the virtual GPU cannot know: whether device code
+// compiles for the hardware.
 
 #ifndef GPUPORT_EXECUTE_HARDWARECHECK_H
 #define GPUPORT_EXECUTE_HARDWARECHECK_H
@@ -18,11 +18,6 @@ namespace gpuport {
 llvm::Expected<BuildResult> compileForHardware(const llvm::Module &Device,
                                                const Target &Gpu,
                                                const Sdk &Kit);
-
-/// Whose failure it is that Clang found \p Errors in \p File.
-BuildResult judgeCompileErrors(const SourceFile &File,
-                               std::vector<Finding> Errors,
-                               const BuildOptions &Options, const Sdk &Kit);
 
 } // namespace gpuport
 

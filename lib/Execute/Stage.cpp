@@ -2,12 +2,11 @@
 
 #include "Report/Json.h"
 #include "Support/Files.h"
+#include "Support/Words.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/StringSaver.h"
 
 #include <csignal>
 #include <filesystem>
@@ -46,7 +45,7 @@ job() {
     return
   fi
   cp -R data "results/$program/files" || exit 2
-  (cd "results/$program/files" && exec timeout -k 5 "$seconds" "$stage/$program/program" "$@") \
+  (cd "results/$program/files" && exec timeout --foreground -k 5 "$seconds" "$stage/$program/program" "$@") \
     <input >"results/$program/output" 2>"results/$program/errors"
   status=$?
   echo "$status" >"results/$program/status"
@@ -71,13 +70,6 @@ int main() {{
 
 std::string sideName(Language Lang) {
   return StringRef(languageName(Lang)).lower();
-}
-
-std::string quoteForShell(StringRef Word) {
-  std::string Quoted = "'";
-  for (char C : Word)
-    Quoted += C == '\'' ? "'\\''" : std::string(1, C);
-  return Quoted + "'";
 }
 
 Error fileError(const Twine &Doing, std::error_code Problem) {
@@ -136,22 +128,6 @@ RunResult judgeStatus(int Status) {
 
 } // namespace
 
-std::map<std::string, std::string> filesBelow(StringRef Folder) {
-  std::map<std::string, std::string> Files;
-  std::error_code Problem;
-  for (sys::fs::recursive_directory_iterator
-           Entry(Folder, Problem, /*follow_symlinks=*/false),
-       End;
-       !Problem && Entry != End; Entry.increment(Problem))
-    if (ErrorOr<sys::fs::basic_file_status> Status = Entry->status();
-        Status && is_regular_file(*Status))
-      Files[StringRef(Entry->path())
-                .drop_front(Folder.size())
-                .ltrim('/')
-                .str()] = Entry->path();
-  return Files;
-}
-
 Stage::Stage(StringRef Folder, StageSettings Settings)
     : Folder(absolutePath(Folder)), Settings(std::move(Settings)) {}
 
@@ -163,8 +139,7 @@ Error Stage::copyData() const {
     if (Name.is_absolute() || *Name.begin() == "..")
       Name =
           Name.has_filename() ? Name.filename() : Name.parent_path().filename();
-    if (StringRef(Folder + "/")
-            .starts_with(StringRef(absolutePath(Path)).rtrim('/').str() + "/"))
+    if (isWithin(Folder, absolutePath(Path)))
       return usageError("the data folder '" + Path + "' holds the stage itself",
                         "name the files in it instead");
     fs::path Copy = fs::path(Folder) / "data" / Name;
@@ -317,11 +292,7 @@ Expected<std::unique_ptr<Stage>> Stage::open(StringRef Folder) {
 }
 
 Error Stage::run(StringRef Launcher) const {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Launcher, Saver, Words);
-  ProcessRequest Request = {.Arguments = {Words.begin(), Words.end()}};
+  ProcessRequest Request = {.Arguments = splitLikeShell(Launcher)};
   append_values(Request.Arguments, "/bin/sh", joinPath(Folder, "run.sh"));
   std::string &Program = Request.Arguments.front();
   ErrorOr<std::string> Path = sys::findProgramByName(Program);

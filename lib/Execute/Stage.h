@@ -79,10 +79,6 @@ private:
   std::vector<Job> Jobs;
 };
 
-/// The regular files below \p Folder, by their paths from it. Links are
-/// skipped.
-std::map<std::string, std::string> filesBelow(llvm::StringRef Folder);
-
 } // namespace gpuport
 
 #endif

@@ -4,6 +4,7 @@
 #ifndef GPUPORT_FRONTEND_COMPILE_H
 #define GPUPORT_FRONTEND_COMPILE_H
 
+#include "Frontend/Sdk.h"
 #include "Frontend/SourceFile.h"
 #include "Report/Finding.h"
 
@@ -26,6 +27,10 @@ struct CompileOptions {
   std::string CudaPath, RocmPath;
   /// Arguments for Clang's driver, such as -I, -D and -std. They come last.
   std::vector<std::string> Flags;
+
+  llvm::Expected<Sdk> sdk(Language Lang) const {
+    return findSdk(Lang, Lang == Language::Cuda ? CudaPath : RocmPath);
+  }
 };
 
 struct Diagnostics {
@@ -44,6 +49,11 @@ struct Diagnostics {
 llvm::Expected<Diagnostics> compile(const SourceFile &File, Side Half,
                                     const CompileOptions &Options,
                                     clang::FrontendAction &Action);
+
+/// The folder of the headers that courses' templates include, such as wb.h, if
+/// \p File may need one. It would tie cached headers to this installation.
+std::optional<std::string> courseHeadersFor(const SourceFile &File,
+                                            const CompileOptions &Options);
 
 /// The place in a file where the code at \p Loc was written or expanded.
 Location locationOf(clang::SourceLocation Loc,

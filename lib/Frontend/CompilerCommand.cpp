@@ -2,12 +2,11 @@
 
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Words.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -98,14 +97,6 @@ std::optional<Match> match(ArrayRef<std::string> Words) {
         Word.starts_with(Spec.Short))
       return Match{&Spec, Word.drop_front(Spec.Short.size()).str()};
   return std::nullopt;
-}
-
-std::vector<std::string> splitLikeShell(StringRef Text) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
 }
 
 class Parser {

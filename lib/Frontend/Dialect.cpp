@@ -10,15 +10,10 @@ using namespace llvm;
 namespace gpuport {
 namespace {
 
-/// The runtime's adapter fills them by their place in this list.
-constexpr StringRef RemovedProperties[] = {"clockRate",
-                                           "memoryClockRate",
-                                           "deviceOverlap",
-                                           "kernelExecTimeoutEnabled",
-                                           "computeMode",
-                                           "maxTexture1DLinear",
-                                           "singleToDoublePrecisionPerfRatio",
-                                           "cooperativeMultiDeviceLaunch"};
+constexpr StringRef RemovedProperties[] = {
+#define REMOVED(FIELD, ATTRIBUTE) #FIELD,
+#include "Runtime/Cuda/RemovedProperties.def"
+};
 
 void addRemovedProperties(std::string &Text) {
   size_t Struct = Text.find("struct __device_builtin__ cudaDeviceProp");

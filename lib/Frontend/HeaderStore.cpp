@@ -103,10 +103,7 @@ std::optional<StoredHeader> loadHeader(StringRef Key) {
   return Entry;
 }
 
-bool canStoreHeaders() {
-  std::string Folder = storeFolder();
-  return !fs::create_directories(Folder) && fs::can_write(Folder);
-}
+bool canStoreHeaders() { return canWriteTo(storeFolder()); }
 
 void storeHeader(StringRef Key, StringRef Precompiled,
                  const HeaderInputs &Inputs) {

@@ -83,10 +83,8 @@ std::vector<std::string> driverArguments(const SourceFile &File, Side Half,
   for (const std::string &Folder : Kit.IncludeFolders)
     if (Folder != "/usr/include")
       append_values(Args, "-isystem", Folder);
-  // Only where it is wanted: the folder would tie cached headers to this
-  // install.
-  if (StringRef(File.Text).contains("wb.h"))
-    append_values(Args, "-idirafter", resourcePath("include/courses"));
+  if (std::optional<std::string> Folder = courseHeadersFor(File, Options))
+    append_values(Args, "-idirafter", *Folder);
   for (StringRef Flag : Options.Flags)
     if (!Flag.starts_with("-std=") || Flag.contains("++") != IsC)
       Args.push_back(Flag.str());
@@ -127,8 +125,7 @@ void addGccHeaders(HeaderSearchOptions &Search) {
 Expected<Invocation> Invocation::create(const SourceFile &File, Side Half,
                                         const CompileOptions &Options) {
   bool IsCuda = File.Lang == Language::Cuda;
-  Expected<Sdk> Kit =
-      findSdk(File.Lang, IsCuda ? Options.CudaPath : Options.RocmPath);
+  Expected<Sdk> Kit = Options.sdk(File.Lang);
   if (!Kit)
     return Kit.takeError();
   Invocation Call;

@@ -60,4 +60,10 @@ std::vector<IncludeDirective> findIncludes(ArrayRef<RawToken> Tokens) {
   return Includes;
 }
 
+bool definesMain(ArrayRef<RawToken> Tokens) {
+  return std::ranges::adjacent_find(Tokens, [](auto &Name, auto &Next) {
+           return Name.Text == "main" && Next.Text == "(";
+         }) != Tokens.end();
+}
+
 } // namespace gpuport

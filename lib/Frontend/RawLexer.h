@@ -43,6 +43,8 @@ std::optional<IncludeDirective> parseInclude(llvm::ArrayRef<RawToken> Line);
 /// Every #include among \p Tokens, also those in inactive branches.
 std::vector<IncludeDirective> findIncludes(llvm::ArrayRef<RawToken> Tokens);
 
+bool definesMain(llvm::ArrayRef<RawToken> Tokens);
+
 } // namespace gpuport
 
 #endif

@@ -182,4 +182,13 @@ Expected<Sdk> findSdk(Language Lang, StringRef ChosenRoot) {
                     remedy(Maker));
 }
 
+std::string findNvcc(StringRef Root) {
+  if (std::string Own = joinPath(Root, "bin/nvcc");
+      !Root.empty() && fs::can_execute(Own))
+    return Own;
+  ErrorOr<std::string> OnPath = sys::findProgramByName("nvcc");
+  // A link of that name may lead back to us.
+  return OnPath && !fs::equivalent(*OnPath, executablePath()) ? *OnPath : "";
+}
+
 } // namespace gpuport

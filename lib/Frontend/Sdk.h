@@ -26,6 +26,9 @@ struct Sdk {
 /// error for a missing SDK carries the remedy.
 llvm::Expected<Sdk> findSdk(Language Lang, llvm::StringRef ChosenRoot = "");
 
+/// The nvcc of the toolkit at \p Root, or else the one on the PATH, or "".
+std::string findNvcc(llvm::StringRef Root);
+
 } // namespace gpuport
 
 #endif

@@ -1,7 +1,9 @@
 #include "Frontend/SearchPath.h"
 
+#include "Frontend/SourceFile.h"
 #include "Support/Files.h"
 #include "clang/Lex/HeaderSearchOptions.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -53,10 +55,36 @@ bool SearchPath::hasSystemHeader(StringRef Name) const {
 }
 
 bool SearchPath::isSystemFile(StringRef Path) const {
-  return any_of(System, [&](StringRef Folder) {
-    return Path.starts_with(Folder) &&
-           Path.drop_front(Folder.size()).starts_with('/');
-  });
+  return any_of(System,
+                [&](StringRef Folder) { return isWithin(Path, Folder); });
+}
+
+std::vector<std::string> withUserHeaders(ArrayRef<std::string> Sources,
+                                         ArrayRef<std::string> Flags,
+                                         StringRef Bounds) {
+  SearchPath Folders;
+  for (StringRef Flag : Flags)
+    if (Flag.consume_front("-I"))
+      Folders.Angled.push_back(Flag.str());
+  std::vector<std::string> Files = Sources;
+  SmallString<256> RealBounds;
+  if (fs::real_path(Bounds, RealBounds))
+    return Files;
+  StringSet<> Seen;
+  for (size_t Next = 0; Next < Files.size(); ++Next) {
+    std::optional<SourceFile> File =
+        expectedToOptional(readSource(Files[Next]));
+    if (!File)
+      continue;
+    for (const IncludeDirective &Include : findIncludes(lexRaw(File->Text))) {
+      std::string Header = Folders.findUserHeader(Include, File->Path);
+      SmallString<256> Real;
+      if (!fs::real_path(Header, Real) && isWithin(Real, RealBounds) &&
+          Seen.insert(Real).second)
+        Files.push_back(Header);
+    }
+  }
+  return Files;
 }
 
 } // namespace gpuport

@@ -29,6 +29,13 @@ struct SearchPath {
   std::vector<std::string> System;
 };
 
+/// \p Sources, and then the user's headers that they could include in any
+/// branch, given the -I options among \p Flags. Nothing is parsed, and no
+/// header outside the folder \p Bounds is read.
+std::vector<std::string> withUserHeaders(llvm::ArrayRef<std::string> Sources,
+                                         llvm::ArrayRef<std::string> Flags,
+                                         llvm::StringRef Bounds = "/");
+
 } // namespace gpuport
 
 #endif

@@ -1,6 +1,7 @@
 #include "Grade/Assignment.h"
 
 #include "Frontend/Encoding.h"
+#include "Grade/TableReader.h"
 #include "Lint/Lesson.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
@@ -11,7 +12,6 @@
 #include "llvm/Support/Path.h"
 
 #include <sstream>
-#include <toml++/toml.h>
 
 using namespace llvm;
 
@@ -19,144 +19,6 @@ namespace gpuport {
 namespace {
 
 constexpr int64_t FormatVersion = 1;
-
-/// Keeps the first thing that is wrong with a file.
-struct Complaints {
-  void add(const toml::source_region &Where, const Twine &What,
-           const Twine &Advice = "") {
-    if (!Message.empty())
-      return;
-    Message = formatv("{0}:{1}: {2}", Path, Where.begin.line, What.str());
-    Help = Advice.str();
-  }
-
-  std::string Path, Message, Help;
-};
-
-/// Reads a table's keys, and on destruction complains of those never asked for.
-class TableReader {
-public:
-  TableReader(const toml::table &Table, Complaints &Log)
-      : Table(Table), Log(Log) {}
-  TableReader(const TableReader &) = delete;
-  ~TableReader();
-
-  void get(StringRef Key, bool &Out) { scalar(Key, Out, "true or false"); }
-  void get(StringRef Key, std::string &Out) {
-    scalar(Key, Out, "text in quotes");
-  }
-  void get(StringRef Key, int64_t &Out) { number(Key, Out, "a whole number"); }
-  void get(StringRef Key, double &Out) { number(Key, Out, "a number"); }
-  void get(StringRef Key, std::optional<double> &Out) {
-    Known.push_back(Key);
-    if (Table.contains(Key))
-      get(Key, Out.emplace());
-  }
-  void get(StringRef Key, std::vector<std::string> &Out);
-  void get(StringRef Key, const Target *&Out);
-
-  /// Calls \p Read for the table, or each of the tables, under \p Key.
-  void tables(StringRef Key, function_ref<void(TableReader &)> Read);
-
-  /// Noted after any unknown key, which is the likelier cause.
-  void require(bool Holds, const Twine &What) {
-    if (!Holds && Lacking.empty())
-      Lacking = What.str();
-  }
-  void complain(StringRef Key, const Twine &What, const Twine &Advice = "") {
-    Log.add(Table.get(Key)->source(), What, Advice);
-  }
-
-private:
-  const toml::node *find(StringRef Key) {
-    Known.push_back(Key);
-    return Table.get(Key);
-  }
-  template <class T> void scalar(StringRef Key, T &Out, StringRef Wanted) {
-    const toml::node *Node = find(Key);
-    if (!Node)
-      return;
-    std::optional<T> Value = Node->value<T>();
-    if (Value && Node->is_boolean() == std::is_same_v<T, bool>)
-      Out = *Value;
-    else
-      complain(Key, "'" + Key + "' must be " + Wanted);
-  }
-  template <class T> void number(StringRef Key, T &Out, StringRef Wanted) {
-    constexpr T Largest = 1e12;
-    scalar(Key, Out, Wanted);
-    if (!(Out >= 0 && Out <= Largest))
-      complain(Key, "'" + Key + "' must be " + Wanted + " from 0 to 1e12");
-  }
-
-  const toml::table &Table;
-  Complaints &Log;
-  std::vector<StringRef> Known;
-  std::string Lacking;
-};
-
-TableReader::~TableReader() {
-  for (const auto &[Key, Value] : Table) {
-    StringRef Typed = Key.str();
-    if (is_contained(Known, Typed))
-      continue;
-    auto Distance = [&](StringRef Name) {
-      return Name.edit_distance_insensitive(Typed);
-    };
-    StringRef Nearest = std::ranges::min(Known, {}, Distance);
-    Log.add(Key.source(), "unknown key '" + Typed + "'",
-            Distance(Nearest) <= Typed.size() / 3 + 1
-                ? "did you mean '" + Nearest.str() + "'?"
-                : "the keys here are " + join(Known, ", "));
-  }
-  if (!Lacking.empty())
-    Log.add(Table.source(), Lacking);
-}
-
-void TableReader::get(StringRef Key, std::vector<std::string> &Out) {
-  const toml::node *Node = find(Key);
-  if (!Node)
-    return;
-  if (!Node->is_array())
-    return complain(Key, "'" + Key + "' must be a list, in brackets");
-  for (const toml::node &Item : *Node->as_array())
-    if (Item.is_string())
-      Out.push_back(Item.as_string()->get());
-    else if (Item.is_integer())
-      Out.push_back(std::to_string(Item.as_integer()->get()));
-    else
-      complain(Key, "the items of '" + Key + "' must be text in quotes");
-}
-
-void TableReader::get(StringRef Key, const Target *&Out) {
-  std::string Name;
-  get(Key, Name);
-  if (Name.empty())
-    return;
-  Out = findTarget(Name);
-  if (!Out)
-    complain(Key, "unknown target '" + Name + "'",
-             "the targets are " + join(map_range(allTargets(),
-                                                 [](const Target &T) {
-                                                   return StringRef(T.Name);
-                                                 }),
-                                       ", "));
-}
-
-void TableReader::tables(StringRef Key,
-                         function_ref<void(TableReader &)> Read) {
-  auto ReadOne = [&](const toml::node &Node) {
-    if (!Node.is_table())
-      return complain(Key, "'" + Key + "' must be a table");
-    TableReader Inner(*Node.as_table(), Log);
-    Read(Inner);
-  };
-  const toml::node *Node = find(Key);
-  if (Node && Node->is_array())
-    for_each(*Node->as_array(), ReadOne);
-  else if (Node)
-    ReadOne(*Node);
-}
 
 class AssignmentReader {
 public:
@@ -237,8 +99,7 @@ void AssignmentReader::readCriterion(TableReader &Table) {
   Table.get("forbids", New.Forbids);
   Table.get("also_on", New.AlsoOn);
   for (const std::string &Name : New.Lints)
-    if (const Lesson *Check = findLesson(Name);
-        !Check || Check->Group == CheckGroup::Runtime)
+    if (const Lesson *Check = findLesson(Name); !Check || !Check->isStatic())
       Table.complain("lints", "'" + Name + "' is not a lint",
                      suggestCheck(Name));
   if (New.LeastActiveLanes > 1)
@@ -354,15 +215,6 @@ Expected<std::string> Assignment::visiblePart() const {
 
 std::string Assignment::sourcePath(StringRef Stem) const {
   return joinPath(Folder, Stem + (Gpu->Lang == Language::Hip ? ".cpp" : ".cu"));
-}
-
-double Assignment::maxScore() const {
-  double Sum = 0;
-  for (const Test &Each : Tests)
-    Sum += Each.Points;
-  for (const Criterion &Each : Criteria)
-    Sum += Each.Points;
-  return Sum;
 }
 
 } // namespace gpuport

@@ -52,7 +52,6 @@ struct Assignment {
 
   /// "solution" becomes the path of solution.cu or solution.cpp.
   std::string sourcePath(llvm::StringRef Stem) const;
-  double maxScore() const;
 
   /// Absolute.
   std::string Folder;

@@ -1,18 +1,16 @@
 #include "Grade/Batch.h"
 
 #include "Grade/Rubric.h"
+#include "Support/Parallel.h"
 #include "Support/Paths.h"
-#include "Verify/Tree.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/SHA256.h"
 #include "llvm/Support/xxhash.h"
 
 #include <mutex>
-#include <set>
 
 using namespace llvm;
 
@@ -38,18 +36,13 @@ SHA256 fingerprint(const Assignment &Task) {
     File = joinPath(Task.Folder, File);
   append_values(Files, Task.sourcePath("solution"), Task.sourcePath("harness"),
                 executablePath(), resourcePath("libgpuport-runtime.so"));
+  append_range(
+      Files, make_second_range(filesBelow(joinPath(Task.Folder, "expected"))));
   SHA256 Hash;
   for (const std::string &File : Files)
     addField(Hash, utohexstr(xxh3_64bits(
                        expectedToOptional(readFile(File)).value_or(""))));
   return Hash;
-}
-
-std::string shellWord(StringRef Word) {
-  std::string Quoted = "'";
-  for (char C : Word)
-    Quoted += C == '\'' ? "'\\''" : std::string(1, C);
-  return Quoted + "'";
 }
 
 } // namespace
@@ -91,7 +84,8 @@ std::vector<size_t> Batch::pending() const {
 
 void Batch::forgetUndecided() const {
   for (size_t Index = 0; Index < Class.size(); ++Index)
-    if (std::optional<GradeResult> Old = load(Index); Old && Old->needsReview())
+    if (std::optional<GradeResult> Old = load(Index);
+        Old && (Old->needsReview() || !Old->Remark.empty()))
       std::ignore = sys::fs::remove(Paths[Index]);
 }
 
@@ -122,43 +116,6 @@ std::vector<GradeResult> Batch::results() const {
       All.back().ReviewReason = "its grading never finished";
   }
   return All;
-}
-
-Error gradeOnSlurm(const Batch &Work, const SlurmRequest &Request) {
-  ErrorOr<std::string> Sbatch = sys::findProgramByName("sbatch");
-  if (!Sbatch)
-    return usageError("sbatch is not on the PATH",
-                      "run this on a cluster's login node");
-  std::string Script = joinPath(Request.Folder, "task.sh");
-  if (Error E = writeFile(
-          Script,
-          formatv("#!/bin/sh\nexec {0} \"--task=$SLURM_ARRAY_TASK_ID/{1}\"\n",
-                  join(map_range(Request.Command, shellWord), " "),
-                  Request.Tasks)
-              .str()))
-    return E;
-  constexpr unsigned Tries = 3;
-  for (unsigned Try = 0; Try < Tries; ++Try) {
-    std::set<std::string> Tasks;
-    for (size_t Index : Work.pending())
-      Tasks.insert(std::to_string(Index % Request.Tasks));
-    if (Tasks.empty())
-      break;
-    ProcessRequest Submit = {
-        .Arguments = {*Sbatch, "--wait", "--parsable",
-                      "--job-name=gpuport-grade", "--array=" + join(Tasks, ","),
-                      "--output=" + joinPath(Request.Folder, "%A-%a.log")}};
-    append_range(Submit.Arguments, Request.SbatchOptions);
-    Submit.Arguments.push_back(Script);
-    Expected<ProcessResult> Result = runProcess(Submit);
-    if (!Result)
-      return Result.takeError();
-    // With a job's number it was accepted, however its tasks ended.
-    if (Result->Output.empty())
-      return usageError("sbatch refused the job: " +
-                        StringRef(Result->Errors).trim());
-  }
-  return Error::success();
 }
 
 } // namespace gpuport

@@ -19,7 +19,8 @@ public:
   /// Those of \p Class with no stored result, by index.
   std::vector<size_t> pending() const;
 
-  /// Forgets the results that need review, since another try may settle them.
+  /// Forgets the results that need review or did not compile, since another try
+  /// or toolchain may settle them.
   void forgetUndecided() const;
 
   /// \p Done is called after each, from one thread at a time.
@@ -36,19 +37,6 @@ private:
   llvm::ArrayRef<Submission> Class;
   std::vector<std::string> Paths;
 };
-
-struct SlurmRequest {
-  /// Run by each task, with --task=INDEX/COUNT added.
-  std::vector<std::string> Command;
-  std::vector<std::string> SbatchOptions;
-  unsigned Tasks;
-  /// Takes the script and the tasks' logs.
-  std::string Folder;
-};
-
-/// Grades what is pending as a job array, and submits again the tasks that
-/// died.
-llvm::Error gradeOnSlurm(const Batch &Work, const SlurmRequest &Request);
 
 } // namespace gpuport
 

@@ -1,7 +1,8 @@
 #include "Grade/Expected.h"
 
-#include "Execute/Stage.h"
+#include "Support/Error.h"
 #include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -9,6 +10,10 @@ using namespace llvm;
 namespace gpuport {
 
 constexpr int64_t FormatVersion = 1;
+
+static Error damaged(StringRef Path) {
+  return usageError("'" + Path + "' is damaged, or from a newer gpuport");
+}
 
 Error saveExpected(const Observation &Solution, StringRef Folder) {
   json::Array Records;
@@ -56,7 +61,7 @@ Expected<Observation> loadExpected(StringRef Folder) {
       !Read.map("executable", Solution.Executable) ||
       !Read.map("sources", Solution.SourcePaths) ||
       !Summary.getAsObject()->getArray("records"))
-    return usageError("'" + Path + "' is damaged, or from a newer gpuport");
+    return damaged(Path);
   for (json::Value &Record : *Summary.getAsObject()->getArray("records"))
     if (json::Object *Fields = Record.getAsObject())
       Solution.Run.Records.push_back(std::move(*Fields));
@@ -67,6 +72,55 @@ Expected<Observation> loadExpected(StringRef Folder) {
           Recording::read(joinPath(Folder, "record")).moveInto(Solution.Record))
     return E;
   return Solution;
+}
+
+static std::string hexOf(const Layout &Kinds) {
+  return toHex({reinterpret_cast<const uint8_t *>(Kinds.data()), Kinds.size()});
+}
+
+static Layout layoutOf(StringRef Hex) {
+  Layout Kinds;
+  if (std::string Bytes; tryGetFromHex(Hex, Bytes))
+    for (char Kind : Bytes)
+      Kinds.push_back(abi::ValueKind(Kind));
+  return Kinds;
+}
+
+Error saveTypes(const Layouts::Declarations &Types, StringRef Path) {
+  json::Object Parameters, Variables;
+  for (const auto &[Parameter, Kinds] : Types.Parameters)
+    Parameters[Parameter.first + " " + utostr(Parameter.second)] = hexOf(Kinds);
+  for (const auto &[Name, Kinds] : Types.Variables)
+    Variables[Name] = hexOf(Kinds);
+  json::Value All = json::Object{{"version", FormatVersion},
+                                 {"widens_floats", Types.WidensFloats},
+                                 {"parameters", std::move(Parameters)},
+                                 {"variables", std::move(Variables)}};
+  return writeFile(Path, formatv("{0:2}\n", All).str());
+}
+
+Expected<Layouts::Declarations> loadTypes(StringRef Path) {
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  json::Value All = expectedToOptional(json::parse(*Text)).value_or(nullptr);
+  json::Path::Root Where;
+  json::ObjectMapper Read(All, Where);
+  int64_t Version = 0;
+  Layouts::Declarations Types;
+  std::map<std::string, std::string> Parameters, Variables;
+  if (!Read || !Read.map("version", Version) || Version != FormatVersion ||
+      !Read.map("widens_floats", Types.WidensFloats) ||
+      !Read.map("parameters", Parameters) || !Read.map("variables", Variables))
+    return damaged(Path);
+  for (const auto &[Parameter, Hex] : Parameters) {
+    auto [Symbol, Place] = StringRef(Parameter).split(' ');
+    if (uint64_t Index = 0; to_integer(Place, Index))
+      Types.Parameters[{Symbol.str(), Index}] = layoutOf(Hex);
+  }
+  for (const auto &[Name, Hex] : Variables)
+    Types.Variables[Name] = layoutOf(Hex);
+  return Types;
 }
 
 } // namespace gpuport

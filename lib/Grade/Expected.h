@@ -13,6 +13,10 @@ llvm::Error saveExpected(const Observation &Solution, llvm::StringRef Folder);
 /// \p Folder must outlast the result.
 llvm::Expected<Observation> loadExpected(llvm::StringRef Folder);
 
+/// What the solution declares its buffers as.
+llvm::Error saveTypes(const Layouts::Declarations &Types, llvm::StringRef Path);
+llvm::Expected<Layouts::Declarations> loadTypes(llvm::StringRef Path);
+
 } // namespace gpuport
 
 #endif

@@ -1,12 +1,12 @@
 #include "Grade/Exports.h"
 
 #include "Report/Json.h"
+#include "Report/Mustache.h"
 #include "Support/Files.h"
 #include "Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Mustache.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/xxhash.h"
 
@@ -114,13 +114,7 @@ Expected<std::string> renderSummaryPage(ArrayRef<GradeResult> Results,
                     {"mean", formatPoints(Graded ? Sum / Graded : 0)},
                     {"mistakes", commonestMistakes(Results)},
                     {"students", std::move(Students)}};
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  mustache::MustacheContext Context(Memory, Saver);
-  std::string Html;
-  raw_string_ostream OS(Html);
-  mustache::Template(*Template, Context).render(std::move(Page), OS);
-  return Html;
+  return renderMustache(*Template, std::move(Page));
 }
 
 std::string renderJUnit(ArrayRef<GradeResult> Results, StringRef Title) {

@@ -14,6 +14,10 @@ static std::string expectedFolder(StringRef Root, size_t Index) {
   return joinPath(Root, "expected/" + Twine(Index + 1));
 }
 
+static std::string typesPath(StringRef Root) {
+  return joinPath(Root, "expected/types.json");
+}
+
 Expected<std::unique_ptr<Grader>>
 Grader::prepare(const Assignment &Task, const CompileOptions &Sdks,
                 Isolation Level, ArrayRef<std::string> SecretFolders) {
@@ -41,6 +45,8 @@ Grader::prepare(const Assignment &Task, const CompileOptions &Sdks,
     if (Error E = loadExpected(expectedFolder(Root, Index))
                       .moveInto(New->Solutions.emplace_back()))
       return E;
+  if (Error E = loadTypes(typesPath(Root)).moveInto(New->Types))
+    return E;
   return New;
 }
 
@@ -77,7 +83,20 @@ Error Grader::recordSolution(StringRef Folder) {
     if (Error E = saveExpected(*Run, expectedFolder(Folder, Index)))
       return E;
   }
-  return Error::success();
+  std::vector<SourceFile> Sources;
+  for (StringRef Stem : {"solution", "harness"})
+    if (auto File = expectedToOptional(readSource(Task.sourcePath(Stem)))) {
+      File->Lang = Task.Gpu->Lang;
+      Sources.push_back(std::move(*File));
+    }
+  CompileOptions Compile = {Task.Gpu, Settings.Order.CudaPath,
+                            Settings.Order.RocmPath};
+  for (const std::string &Header : Task.Headers)
+    Compile.Flags.push_back(
+        "-I" + sys::path::parent_path(joinPath(Task.Folder, Header)).str());
+  return saveTypes(
+      Layouts(std::move(Sources), std::move(Compile)).declarations(),
+      typesPath(Folder));
 }
 
 Expected<GradeResult> Grader::tryToGrade(const Submission &Answer) const {
@@ -86,7 +105,7 @@ Expected<GradeResult> Grader::tryToGrade(const Submission &Answer) const {
   Expected<Job> Work = Job::create(Settings, Answer, Level);
   if (!Work)
     return Work.takeError();
-  Evidence Known;
+  Evidence Known = {.Words = Work->words()};
   if (Error E = Work->build().moveInto(Known.Built))
     return E;
   for (const std::string &Gpu : Settings.Order.Targets) {
@@ -107,7 +126,7 @@ Expected<GradeResult> Grader::tryToGrade(const Submission &Answer) const {
       if (errorToBool(Run.takeError()))
         return cannotTell("its run of test '" + Case.Name + "' left no record");
       Known.Runs[Gpu].push_back(
-          judgeRun(Task, Solution, std::move(*Run), Answer));
+          judgeRun(Task, Solution, Types, std::move(*Run), Answer));
     }
   }
   return applyRubric(Task, Answer, Known);
@@ -138,6 +157,8 @@ Error Grader::writeHandout(StringRef Folder) const {
   }
   if (!Visible)
     return usageError("every test is hidden, so there is nothing to hand out");
+  if (Error E = saveTypes(Types, typesPath(Folder)))
+    return E;
   for (const std::string &File : Files)
     if (auto Contents =
             expectedToOptional(readFile(joinPath(Task.Folder, File))))

@@ -38,6 +38,7 @@ private:
   TemporaryFolder Scratch;
   /// For each test.
   std::vector<Observation> Solutions;
+  Layouts::Declarations Types;
 };
 
 } // namespace gpuport

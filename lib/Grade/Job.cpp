@@ -3,6 +3,7 @@
 #include "Frontend/Encoding.h"
 #include "Frontend/RawLexer.h"
 #include "Frontend/Sdk.h"
+#include "Frontend/SearchPath.h"
 #include "Grade/Rubric.h"
 #include "Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,12 +19,6 @@ namespace {
 constexpr ProcessLimits CompilerLimits = {.Seconds = 600,
                                           .MemoryBytes = uint64_t{2} << 30,
                                           .OutputBytes = uint64_t{1} << 20};
-
-bool definesMain(ArrayRef<RawToken> Tokens) {
-  return std::ranges::adjacent_find(Tokens, [](auto &Name, auto &Next) {
-           return Name.Text == "main" && Next.Text == "(";
-         }) != Tokens.end();
-}
 
 /// Leaves out what others include, and what the instructor handed out.
 Expected<std::vector<std::string>> chooseSources(const Submission &Answer,
@@ -110,8 +105,7 @@ Expected<JobSettings> JobSettings::create(const Assignment &Task,
   }
   for (const std::string &Name : Order.Targets) {
     bool IsCuda = findTarget(Name)->Lang == Language::Cuda;
-    Expected<Sdk> Kit =
-        findSdk(findTarget(Name)->Lang, IsCuda ? Sdks.CudaPath : Sdks.RocmPath);
+    Expected<Sdk> Kit = Sdks.sdk(findTarget(Name)->Lang);
     if (!Kit)
       return Kit.takeError();
     (IsCuda ? Order.CudaPath : Order.RocmPath) = absolutePath(Kit->Root);
@@ -177,6 +171,20 @@ std::optional<Sandbox> Job::sandbox() const {
   return Sandbox{.UseBubblewrap = Level == Isolation::Bubblewrap,
                  .ReadOnly = Settings.Toolchain,
                  .Hidden = Settings.Secret};
+}
+
+StringSet<> Job::words() const {
+  std::string Root = joinPath(buildFolder(), SourceFolder);
+  std::vector<std::string> Paths;
+  Paths.reserve(Order.Sources.size());
+  for (const std::string &Source : Order.Sources)
+    Paths.push_back(joinPath(Root, Source));
+  StringSet<> Words;
+  for (const std::string &Path : withUserHeaders(Paths, {"-I" + Root}, Root))
+    if (std::optional<SourceFile> File = expectedToOptional(readSource(Path)))
+      for (const RawToken &Token : lexRaw(File->Text))
+        Words.insert(Token.Text);
+  return Words;
 }
 
 Expected<WorkReport> Job::build() {

@@ -8,6 +8,7 @@
 #include "Grade/Workshop.h"
 #include "Support/Files.h"
 #include "Verify/Observe.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace gpuport {
 
@@ -43,6 +44,9 @@ public:
 
   /// Compiles the assignment's harness into \p Settings.
   static llvm::Error buildHarness(JobSettings &Settings);
+
+  /// The identifiers in the answer's files that are compiled or included.
+  llvm::StringSet<> words() const;
 
   llvm::Expected<WorkReport> build();
 

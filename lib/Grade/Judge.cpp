@@ -128,12 +128,13 @@ StringRef hostWork(const Observation &Solution, const Observation &Run) {
 }
 
 TestVerdict judgeResults(const Assignment &Task, const Observation &Solution,
+                         const Layouts::Declarations &Declared,
                          const Observation &Run) {
   if (StringRef Sign = hostWork(Solution, Run);
       !Sign.empty() && Run.Record->Complete)
     return {TestVerdict::Failed, "does not compute on the GPU",
             Sign.str() + "\n"};
-  Layouts Types;
+  Layouts Types(Declared);
   Comparison Found = compareRuns(
       Solution, Run, cantFail(Rules::read({}, Task.Tolerances)), Types);
   erase_if(Found.Differences, [&](const Difference &D) {
@@ -186,7 +187,8 @@ int64_t workOf(const RunResult &Run) {
 }
 
 TestVerdict judgeRun(const Assignment &Task, const Observation &Solution,
-                     Observation Run, const Submission &Answer) {
+                     const Layouts::Declarations &Declared, Observation Run,
+                     const Submission &Answer) {
   // Standard error is the student's own, to debug with.
   Run.Run.Process.Errors.clear();
   std::optional<TestVerdict> Ending = judgeEnding(Run.Run);
@@ -197,7 +199,7 @@ TestVerdict judgeRun(const Assignment &Task, const Observation &Solution,
     Ending->Feedback = describeFindings(Errors, Answer);
   }
   TestVerdict Verdict =
-      Ending ? std::move(*Ending) : judgeResults(Task, Solution, Run);
+      Ending ? std::move(*Ending) : judgeResults(Task, Solution, Declared, Run);
   Verdict.Kernels = profileOf(Run.Run).Kernels;
   Verdict.Findings = std::move(Run.Run.Findings);
   return Verdict;

@@ -23,7 +23,8 @@ struct TestVerdict {
 };
 
 TestVerdict judgeRun(const Assignment &Task, const Observation &Solution,
-                     Observation Run, const Submission &Answer);
+                     const Layouts::Declarations &Declared, Observation Run,
+                     const Submission &Answer);
 
 /// Quotes lines from \p Answer only: a run may name any file that it likes.
 std::string describeFindings(llvm::ArrayRef<Finding> Findings,

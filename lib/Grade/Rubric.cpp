@@ -1,7 +1,5 @@
 #include "Grade/Rubric.h"
 
-#include "Frontend/Encoding.h"
-#include "Frontend/RawLexer.h"
 #include "Lint/Lesson.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -197,11 +195,7 @@ bool Marker::uses(StringRef Feature) const {
       return any_of(launches("", false), [&](const json::Value *Launch) {
         return counterOf(*Launch, Counter) > 0;
       });
-  return any_of(make_second_range(Answer.Files), [&](const std::string &Bytes) {
-    std::string Text = decodeWideText(Bytes).value_or(Bytes);
-    return any_of(lexRaw(Text),
-                  [&](const RawToken &T) { return T.Text == Feature; });
-  });
+  return Known.Words.contains(Feature);
 }
 
 void Marker::checkFeatures(const Criterion &Wanted) {

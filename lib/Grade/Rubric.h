@@ -6,11 +6,14 @@
 #include "Grade/Judge.h"
 #include "Grade/Result.h"
 #include "Grade/Workshop.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace gpuport {
 
 struct Evidence {
   WorkReport Built;
+  /// The identifiers in the files that were compiled, and in their headers.
+  llvm::StringSet<> Words;
   /// For each target that it was built for, a verdict for each test.
   std::map<std::string, std::vector<TestVerdict>> Runs;
 };

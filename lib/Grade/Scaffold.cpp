@@ -1,7 +1,7 @@
 #include "Grade/Scaffold.h"
 
-#include "Execute/Stage.h"
 #include "Grade/Archive.h"
+#include "Support/Error.h"
 #include "Support/Files.h"
 #include "Support/Paths.h"
 
@@ -14,7 +14,7 @@ static std::string templatePath(const Twine &Name) {
 }
 
 Error requireEmptyFolder(StringRef Folder) {
-  if (filesBelow(Folder).empty())
+  if (filesBelow(Folder, Links::List).empty())
     return Error::success();
   return usageError("'" + Folder + "' is not empty", "name a new folder");
 }
@@ -37,7 +37,7 @@ Error writeGradescopeBundle(const Assignment &Task, StringRef Package,
   std::map<std::string, std::string> Sources;
   for (StringRef Script : {"setup.sh", "run_autograder"})
     Sources[Script.str()] = templatePath(Script);
-  for (const auto &[Name, File] : filesBelow(Task.Folder))
+  for (const auto &[Name, File] : filesBelow(Task.Folder, Links::List))
     if (!Name.starts_with('.') && absolutePath(Path) != File)
       Sources["assignment/" + Name] = File;
   if (!Package.empty())

@@ -1,6 +1,5 @@
 #include "Grade/Submission.h"
 
-#include "Execute/Stage.h"
 #include "Frontend/SourceFile.h"
 #include "Grade/Archive.h"
 #include "Support/Error.h"
@@ -53,24 +52,59 @@ std::string printableName(StringRef Name) {
   return Text;
 }
 
-/// Whose \p Path is by a platform's naming, and their own name for the file.
-std::optional<std::pair<Student, std::string>> ownerOf(StringRef Path) {
+/// Whose a file is by a platform's naming, and their own name for it.
+using Owner = std::optional<std::pair<Student, std::string>>;
+
+Owner moodleOwner(StringRef Path) {
   static const Regex Moodle(
       "^(.*/)?([^/]+)_([0-9]+)_assignsubmission_(file|onlinetext)[_/]*(.*)$");
+  SmallVector<StringRef> Parts;
+  if (!Moodle.match(Path, &Parts))
+    return std::nullopt;
+  return {
+      {{printableName(Parts[2]), Lms::Moodle, Parts[3].str()}, Parts[5].str()}};
+}
+
+Owner canvasOwner(StringRef Path) {
   // Canvas makes the name of letters alone, so it ends at the first id.
   static const Regex Canvas("^([^_]+(_[^_0-9]+)*)_([0-9]+)_([0-9]{3,})_(.+)$");
   SmallVector<StringRef> Parts;
-  if (Moodle.match(Path, &Parts))
-    return {{{printableName(Parts[2]), Lms::Moodle, Parts[3].str()},
-             Parts[5].str()}};
   if (!Canvas.match(sys::path::filename(Path), &Parts))
     return std::nullopt;
   StringRef Name = Parts[1];
   bool IsLate = Name.consume_back_insensitive("_late");
-  // A file that is handed in again becomes "kernel-1.cu".
-  static const Regex Again("-[0-9]+(\\.[^.]+)$");
   return {{{printableName(Name), Lms::Canvas, Parts[3].str(), IsLate},
-           Again.sub("\\1", Parts[5])}};
+           Parts[5].str()}};
+}
+
+/// A student's own file may have such a name too: matmul_16_1024_tiled.cu.
+bool isFromCanvas(ArrayRef<NamedFile> Files) {
+  int Lead = 0;
+  for (const NamedFile &File : Files)
+    if (isWanted(File.Path))
+      Lead += canvasOwner(File.Path) ? 1 : -1;
+  return Lead > 0 || all_of(Files, [](const NamedFile &File) {
+           return canvasOwner(File.Path).has_value();
+         });
+}
+
+/// Canvas calls a file that is handed in again "kernel-1.cu". It gets its name
+/// back, unless another file has a claim to that, or includes it as it is.
+void undoRenaming(Submission &Answer) {
+  static const Regex Again("-[0-9]+(\\.[^.]+)$");
+  std::map<std::string, std::vector<std::string>> Claims;
+  for (const std::string &Path : make_first_range(Answer.Files))
+    Claims[Again.sub("\\1", Path)].push_back(Path);
+  for (const auto &[Plain, Paths] : Claims) {
+    auto Names = [&](StringRef Text) {
+      return Text.contains(sys::path::filename(Paths.front()).str() + '"');
+    };
+    if (Paths.size() > 1 || any_of(make_second_range(Answer.Files), Names))
+      continue;
+    auto File = Answer.Files.extract(Paths.front());
+    File.key() = Plain;
+    Answer.Files.insert(std::move(File));
+  }
 }
 
 Expected<std::vector<NamedFile>> listFiles(StringRef Path,
@@ -78,7 +112,7 @@ Expected<std::vector<NamedFile>> listFiles(StringRef Path,
   std::map<std::string, std::string> OnDisk = {
       {sys::path::filename(Path).str(), Path.str()}};
   if (sys::fs::is_directory(Path)) {
-    OnDisk = filesBelow(Path);
+    OnDisk = filesBelow(Path, Links::List);
   } else if (auto Bytes = MemoryBuffer::getFile(Path, false, false); !Bytes) {
     return usageError(Bytes.getError().message());
   } else if (isArchiveName(Path)) {
@@ -88,7 +122,9 @@ Expected<std::vector<NamedFile>> listFiles(StringRef Path,
   for (const auto &[Name, Real] : OnDisk) {
     uint64_t Size = 0;
     NamedFile &File = Files.emplace_back(Name);
-    if (isWanted(Name) && !sys::fs::file_size(Real, Size) &&
+    // A link inside a submission could lead to the solution.
+    bool IsInnerLink = Real != Path && sys::fs::is_symlink_file(Real);
+    if (isWanted(Name) && !IsInnerLink && !sys::fs::file_size(Real, Size) &&
         Size <= ArchiveBudget::LargestFile)
       File.Contents = expectedToOptional(readFile(Real));
   }
@@ -99,9 +135,12 @@ void addFile(Submission &To, NamedFile File, bool MayUnpack = true) {
   if (!isWanted(File.Path) || (isArchiveName(File.Path) && !MayUnpack))
     return;
   if (!File.Contents) {
-    To.Problem = "'" + File.Path + "' is too large, or cannot be read";
+    To.Problem =
+        "'" + File.Path + "' is too large, is a link, or cannot be read";
   } else if (!isArchiveName(File.Path)) {
-    To.Files[confine(File.Path)] = std::move(*File.Contents);
+    auto [Held, IsNew] = To.Files.emplace(confine(File.Path), *File.Contents);
+    if (!IsNew && Held->second != *File.Contents)
+      To.Problem = "it holds two different files called '" + Held->first + "'";
   } else {
     // One student's archive must not use up the whole class's room.
     ArchiveBudget Own = {ArchiveBudget::LargestFile, 10'000};
@@ -157,14 +196,17 @@ Error Collector::add(StringRef Path) {
                            ? sys::path::filename(absolutePath(Path)).str() + "/"
                            : "";
   Submission *Unowned = nullptr;
-  bool IsDownload = false;
+  bool IsDownload = false, IsCanvas = isFromCanvas(*Files);
   for (NamedFile &File : *Files) {
-    if (auto Owner = ownerOf(Prefix + File.Path)) {
+    Owner Known = moodleOwner(Prefix + File.Path);
+    if (!Known && IsCanvas)
+      Known = canvasOwner(File.Path);
+    if (Known) {
       IsDownload = true;
-      Submission &Theirs = Found[{Owner->first.Name, Owner->first.Id}];
-      Owner->first.IsLate |= Theirs.Who.IsLate;
-      Theirs.Who = Owner->first;
-      addFile(Theirs, {Owner->second, std::move(File.Contents)});
+      Submission &Theirs = Found[{Known->first.Name, Known->first.Id}];
+      Known->first.IsLate |= Theirs.Who.IsLate;
+      Theirs.Who = Known->first;
+      addFile(Theirs, {Known->second, std::move(File.Contents)});
     } else if (isWanted(File.Path)) {
       Unowned = Unowned ? Unowned : &alone(Path);
       addFile(*Unowned, std::move(File));
@@ -178,8 +220,11 @@ Error Collector::add(StringRef Path) {
 std::vector<Submission> Collector::take() {
   std::vector<Submission> All;
   All.reserve(Found.size());
-  for (Submission &Each : make_second_range(Found))
+  for (Submission &Each : make_second_range(Found)) {
+    if (Each.Who.From == Lms::Canvas)
+      undoRenaming(Each);
     All.push_back(std::move(Each));
+  }
   return All;
 }
 

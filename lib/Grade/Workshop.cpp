@@ -156,15 +156,12 @@ Expected<json::Array> Worker::lint(const Target &Gpu) {
   if (Order.Lints.empty())
     return Found;
   std::ignore = sys::fs::set_current_path(joinPath(Job, SourceFolder));
-  LintOptions Options = {.Gpu = &Gpu};
+  // A student cannot switch the rubric off.
+  LintOptions Options = {.HeedComments = false, .Gpu = &Gpu};
   for (const Lesson *Check : allLessons())
     if (!is_contained(Order.Lints, Check->Name))
       Options.Disabled.insert(Check->Name.str());
-  for (SourceFile File : Sources) {
-    // A student cannot switch the rubric off.
-    for (size_t At = 0;
-         (At = File.Text.find("NOLINT", At)) != std::string::npos;)
-      File.Text[At] = 'n';
+  for (const SourceFile &File : Sources) {
     Expected<LintResult> Result = lintFile(File, compileOptions(Gpu), Options);
     if (!Result)
       return Result.takeError();

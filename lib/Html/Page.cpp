@@ -4,12 +4,12 @@
 #include "Html/Pictures.h"
 #include "Lint/Lint.h"
 #include "Report/Json.h"
+#include "Report/Mustache.h"
 #include "Support/Files.h"
 #include "Support/Paths.h"
 #include "Translate/Translate.h"
 #include "Verify/Render.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Mustache.h"
 
 using namespace llvm;
 
@@ -75,13 +75,7 @@ Error writePage(StringRef Path, json::Object Page) {
   if (!Style)
     return Style.takeError();
   Page["style"] = std::move(*Style);
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  mustache::MustacheContext Context(Memory, Saver);
-  std::string Html;
-  raw_string_ostream OS(Html);
-  mustache::Template(*Text, Context).render(std::move(Page), OS);
-  return writeFile(Path, Html);
+  return writeFile(Path, renderMustache(*Text, std::move(Page)));
 }
 
 std::optional<SideReport> portOf(const SideReport &Program,

@@ -85,6 +85,8 @@ llvm::ArrayRef<const Check *> allChecks();
 /// For the checks of the virtual GPU that have no static namesake.
 llvm::ArrayRef<Lesson> runtimeLessons();
 
+llvm::ArrayRef<Lesson> translationLessons();
+
 } // namespace gpuport::lint
 
 #endif

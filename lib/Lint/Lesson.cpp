@@ -25,7 +25,7 @@ static std::string exampleWithout(StringRef Example, char Marker,
 
 StringRef groupName(CheckGroup Group) {
   constexpr StringRef Names[] = {"correctness", "performance", "portability",
-                                 "run-time"};
+                                 "run-time", "translation"};
   return Names[int(Group)];
 }
 
@@ -59,6 +59,7 @@ ArrayRef<const Lesson *> allLessons() {
     for (const lint::Check *Each : lint::allChecks())
       All.push_back(&Each->About);
     append_range(All, make_pointer_range(lint::runtimeLessons()));
+    append_range(All, make_pointer_range(lint::translationLessons()));
     return All;
   }();
   return Lessons;

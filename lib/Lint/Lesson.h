@@ -13,7 +13,9 @@ enum class CheckGroup {
   Performance,
   Portability,
   /// Found by running the program, and not by the linter.
-  Runtime
+  Runtime,
+  /// Found by the translator.
+  Translation
 };
 
 llvm::StringRef groupName(CheckGroup Group);
@@ -30,6 +32,9 @@ struct Lesson {
   /// A program that compiles. Lines that start with '-' are in its wrong form
   /// only, and those that start with '+' in its right form only.
   llvm::StringRef Example;
+
+  /// Whether the linter has it.
+  bool isStatic() const { return Group < CheckGroup::Runtime; }
 
   std::string wrongExample() const;
   std::string rightExample() const;

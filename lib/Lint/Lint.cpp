@@ -39,7 +39,7 @@ Outcome runChecks(ASTContext &Unit, Preprocessor *Macros,
   std::map<std::tuple<StringRef, unsigned, StringRef>, const Finding *> ByLine;
   for (const lint::Report &Each : Ctx.Reports) {
     const Finding &New = Each.Found;
-    if (Silenced.covers(New))
+    if (Options.HeedComments && Silenced.covers(New))
       continue;
     const Finding *&Shown = ByLine[{New.Where.File, New.Where.Line, New.Check}];
     if (!Shown || Shown->Level < New.Level)

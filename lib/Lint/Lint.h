@@ -18,6 +18,8 @@ namespace gpuport {
 struct LintOptions {
   /// The names of the checks that are switched off.
   std::set<std::string, std::less<>> Disabled;
+  /// Whether NOLINT comments count.
+  bool HeedComments = true;
   /// Whose warp width and limits count. Null, or a GPU of the other language,
   /// stands for the default of the file's language.
   const Target *Gpu = nullptr;

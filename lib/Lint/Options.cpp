@@ -24,7 +24,7 @@ Error enable(LintOptions &Options, StringRef Name, bool On,
              const Twine &Origin) {
   bool Known = false;
   for (const Lesson *Each : allLessons()) {
-    if (Each->Group == CheckGroup::Runtime ||
+    if (!Each->isStatic() ||
         !is_contained({StringRef("all"), Each->Name, groupName(Each->Group)},
                       Name))
       continue;
@@ -38,7 +38,7 @@ Error enable(LintOptions &Options, StringRef Name, bool On,
     return Error::success();
   if (findLesson(Name))
     return usageError(Origin + ": '" + Name + "' is not a static check",
-                      "'gpuport run' finds it");
+                      "see 'gpuport explain " + Name + "'");
   return usageError(Origin + ": unknown check '" + Name + "'",
                     suggestCheck(Name));
 }

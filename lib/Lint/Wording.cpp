@@ -4,10 +4,6 @@ using namespace llvm;
 
 namespace gpuport::lint {
 
-std::string counted(int64_t Number, StringRef Noun) {
-  return formatv("{0} {1}{2}", Number, Noun, Number == 1 ? "" : "s");
-}
-
 std::string supposing(const TermSet &Samples) {
   SmallVector<std::string> Parts;
   for (Term Sample : Samples)

@@ -5,11 +5,9 @@
 
 #include "Analysis/Races.h"
 #include "Lint/Check.h"
+#include "Support/Words.h"
 
 namespace gpuport::lint {
-
-/// "1 element", "2 elements".
-std::string counted(int64_t Number, llvm::StringRef Noun);
 
 /// "with n = 1000, " for the samples that have names, or nothing.
 std::string supposing(const TermSet &Samples);

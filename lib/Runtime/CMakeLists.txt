@@ -9,7 +9,8 @@ set_target_properties(gpuportRuntime PROPERTIES
   OUTPUT_NAME gpuport-runtime
   LIBRARY_OUTPUT_DIRECTORY "${GPUPORT_RESOURCE_DIR}")
 target_compile_options(gpuportRuntime PRIVATE
-  -O2 -ffp-contract=off -ftls-model=initial-exec -fno-semantic-interposition)
+  -O2 -ffp-contract=off -ftls-model=initial-exec -fno-semantic-interposition
+  ${GPUPORT_RUNTIME_SANITIZER_FLAGS})
 target_link_libraries(gpuportRuntime PRIVATE gpuportTarget Boost::context Threads::Threads)
 
 # The adapters, with the headers that they include.

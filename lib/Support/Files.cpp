@@ -6,6 +6,9 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
+#include <filesystem>
+#include <unistd.h>
+
 using namespace llvm;
 namespace fs = llvm::sys::fs;
 
@@ -38,8 +41,10 @@ std::error_code replaceFile(StringRef Path, StringRef Contents) {
   if (!Draft)
     return errorToErrorCode(Draft.takeError());
   std::error_code Problem = writeAll(Draft->FD, Contents);
+  // A quota or a network may refuse the text only when it is flushed.
   if (ErrorOr<fs::perms> Old = fs::getPermissions(Path); Old && !Problem)
-    Problem = fs::setPermissions(Draft->FD, *Old);
+    Problem = fsync(Draft->FD) == 0 ? fs::setPermissions(Draft->FD, *Old)
+                                    : errnoAsErrorCode();
   if (!Problem)
     return errorToErrorCode(Draft->keep(Path));
   consumeError(Draft->discard());
@@ -72,6 +77,46 @@ Error writeFile(StringRef Path, StringRef Contents) {
   return Error::success();
 }
 
+Error copyFile(const std::string &From, const std::string &To) {
+  std::string Draft = To + ".partial";
+  std::error_code Problem, Ignored;
+  std::filesystem::create_directories(
+      sys::path::parent_path(absolutePath(To)).str(), Problem);
+  std::filesystem::remove(Draft, Ignored);
+  if (!Problem && fs::is_regular_file(From))
+    std::filesystem::copy_file(From, Draft, Problem);
+  else if (!Problem)
+    std::filesystem::copy_symlink(From, Draft, Problem);
+  if (!Problem)
+    Problem = fs::rename(Draft, To);
+  if (!Problem)
+    return Error::success();
+  std::filesystem::remove(Draft, Ignored);
+  return usageError("cannot copy '" + From + "' to '" + To +
+                    "': " + Problem.message());
+}
+
+std::map<std::string, std::string> filesBelow(StringRef Folder, Links Policy) {
+  std::map<std::string, std::string> Files;
+  std::error_code Problem;
+  for (fs::recursive_directory_iterator
+           Entry(Folder, Problem, /*follow_symlinks=*/false),
+       End;
+       Entry != End; Entry.increment(Problem))
+    if (ErrorOr<fs::basic_file_status> Status = Entry->status();
+        Status && (is_regular_file(*Status) ||
+                   (Policy == Links::List && is_symlink_file(*Status))))
+      Files[StringRef(Entry->path())
+                .drop_front(Folder.size())
+                .ltrim('/')
+                .str()] = Entry->path();
+  return Files;
+}
+
+bool canWriteTo(StringRef Folder) {
+  return !fs::create_directories(Folder) && fs::can_write(Folder);
+}
+
 std::string joinPath(const Twine &Folder, const Twine &Name) {
   SmallString<256> Path;
   sys::path::append(Path, Folder, Name);
@@ -86,11 +131,18 @@ std::string absolutePath(const Twine &Path) {
   return Result.str().str();
 }
 
-Expected<TemporaryFolder> TemporaryFolder::create() {
+bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.starts_with('/'));
+}
+
+Expected<TemporaryFolder> TemporaryFolder::create(StringRef Prefix) {
   SmallString<128> Path;
-  if (std::error_code Problem = fs::createUniqueDirectory("gpuport", Path))
+  if (std::error_code Problem = fs::createUniqueDirectory(Prefix, Path))
     return usageError("cannot create a temporary folder: " + Problem.message(),
-                      "set TMPDIR to a folder that can be written");
+                      sys::path::is_absolute(Prefix)
+                          ? ""
+                          : "set TMPDIR to a folder that can be written");
   removeFolderOnSignal(Path);
   return TemporaryFolder(Path.str().str());
 }

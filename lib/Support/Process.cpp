@@ -1,9 +1,11 @@
 #include "Support/Process.h"
 
 #include "Support/Error.h"
+#include "Support/Signals.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <chrono>
 #include <csignal>
@@ -107,6 +109,18 @@ bool writeAll(int Descriptor, StringRef Text) {
   return true;
 }
 
+/// What a process did on a full disk says nothing about its code.
+Error checkTemporaryRoom() {
+  constexpr uint64_t Least = 64 << 10;
+  SmallString<128> Folder;
+  sys::path::system_temp_directory(/*erasedOnReboot=*/true, Folder);
+  ErrorOr<sys::fs::space_info> Room = sys::fs::disk_space(Folder);
+  if (!Room || Room->capacity == 0 || Room->available >= Least)
+    return Error::success();
+  return usageError("the disk of '" + Folder + "' is full",
+                    "make room there, or set TMPDIR to another folder");
+}
+
 class Child {
 public:
   explicit Child(const ProcessRequest &Request)
@@ -114,7 +128,7 @@ public:
         Interactive(Request.InputFile.empty() && isatty(STDIN_FILENO)) {}
 
   Error start();
-  ProcessResult watch();
+  Expected<ProcessResult> watch();
 
 private:
   [[noreturn]] void becomeProgram(char **Arguments, char **Environment,
@@ -131,6 +145,7 @@ private:
   pid_t Id = -1;
   Pipe Output, Errors;
   ProcessResult Result;
+  std::error_code ForwardingProblem;
   uint64_t OutputBytes = 0;
   Clock::time_point LastCheck = Clock::now();
   Clock::duration Elapsed{};
@@ -206,8 +221,8 @@ void Child::relay(Pipe &From, int Ours, std::string &Collected) {
   OutputBytes += Text.size();
   if (!Request.ForwardOutput)
     Collected += Text;
-  else if (!writeAll(Ours, Text))
-    From.closeReader();
+  else if (!ForwardingProblem && !writeAll(Ours, Text))
+    ForwardingProblem = errnoAsErrorCode();
 }
 
 /// Returns whether there was any.
@@ -252,16 +267,20 @@ void Child::enforceLimits() {
     Result.Ending = ProcessResult::DiskLimit;
 }
 
-ProcessResult Child::watch() {
+Expected<ProcessResult> Child::watch() {
   constexpr int CheckEveryMilliseconds = 20;
-  while (Result.Ending == ProcessResult::Exited && !hasExited()) {
+  pid_t Family = Interactive ? Id : -Id;
+  killOnSignal(Family);
+  while (Result.Ending == ProcessResult::Exited && !ForwardingProblem &&
+         !hasExited()) {
     relayOutput(CheckEveryMilliseconds);
     if (Result.Ending == ProcessResult::Exited &&
         Clock::now() - LastCheck >=
             std::chrono::milliseconds(CheckEveryMilliseconds))
       enforceLimits();
   }
-  kill(Interactive ? Id : -Id, SIGKILL);
+  kill(Family, SIGKILL);
+  spareOnSignal(Family);
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Id, &Status, 0);
   while (Result.Ending != ProcessResult::OutputLimit && relayOutput(0))
@@ -280,6 +299,11 @@ ProcessResult Child::watch() {
   }
   if (Result.Ending == ProcessResult::Exited && IsSignalled)
     Result.Ending = ProcessResult::Signalled;
+  if (ForwardingProblem)
+    return usageError("cannot write the output: " +
+                      ForwardingProblem.message());
+  if (Error E = checkTemporaryRoom())
+    return E;
   return std::move(Result);
 }
 

@@ -59,7 +59,9 @@ struct ProcessResult {
   bool succeeded() const { return Ending == Exited && Code == 0; }
 };
 
-/// Fails only if the process could not be started. Safe from several threads.
+/// Fails if the process could not be started, if its output could not be passed
+/// on, or if it ended with the disk of the temporary folder full. Safe from
+/// several threads.
 llvm::Expected<ProcessResult> runProcess(const ProcessRequest &Request);
 
 } // namespace gpuport

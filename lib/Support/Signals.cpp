@@ -19,8 +19,18 @@ namespace {
 /// A handler can take no lock, so it reads these slots as they are.
 std::array<std::atomic<char *>, 1024> Folders;
 std::mutex FoldersLock;
+std::array<std::atomic<pid_t>, 1024> Children;
 
-void removeFolders() {
+void replaceChild(pid_t Old, pid_t New) {
+  for (std::atomic<pid_t> &Slot : Children)
+    if (pid_t Held = Old; Slot.compare_exchange_strong(Held, New))
+      return;
+}
+
+void cleanUp() {
+  for (std::atomic<pid_t> &Slot : Children)
+    if (pid_t Child = Slot.exchange(0))
+      kill(Child, SIGKILL);
   for (std::atomic<char *> &Slot : Folders) {
     const char *Path = Slot.exchange(nullptr);
     if (!Path)
@@ -36,13 +46,18 @@ void removeFolders() {
 }
 
 void onInterrupt() {
-  removeFolders();
+  cleanUp();
   // LLVM has put the default action back.
   raise(SIGINT);
 }
 
+void onBrokenPipe() {
+  cleanUp();
+  raise(SIGPIPE);
+}
+
 [[noreturn]] void onCrash(void *Message) {
-  removeFolders();
+  cleanUp();
   sys::PrintStackTrace(errs());
   errs() << static_cast<const char *>(Message);
   _exit(static_cast<int>(ExitCode::CannotTell));
@@ -56,6 +71,7 @@ void onFatalError(void *, const char *Reason, bool) {
 } // namespace
 
 void installSignalHandlers(const char *CrashMessage) {
+  sys::SetOneShotPipeSignalFunction(onBrokenPipe);
   sys::SetInterruptFunction(onInterrupt);
   sys::AddSignalHandler(onCrash, const_cast<char *>(CrashMessage));
   install_fatal_error_handler(onFatalError);
@@ -74,5 +90,9 @@ void keepFolderOnSignal(StringRef Path) {
     if (const char *Held = Slot; Held && Path == Held)
       return free(Slot.exchange(nullptr));
 }
+
+void killOnSignal(pid_t Child) { replaceChild(0, Child); }
+
+void spareOnSignal(pid_t Child) { replaceChild(Child, 0); }
 
 } // namespace gpuport

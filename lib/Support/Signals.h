@@ -5,15 +5,21 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <sys/types.h>
+
 namespace gpuport {
 
-/// From here on, an interrupt removes temporary files and folders before it
-/// ends the process. So does a crash, which also prints \p CrashMessage and
-/// exits with ExitCode::CannotTell.
+/// From here on, an interrupt kills our children and removes temporary files
+/// and folders before it ends the process. So does a crash, which also prints
+/// \p CrashMessage and exits with ExitCode::CannotTell.
 void installSignalHandlers(const char *CrashMessage);
 
 void removeFolderOnSignal(llvm::StringRef Path);
 void keepFolderOnSignal(llvm::StringRef Path);
+
+/// \p Child is a process, or a process group if negative.
+void killOnSignal(pid_t Child);
+void spareOnSignal(pid_t Child);
 
 } // namespace gpuport
 

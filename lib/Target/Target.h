@@ -5,7 +5,9 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace gpuport {
@@ -14,6 +16,33 @@ enum class Language { Cuda, Hip };
 
 /// "CUDA" or "HIP".
 const char *languageName(Language Lang);
+
+/// The figures of a GPU that only its runtime API reports. The H100's were read
+/// from the hardware; AMD's come from its published specifications.
+struct Datasheet {
+  /// In kilohertz.
+  int ClockRate, MemoryClockRate;
+  int MemoryBusBits;
+  int L2CacheBytes, PersistingL2CacheBytes;
+  int RegistersPerBlock, RegistersPerMultiprocessor;
+  int CopyEngines;
+  int SingleToDoubleRatio;
+  bool HasEcc;
+  /// What the system takes of a multiprocessor's shared memory for each block.
+  unsigned ReservedSharedMemory;
+  /// Shared memory is given out in multiples of this.
+  unsigned SharedMemoryUnit;
+  /// The most for the grid's width times the block's.
+  uint64_t MaxThreadsAcrossGrid;
+  /// Of the rows of a pitched allocation.
+  unsigned PitchAlignment;
+  unsigned TextureAlignment, TexturePitchAlignment;
+  int MaxTexture1D, MaxTexture1DLinear;
+  std::array<int, 2> MaxTexture2D;
+  std::array<int, 3> MaxTexture3D;
+  /// Of streams. A smaller number is a greater priority.
+  int LeastPriority, GreatestPriority;
+};
 
 struct Target {
   /// What --target takes.
@@ -39,12 +68,16 @@ struct Target {
   unsigned SharedMemoryPerBlockOptIn;
   unsigned SharedMemoryPerMultiprocessor;
   bool HasTextures;
+  Datasheet Sheet;
 };
 
 std::span<const Target> allTargets();
 
 /// The target of that name, or null.
 const Target *findTarget(std::string_view Name);
+
+/// "h100, mi300x": those of \p Lang, or all. A language's default comes first.
+std::string targetNames(std::optional<Language> Lang = std::nullopt);
 
 const Target &defaultTarget(Language Lang);
 

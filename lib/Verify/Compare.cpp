@@ -211,7 +211,7 @@ void FileComparer::compare(const std::string &Name, const Observation &Original,
 }
 
 Rounding compareDevices(const Recording &Original, const Recording &Port,
-                        const Rules &Allowed, Layouts &Types,
+                        const Rules &Allowed, Layouts &Types, StringRef Printed,
                         Comparison &Found) {
   if (!Original.Complete || !Port.Complete) {
     Found.Doubts.emplace_back("a record is incomplete: the program did too "
@@ -227,7 +227,7 @@ Rounding compareDevices(const Recording &Original, const Recording &Port,
              "the port launches none of the original's kernels, such as '{0}'",
              Original.Launches.front().Name)});
   return compareResults({Original, Port, Allowed.Floats, Types}, Allowed,
-                        Found);
+                        Printed, Found);
 }
 
 std::string describeEnding(const ProcessResult &Process) {
@@ -245,8 +245,8 @@ Comparison compareRuns(const Observation &Original, const Observation &Port,
   bool Recorded = Original.Record && Port.Record;
   Rounding Noise;
   if (Recorded)
-    Noise =
-        compareDevices(*Original.Record, *Port.Record, Allowed, Types, Found);
+    Noise = compareDevices(*Original.Record, *Port.Record, Allowed, Types,
+                           A.Output, Found);
   if (Noise.Count)
     Found.Notes.push_back(formatv("{0} differed within the tolerance",
                                   countOf(Noise.Count, "float")));

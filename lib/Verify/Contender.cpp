@@ -20,10 +20,11 @@ std::string normalPath(StringRef Path) {
 }
 
 /// Where the port of a file goes. It is in the cache, so that the user can open
-/// the lines that a report names, and keeps the files' relative places.
+/// the lines that a report names, or else in a spare folder. It keeps the
+/// files' relative places.
 class PortFolder {
 public:
-  explicit PortFolder(ArrayRef<PortedFile> Files)
+  PortFolder(ArrayRef<PortedFile> Files, std::string Spare)
       : Common(sys::path::parent_path(normalPath(Files.front().Path))) {
     std::string Identity;
     for (const PortedFile &File : Files) {
@@ -33,11 +34,12 @@ public:
     }
     Root = cachePath("ports/" +
                      utohexstr(xxh3_64bits(Identity), /*LowerCase=*/true));
+    if (!canWriteTo(Root))
+      Root = std::move(Spare);
   }
 
   bool holds(StringRef Path) const {
-    return StringRef(normalPath(Path) + "/")
-        .starts_with(StringRef(Common).rtrim('/').str() + "/");
+    return isWithin(normalPath(Path), Common);
   }
   std::string mirror(StringRef Path) const {
     return joinPath(Root,
@@ -90,7 +92,7 @@ Error Contender::translateIfNeeded() {
   copy_if(Port.Findings, std::back_inserter(Unported),
           [](const Finding &F) { return F.Level == Severity::Error; });
 
-  PortFolder Place(Port.Files);
+  PortFolder Place(Port.Files, Folder.file("port"));
   Sources.clear();
   for (const PortedFile &File : Port.Files) {
     std::string Path = Place.mirror(File.Path);

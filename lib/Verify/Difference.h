@@ -4,6 +4,7 @@
 #define GPUPORT_VERIFY_DIFFERENCE_H
 
 #include "Report/Finding.h"
+#include "Support/Words.h"
 
 namespace gpuport {
 
@@ -38,12 +39,6 @@ struct Comparison {
 
   bool agrees() const { return Differences.empty() && Doubts.empty(); }
 };
-
-/// "1 launch", "2 launches", "3 files".
-inline std::string countOf(uint64_t Count, llvm::StringRef Noun) {
-  const char *Ending = Count == 1 ? "" : Noun.ends_with("ch") ? "es" : "s";
-  return std::to_string(Count) + " " + Noun.str() + Ending;
-}
 
 } // namespace gpuport
 

@@ -39,9 +39,11 @@ public:
     bool WidensFloats = false, KernelsPrint = false;
   };
 
-private:
+  explicit Layouts(Declarations Known) : Parsed(std::move(Known)) {}
+
   const Declarations &declarations();
 
+private:
   std::vector<SourceFile> Sources;
   CompileOptions Options;
   std::optional<Declarations> Parsed;

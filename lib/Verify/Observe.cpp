@@ -1,6 +1,5 @@
 #include "Verify/Observe.h"
 
-#include "Execute/Stage.h"
 #include "Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -160,12 +160,17 @@ Expected<Recording> Recording::read(StringRef Path) {
                                       /*RequiresNullTerminator=*/false);
   if (!Mapped)
     return cannotTell("the run left no record: " + Mapped.getError().message());
-  Recording Run = {.File = std::move(*Mapped)};
+  return read(std::move(*Mapped));
+}
+
+Expected<Recording> Recording::read(std::unique_ptr<MemoryBuffer> Bytes) {
+  Recording Run = {.File = std::move(Bytes)};
   StringRef Rest = Run.File->getBuffer();
   bool HasHeader = Rest.size() >= sizeof(record::FileHeader);
   auto [Magic, Version] = take<record::FileHeader>(Rest);
   if (!HasHeader || Magic != record::FileHeader().Magic)
-    return cannotTell("'" + Path + "' is not the record of a run",
+    return cannotTell("'" + Run.File->getBufferIdentifier() +
+                          "' is not the record of a run",
                       "check that the disk of TMPDIR has room");
   if (Version != record::Version)
     return cannotTell(formatv(

@@ -57,6 +57,8 @@ struct Recording {
 
   /// Fails for a file that is missing, of another version, or damaged.
   static llvm::Expected<Recording> read(llvm::StringRef Path);
+  static llvm::Expected<Recording>
+  read(std::unique_ptr<llvm::MemoryBuffer> Bytes);
 
   /// The buffer that \p Address is in or just past, or null.
   const Buffer *bufferAt(uint64_t Address) const;

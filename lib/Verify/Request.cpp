@@ -1,5 +1,6 @@
 #include "Verify/Request.h"
 
+#include "Frontend/SearchPath.h"
 #include "Report/Json.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,9 +10,10 @@ using namespace llvm;
 
 namespace gpuport {
 
-static std::string digestOf(const Pairing &Pairs) {
+static std::string digestOf(const Pairing &Pairs,
+                            const CompileOptions &Compile) {
   MD5 Sum;
-  for (StringRef Path : Pairs.allFiles())
+  for (StringRef Path : withUserHeaders(Pairs.allFiles(), Compile.Flags))
     Sum.update(expectedToOptional(readFile(Path)).value_or(""));
   return Sum.final().digest().str().str();
 }
@@ -38,7 +40,7 @@ json::Object VerifyRequest::save(const Pairing &Pairs) const {
       {"flags", std::move(Flags)},
       {"rules", std::move(Rules)},
       {"arguments", json::Array(map_range(Options.Arguments, jsonText))},
-      {"sources_md5", digestOf(Pairs)}};
+      {"sources_md5", digestOf(Pairs, Compile)}};
 }
 
 Expected<VerifyRequest> VerifyRequest::restore(const StageSettings &Staged,
@@ -70,7 +72,7 @@ Expected<VerifyRequest> VerifyRequest::restore(const StageSettings &Staged,
 
   if (Error E = findPairs(Request.Cuda, Request.Hip).moveInto(Pairs))
     return E;
-  if (digestOf(Pairs) != Digest)
+  if (digestOf(Pairs, Compile) != Digest)
     return usageError("the sources have changed since they were staged",
                       "stage them again");
   for (ProgramPair &Pair : Pairs.Programs)

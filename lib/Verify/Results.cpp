@@ -1,5 +1,6 @@
 #include "Verify/Results.h"
 
+#include "Verify/Text.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -132,12 +133,16 @@ struct Match : ValueComparison {
     Differs = std::move(Next.Differs);
     Shape = std::move(Next.Shape);
     Reordered = Next.Reordered;
+    SameExtreme = Next.SameExtreme;
   }
 
   /// Why the two cannot be compared value by value.
   std::string Shape;
   /// They agree only as partial results of a reduction.
   bool Reduced = false;
+  /// They are partial results with the same least or greatest value, but
+  /// nothing shows that the program is after that value.
+  bool SameExtreme = false;
   /// They hold the same values, in an order that atomics decided.
   bool Reordered = false;
 };
@@ -157,8 +162,9 @@ bool isOnePerGroup(uint64_t Count, const Recording::Launch &Writer) {
 
 class Matcher {
 public:
-  Matcher(const ValueComparer &Values, const Rules &Allowed, bool LeftBehind)
-      : Values(Values),
+  Matcher(const ValueComparer &Values, const Rules &Allowed, StringRef Printed,
+          bool LeftBehind)
+      : Values(Values), Printed(Printed),
         Original(collectSeries(Values.Original, Allowed, LeftBehind)),
         Port(collectSeries(Values.Port, Allowed, LeftBehind)),
         HostUsesAny(any_of(Original, [](const Series &Each) {
@@ -178,7 +184,8 @@ private:
   Match compareValues(const View &A, const View &B, Extent How) const;
   Match compareViews(const View &A, const View &B, Extent How) const;
   Match compareSeries(const Series &A, const Series &B, Extent How) const;
-  bool reduceAlike(const View &A, const View &B, Rounding &Noise) const;
+  bool reduceAlike(const View &A, const View &B, Rounding &Noise,
+                   bool &SameExtreme) const;
   bool tryPairs(ArrayRef<Series *> As, ArrayRef<Series *> Bs);
   void matchByName();
   void matchByValue();
@@ -187,6 +194,7 @@ private:
   void explain(const Series &A, Comparison &Found);
 
   const ValueComparer &Values;
+  const StringRef Printed;
   std::vector<Series> Original, Port;
   const bool HostUsesAny;
   bool Unknown = false;
@@ -217,7 +225,8 @@ Match Matcher::compareValues(const View &A, const View &B, Extent How) const {
 }
 
 /// Whether both hold partial results, and these reduce to the same.
-bool Matcher::reduceAlike(const View &A, const View &B, Rounding &Noise) const {
+bool Matcher::reduceAlike(const View &A, const View &B, Rounding &Noise,
+                          bool &SameExtreme) const {
   const Recording::Launch *X = writerOf(Values.Original, A),
                           *Y = writerOf(Values.Port, B);
   if (!X || !Y)
@@ -234,9 +243,13 @@ bool Matcher::reduceAlike(const View &A, const View &B, Rounding &Noise) const {
     return PerGroup && CountA > 1 &&
            !ValueComparer::arePermutations(UsedA, UsedB) &&
            Values.haveEqualSums(UsedA, UsedB, Noise);
-  if (PerGroup)
+  if (PerGroup) {
+    // A sum that lacks a block keeps one of its extremes too.
+    auto Extremes = ValueComparer::sharedExtremes(UsedA, UsedB);
+    SameExtreme = !Extremes.empty();
     return Values.haveEqualSums(UsedA, UsedB, Noise) ||
-           ValueComparer::shareAnExtreme(UsedA, UsedB);
+           any_of(Extremes, [&](double X) { return printsNumber(Printed, X); });
+  }
   // One value for each thread may as well be an ordinary array.
   return (isOnePerGroup(CountA, *X) ||
           CountA == X->Grid.volume() * X->Block.volume()) &&
@@ -250,7 +263,8 @@ Match Matcher::compareViews(const View &A, const View &B, Extent How) const {
   Match Result = compareValues(A, B, How);
   if (Result.holds())
     return Result;
-  if (Match Totals = {.Reduced = true}; reduceAlike(A, B, Totals.Passed))
+  if (Match Totals = {.Reduced = true};
+      reduceAlike(A, B, Totals.Passed, Result.SameExtreme))
     return Totals;
   // A list that is filled through an atomic counter takes two buffers.
   const Recording::Launch *Writer = writerOf(Values.Original, A);
@@ -408,6 +422,11 @@ void Matcher::explain(const Series &A, Comparison &Found) {
   if (Result.Reordered)
     Found.Doubts.push_back(Subject + " holds the same values in another order, "
                                      "which may be up to the kernel's atomics");
+  else if (Result.SameExtreme)
+    Found.Doubts.push_back(
+        Subject +
+        " holds partial results with another sum but the same least or "
+        "greatest value, and the output does not show which counts");
   else if (!Result.Differs)
     Found.Differences.push_back(
         {Difference::DeviceResult, Subject + ": " + Result.Shape});
@@ -459,8 +478,8 @@ void Matcher::run(Comparison &Found) {
 } // namespace
 
 Rounding compareResults(const ValueComparer &Values, const Rules &Allowed,
-                        Comparison &Found) {
-  Matcher Results(Values, Allowed, /*LeftBehind=*/false);
+                        StringRef Printed, Comparison &Found) {
+  Matcher Results(Values, Allowed, Printed, /*LeftBehind=*/false);
   Results.run(Found);
   const Recording &Original = Values.Original;
   auto FromKernel = [](const Recording::Result &Result) {
@@ -475,7 +494,7 @@ Rounding compareResults(const ValueComparer &Values, const Rules &Allowed,
       "nothing that the kernels computed reaches the host");
   Comparison Leftovers;
   if (none_of(Values.Port.Results, FromKernel))
-    Matcher(Values, Allowed, /*LeftBehind=*/true).run(Leftovers);
+    Matcher(Values, Allowed, Printed, /*LeftBehind=*/true).run(Leftovers);
   if (!Leftovers.agrees())
     Found.Doubts.emplace_back(
         "the buffers that the kernels leave on the device differ, and none is "

@@ -12,8 +12,9 @@
 namespace gpuport {
 
 /// Adds what it finds to \p Found, and returns the rounding that it let pass.
+/// \p Printed is the original's standard output.
 Rounding compareResults(const ValueComparer &Values, const Rules &Allowed,
-                        Comparison &Found);
+                        llvm::StringRef Printed, Comparison &Found);
 
 } // namespace gpuport
 

@@ -170,6 +170,18 @@ std::vector<std::string> showDiff(ArrayRef<StringRef> A, ArrayRef<StringRef> B,
 
 } // namespace
 
+bool printsNumber(StringRef Text, double Value) {
+  return any_of(split(Text, '\n'), [&](StringRef Line) {
+    return any_of(tokenize(Line, {}), [&](const Token &Each) {
+      double Shown = 0;
+      if (!Each.isNumber() || !to_float(Each.Text, Shown))
+        return false;
+      return std::abs(Shown - Value) <=
+             std::min(lastPlace(Each.Text) / 2, 5e-3 * std::abs(Value));
+    });
+  });
+}
+
 TextComparer::TextComparer(Vocabulary Original, Vocabulary Port,
                            const Rules &Allowed, const Rounding &Noise,
                            bool MayRound)

@@ -21,6 +21,9 @@ struct Vocabulary {
   std::function<bool(uint64_t)> IsAddress;
 };
 
+/// Whether \p Text holds \p Value, to three digits or more.
+bool printsNumber(llvm::StringRef Text, double Value);
+
 class TextComparer {
 public:
   /// \p Noise is the rounding found in the device results. If those do not tell

@@ -1,11 +1,11 @@
 #include "Verify/Tree.h"
 
+#include "Frontend/RawLexer.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
 namespace path = llvm::sys::path;
@@ -53,21 +53,16 @@ Expected<Units> readUnits(StringRef Root) {
   Expected<std::vector<std::string>> Paths = listSources(Root);
   if (!Paths)
     return Paths.takeError();
-  const Regex Main(R"(^([^/"]*(int|auto|void)[[:space:]]+)?main[[:space:]]*\()",
-                   Regex::Newline);
-  const Regex Include(R"re(^[ \t]*#[ \t]*include[ \t]*"([^"]+)")re",
-                      Regex::Newline);
   StringSet<> Included, Programs;
   for (const std::string &Path : *Paths) {
     // A file that cannot be read is a program, so that it gets its error.
     std::optional<SourceFile> File = expectedToOptional(readSource(Path));
-    if (!File || Main.match(File->Text))
+    std::vector<RawToken> Tokens =
+        File ? lexRaw(File->Text) : std::vector<RawToken>();
+    if (!File || definesMain(Tokens))
       Programs.insert(Path);
-    SmallVector<StringRef, 2> Parts;
-    for (StringRef Rest = File ? StringRef(File->Text) : "";
-         Include.match(Rest, &Parts);
-         Rest = Rest.drop_front(Parts[0].end() - Rest.begin()))
-      Included.insert(path::filename(Parts[1]));
+    for (const IncludeDirective &Include : findIncludes(Tokens))
+      Included.insert(path::filename(Include.Name));
   }
   Units Found;
   for (StringRef Path : *Paths) {
@@ -167,25 +162,6 @@ Expected<Pairing> findPairs(StringRef Cuda, StringRef Hip) {
   if (!Hip.empty())
     Pair.Hip = {Hip.str()};
   return Pairing{{Pair}};
-}
-
-Error forEachInParallel(size_t Count, unsigned Jobs,
-                        function_ref<Error(size_t)> Work) {
-  std::mutex Lock;
-  std::optional<Failure> First;
-  std::atomic<bool> Failed = false;
-  DefaultThreadPool Pool(hardware_concurrency(Jobs));
-  for (size_t Index = 0; Index < Count; ++Index)
-    Pool.async([&, Index] {
-      if (Error E = Failed ? Error::success() : Work(Index)) {
-        std::scoped_lock Guard(Lock);
-        Failure Problem = toFailure(std::move(E));
-        if (!Failed.exchange(true))
-          First.emplace(std::move(Problem));
-      }
-    });
-  Pool.wait();
-  return First ? make_error<Failure>(std::move(*First)) : Error::success();
 }
 
 } // namespace gpuport

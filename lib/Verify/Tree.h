@@ -23,11 +23,6 @@ struct Pairing {
 /// Both are files or both are folders. \p Hip may be empty.
 llvm::Expected<Pairing> findPairs(llvm::StringRef Cuda, llvm::StringRef Hip);
 
-/// Calls \p Work with each index below \p Count, on \p Jobs threads or, for 0,
-/// on all cores. After an error no more are started, and it is returned.
-llvm::Error forEachInParallel(size_t Count, unsigned Jobs,
-                              llvm::function_ref<llvm::Error(size_t)> Work);
-
 } // namespace gpuport
 
 #endif

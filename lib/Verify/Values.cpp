@@ -443,11 +443,16 @@ bool ValueComparer::haveEqualSums(const Spans &A, const Spans &B,
   return true;
 }
 
-bool ValueComparer::shareAnExtreme(const Spans &A, const Spans &B) {
+SmallVector<double, 2> ValueComparer::sharedExtremes(const Spans &A,
+                                                     const Spans &B) {
   Reduction X(A), Y(B);
+  SmallVector<double, 2> Shared;
   // A zero is as likely to come from a block that had nothing to do.
-  return X.isComparableTo(Y) && ((X.Least == Y.Least && X.Least != 0) ||
-                                 (X.Greatest == Y.Greatest && X.Greatest != 0));
+  for (auto [InA, InB] :
+       {std::pair(X.Least, Y.Least), {X.Greatest, Y.Greatest}})
+    if (X.isComparableTo(Y) && InA == InB && InA != 0)
+      Shared.push_back(InA);
+  return Shared;
 }
 
 bool ValueComparer::arePermutations(const Spans &A, const Spans &B) {

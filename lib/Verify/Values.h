@@ -65,8 +65,9 @@ public:
 
   bool haveEqualSums(const Spans &A, const Spans &B, Rounding &Passed) const;
 
-  /// Whether both have the same least or greatest value, other than zero.
-  static bool shareAnExtreme(const Spans &A, const Spans &B);
+  /// The least value and the greatest, if both have it and it is not zero.
+  static llvm::SmallVector<double, 2> sharedExtremes(const Spans &A,
+                                                     const Spans &B);
 
   /// Whether both hold the same values in some order.
   static bool arePermutations(const Spans &A, const Spans &B);

@@ -15,6 +15,9 @@ __global__ void blockSums(int *sums, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) atomicAdd(&sums[blockIdx.x], i);
 }
+__global__ void blockMaxima(int *maxima) {
+  atomicMax(&maxima[blockIdx.x], int(blockIdx.x * blockDim.x + threadIdx.x));
+}
 __global__ void threadSums(int *sums, int n) {
   sums[threadIdx.x] = 0;
   for (int i = threadIdx.x; i < n; i += blockDim.x) sums[threadIdx.x] += i;
@@ -183,6 +186,25 @@ SCENARIO(partialSums) { sumInBlocks(Port ? 64 : 32, 250); }
 
 // CHECK-LABEL: wrongPartialSums: different
 SCENARIO(wrongPartialSums) { sumInBlocks(Port ? 64 : 32, 250 - Port); }
+
+// The first block's sum is the least on both sides.
+// CHECK-LABEL: blockLeftOut: inconclusive
+SCENARIO(blockLeftOut) {
+  const int blocks = Port ? 7 : 8;
+  BUFFER(int, sums, blocks);
+  API(Memset)(sums, 0, blocks * sizeof(int));
+  blockSums<<<blocks, 32>>>(sums, 250);
+  fetch(sums, blocks);
+}
+
+// CHECK-LABEL: partialMaxima: equivalent
+SCENARIO(partialMaxima) {
+  const int threads = Port ? 64 : 32, blocks = 256 / threads;
+  BUFFER(int, maxima, blocks);
+  API(Memset)(maxima, 0, blocks * sizeof(int));
+  blockMaxima<<<blocks, threads>>>(maxima);
+  printf("greatest %d\n", fetch(maxima, blocks).back());
+}
 
 // CHECK-LABEL: partialSumForEachThread: equivalent
 SCENARIO(partialSumForEachThread) {

@@ -1,7 +1,6 @@
 #include "CompileFlags.h"
 
 #include "Support/Error.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -34,11 +33,8 @@ Expected<const Target *> parseTarget(StringRef Name) {
   const Target *Found = findTarget(Name);
   if (Found || Name.empty())
     return Found;
-  SmallVector<StringRef> Names;
-  for (const Target &Gpu : allTargets())
-    Names.push_back(Gpu.Name);
   return usageError("unknown target '" + Name + "'",
-                    "the targets are " + join(Names, ", "));
+                    "the targets are " + targetNames());
 }
 
 } // namespace gpuport

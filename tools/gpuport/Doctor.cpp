@@ -64,10 +64,9 @@ Expected<Found> findKit(Language Lang) {
                Kit->IncludeFolders};
 }
 
-Expected<Found> findNvcc() {
+Expected<Found> findCudaCompiler() {
   std::optional<Sdk> Kit = expectedToOptional(findSdk(Language::Cuda));
-  std::string Own = Kit ? joinPath(Kit->Root, "bin/nvcc") : "";
-  return findProgram(sys::fs::can_execute(Own) ? Own : onPath("nvcc"),
+  return findProgram(findNvcc(Kit ? Kit->Root : ""),
                      "install NVIDIA's CUDA toolkit");
 }
 
@@ -98,7 +97,7 @@ constexpr Component Components[] = {
     {"cuda", "reading CUDA", true, [] { return findKit(Language::Cuda); }},
     {"rocm", "compiling HIP", true, [] { return findKit(Language::Hip); }},
     {"cache", "speed", false, findCache},
-    {"nvcc", "a real NVIDIA GPU", false, findNvcc},
+    {"nvcc", "a real NVIDIA GPU", false, findCudaCompiler},
     {"hipcc", "a real AMD GPU", false,
      [] { return findProgram(onPath("hipcc"), "install AMD's ROCm"); }},
     {"nvidia-gpu", "running CUDA on hardware", false,

@@ -1,7 +1,7 @@
 #include "HardwareFlags.h"
 
+#include "Frontend/SearchPath.h"
 #include "Support/Files.h"
-#include "Support/Signals.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -12,13 +12,6 @@
 using namespace llvm;
 
 namespace gpuport {
-
-StageInUse::~StageInUse() {
-  if (!Scratch.empty()) {
-    std::ignore = sys::fs::remove_directories(Scratch);
-    keepFolderOnSignal(Scratch);
-  }
-}
 
 HardwareFlags::HardwareFlags(cl::SubCommand &Owner)
     : StageFolder("stage", cl::sub(Owner), cl::value_desc("folder"),
@@ -78,15 +71,13 @@ Error HardwareFlags::create(StageSettings Settings, StageInUse &Result) const {
     return Stage::create(StageFolder, std::move(Settings))
         .moveInto(Result.Jobs);
   // A cluster's nodes share the working folder, but not the temporary one.
-  SmallString<128> Folder;
-  if (std::error_code Problem = sys::fs::createUniqueDirectory(
-          Launcher.empty() ? "gpuport-stage" : absolutePath(".gpuport-stage"),
-          Folder))
-    return usageError("cannot create a folder for the executables: " +
-                      Problem.message());
-  Result.Scratch = Folder.str();
-  removeFolderOnSignal(Folder);
-  return Stage::create(Folder, std::move(Settings)).moveInto(Result.Jobs);
+  Expected<TemporaryFolder> Folder = TemporaryFolder::create(
+      Launcher.empty() ? "gpuport-stage" : absolutePath(".gpuport-stage"));
+  if (!Folder)
+    return Folder.takeError();
+  Result.Scratch.emplace(std::move(*Folder));
+  return Stage::create(Result.Scratch->path(), std::move(Settings))
+      .moveInto(Result.Jobs);
 }
 
 Error HardwareFlags::dispatch(Stage &Jobs) const {
@@ -102,7 +93,8 @@ std::string HardwareFlags::nextSteps() const {
                  StageFolder.getValue());
 }
 
-Expected<std::string> readStandardInput(ArrayRef<std::string> Sources) {
+Expected<std::string> readStandardInput(ArrayRef<std::string> Sources,
+                                        ArrayRef<std::string> Flags) {
   const Regex Reads(
       R"((^|[^[:alnum:]_])(scanf|cin|stdin|getchar|STDIN_FILENO|read *\( *0)([^[:alnum:]_]|$))");
   auto WantsInput = [&](StringRef Path) {
@@ -110,7 +102,8 @@ Expected<std::string> readStandardInput(ArrayRef<std::string> Sources) {
   };
   sys::fs::file_status Status;
   if (isatty(STDIN_FILENO) || sys::fs::status(STDIN_FILENO, Status) ||
-      (!is_regular_file(Status) && none_of(Sources, WantsInput)))
+      (!is_regular_file(Status) &&
+       none_of(withUserHeaders(Sources, Flags), WantsInput)))
     return "";
   auto Input = MemoryBuffer::getSTDIN();
   if (!Input)

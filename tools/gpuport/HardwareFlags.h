@@ -4,20 +4,16 @@
 #define GPUPORT_TOOLS_HARDWAREFLAGS_H
 
 #include "Execute/Stage.h"
+#include "Support/Files.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace gpuport {
 
 /// A stage for one command. Unless the user named its folder, that is removed
 /// with it.
-class StageInUse {
-public:
-  StageInUse() = default;
-  StageInUse(const StageInUse &) = delete;
-  ~StageInUse();
-
+struct StageInUse {
+  std::optional<TemporaryFolder> Scratch;
   std::unique_ptr<Stage> Jobs;
-  std::string Scratch;
 };
 
 class HardwareFlags {
@@ -44,9 +40,11 @@ private:
 };
 
 /// Our standard input, for programs that cannot be given it as it comes. A pipe
-/// may never end, so it is read only if one of \p Sources seems to want it.
+/// may never end, so it is read only if one of \p Sources, or a header that
+/// they include with \p Flags, seems to want it.
 llvm::Expected<std::string>
-readStandardInput(llvm::ArrayRef<std::string> Sources);
+readStandardInput(llvm::ArrayRef<std::string> Sources,
+                  llvm::ArrayRef<std::string> Flags);
 
 } // namespace gpuport
 

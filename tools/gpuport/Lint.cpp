@@ -3,13 +3,14 @@
 #include "Lint/Lint.h"
 #include "Command.h"
 #include "CompileFlags.h"
-#include "Execute/HardwareCheck.h"
+#include "Execute/Blame.h"
 #include "Lint/Lesson.h"
 #include "Report/GitHub.h"
 #include "Report/Json.h"
 #include "Report/Sarif.h"
 #include "Report/Terminal.h"
 #include "Support/Files.h"
+#include "Support/Words.h"
 #include "Translate/ApiMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -39,9 +40,10 @@ cl::list<std::string> Inputs(cl::Positional, Sub,
 cl::opt<std::string>
     Checks("checks", Sub, cl::value_desc("a,b,-c"),
            cl::desc("Checks or groups to run, and with '-' to leave out"));
-cl::opt<std::string>
-    TargetName("target", Sub, cl::value_desc("h100|mi300x|rx7900"),
-               cl::desc("The GPU whose warp width and limits count"));
+const std::string TargetHelp =
+    "The GPU whose warp width and limits count: " + targetNames();
+cl::opt<std::string> TargetName("target", Sub, cl::value_desc("gpu"),
+                                cl::desc(TargetHelp));
 cl::opt<bool> Fix("fix", Sub, cl::desc("Apply the safe fixes to the files"));
 cl::opt<bool> Werror("werror", Sub, cl::desc("Exit with 1 for a warning too"));
 cl::opt<bool> NoFold("no-fold", Sub,
@@ -133,23 +135,10 @@ Expected<LintResult> lintAndFix(SourceFile File, const CompileOptions &Compile,
   return After;
 }
 
-/// Code that nvcc accepts and Clang does not is our gap, and not the user's
-/// fault.
-Expected<BuildResult> judge(const SourceFile &File, CompileOptions Compile,
-                            std::vector<Finding> Errors) {
-  Expected<Sdk> Kit =
-      findSdk(File.Lang, File.Lang == Language::Cuda ? Compile.CudaPath
-                                                     : Compile.RocmPath);
-  if (!Kit)
-    return Kit.takeError();
-  Compile.Gpu = &defaultTarget(File.Lang);
-  return judgeCompileErrors(File, std::move(Errors), {Compile}, *Kit);
-}
-
 std::vector<SarifRule> sarifRules() {
   std::vector<SarifRule> Rules;
   for (const Lesson *Each : allLessons())
-    if (Each->Group != CheckGroup::Runtime)
+    if (Each->isStatic())
       Rules.push_back(
           {Each->Name.str(), Each->Summary.str(), Each->text(), Each->Level});
   return Rules;
@@ -174,10 +163,8 @@ void show(ArrayRef<Finding> Findings) {
 
 std::string tally(ArrayRef<Finding> Findings) {
   auto Count = [&](Severity Level) {
-    size_t Number = std::ranges::count(Findings, Level, &Finding::Level);
-    return formatv("{0} {1}{2}", Number, severityName(Level),
-                   Number == 1 ? "" : "s")
-        .str();
+    return countOf(std::ranges::count(Findings, Level, &Finding::Level),
+                   severityName(Level));
   };
   const Finding &Gravest =
       *std::ranges::max_element(Findings, {}, &Finding::Level);
@@ -203,8 +190,7 @@ Expected<Outcome> lintInputs(ArrayRef<std::string> CompilerFlags) {
       return Linted.takeError();
     BuildResult Judged{ExitCode::Fine, std::move(Linted->Findings)};
     if (!Linted->Compiles)
-      if (Error E = judge(File, Compile, Judged.Findings).moveInto(Judged))
-        return E;
+      Judged = judgeCompileErrors(File, std::move(Judged.Findings), Compile);
     append_range(Judged.Status == ExitCode::CannotTell ? Gaps : Result.Findings,
                  Judged.Findings);
   }

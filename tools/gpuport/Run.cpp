@@ -30,9 +30,10 @@ Examples:
             run);
 
 cl::list<std::string> Paths(cl::Positional, cl::sub(Run), cl::desc("FILES"));
-cl::opt<std::string> TargetName(
-    "target", cl::sub(Run), cl::value_desc("gpu"),
-    cl::desc("h100 (the default for CUDA), mi300x (for HIP) or rx7900"));
+const std::string TargetHelp =
+    "The GPU; the first for the language is the default: " + targetNames();
+cl::opt<std::string> TargetName("target", cl::sub(Run), cl::value_desc("gpu"),
+                                cl::desc(TargetHelp));
 cl::opt<bool> NoCheck("no-check", cl::sub(Run),
                       cl::desc("Leave the run-time checks out, for speed"));
 cl::opt<bool> WithProfile("profile", cl::sub(Run),
@@ -182,7 +183,8 @@ Expected<Outcome> runOnHardware(ArrayRef<SourceFile> Files,
       json::Object{{"command", "run"},
                    {"name", jsonText(Name)},
                    {"language", languageName(Options.Compile.Gpu->Lang)}};
-  if (Error E = readStandardInput(Paths).moveInto(Settings.Input))
+  if (Error E = readStandardInput(Paths, Options.Compile.Flags)
+                    .moveInto(Settings.Input))
     return E;
   StageInUse Staged;
   if (Error E = Hardware.create(std::move(Settings), Staged))

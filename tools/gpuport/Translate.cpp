@@ -6,6 +6,7 @@
 #include "Lint/Lint.h"
 #include "Support/Files.h"
 #include "Translate/Project/Output.h"
+#include "Translate/Project/Statistics.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 

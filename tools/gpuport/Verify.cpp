@@ -7,6 +7,7 @@
 #include "LimitFlags.h"
 #include "Report/Terminal.h"
 #include "Support/Files.h"
+#include "Support/Parallel.h"
 #include "Verify/Render.h"
 #include "Verify/Request.h"
 #include "llvm/Support/FileSystem.h"
@@ -36,9 +37,11 @@ cl::list<std::string> Inputs(
     cl::Positional, cl::sub(VerifyCommand),
     cl::desc(
         "CUDA-FILE [HIP-FILE] | CUDA-FOLDER [HIP-FOLDER]  [-- ARGUMENTS]"));
-cl::opt<std::string>
-    TargetName("target", cl::sub(VerifyCommand), cl::value_desc("gpu"),
-               cl::desc("The HIP side's GPU: mi300x (default) or rx7900"));
+const std::string TargetHelp =
+    "The HIP side's GPU; the first is the default: " +
+    targetNames(Language::Hip);
+cl::opt<std::string> TargetName("target", cl::sub(VerifyCommand),
+                                cl::value_desc("gpu"), cl::desc(TargetHelp));
 cl::list<std::string> RelativeTolerance(
     "tolerance", cl::sub(VerifyCommand), cl::value_desc("fraction"),
     cl::desc(
@@ -85,7 +88,7 @@ Expected<VerifyRequest> requestFromFlags(ArrayRef<std::string> Arguments) {
   if (Gpu && Gpu->Lang != Language::Hip)
     return usageError("--target names the HIP side's GPU, and " + TargetName +
                           " runs CUDA",
-                      "use mi300x or rx7900");
+                      "use one of " + targetNames(Language::Hip));
   return Request;
 }
 
@@ -257,8 +260,9 @@ Expected<Outcome> runVerify(ArrayRef<std::string> Arguments) {
   Expected<Pairing> Pairs = findPairs(Request->Cuda, Request->Hip);
   if (!Pairs)
     return Pairs.takeError();
-  if (Error E =
-          readStandardInput(Pairs->allFiles()).moveInto(Request->Options.Input))
+  if (Error E = readStandardInput(Pairs->allFiles(),
+                                  Request->Options.Build.Compile.Flags)
+                    .moveInto(Request->Options.Input))
     return E;
 
   StageInUse Staged;

@@ -18,7 +18,7 @@ static void checkBlockSizes(Context &Ctx) {
       continue;
     Ctx.report(Run.Launch, formatv("a block of {0} takes up {1} lanes, because "
                                    "warps are {2} wide",
-                                   counted(Threads, "thread"), Lanes, Width))
+                                   countOf(Threads, "thread"), Lanes, Width))
         .help(formatv("use a multiple of {0}, such as 256", Width));
   }
 }

@@ -12,7 +12,7 @@ namespace gpuport::lint {
 static std::string problemOf(const KernelRun &Run, const Overrun &Found) {
   const Access &A = *Found.Culprit;
   std::string Name = memoryName(A.expression());
-  std::string Elements = counted(Found.Length, "element");
+  std::string Elements = countOf(Found.Length, "element");
   switch (Found.Kind) {
   case Overrun::RowStride:
     return formatv(
@@ -73,8 +73,8 @@ static void checkBounds(Context &Ctx) {
               .certain(Found.Certain)
               .help(remedyOf(Run, Found))
               .note(Run.Launch, formatv("launched here with {0} of {1}",
-                                        counted(volume(Run.Grid), "block"),
-                                        counted(volume(Run.Block), "thread")));
+                                        countOf(volume(Run.Grid), "block"),
+                                        countOf(volume(Run.Block), "thread")));
       if (Found.Kind == Overrun::Buffer && !Found.UnguardedAxes.empty())
         Result.fix(addGuard(Ctx, Run, A));
     }

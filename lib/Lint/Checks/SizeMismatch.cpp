@@ -96,7 +96,7 @@ static void checkSide(Context &Ctx, const HostEvent &Event,
         Ctx.report(Event.Where,
                    formatv("{0}this takes {1}, but '{2}' has room for {3}",
                            supposing(Known->Samples),
-                           counted(Known->Moved, "byte"), Name, Known->Room))
+                           countOf(Known->Moved, "byte"), Name, Known->Room))
             .certain(Known->Samples.empty())
             .help("compute the size once, in bytes, and use it for both "
                   "the allocation and the transfer"),
@@ -107,8 +107,8 @@ static void checkSide(Context &Ctx, const HostEvent &Event,
            Event.Where,
            formatv("{0}'{1}' has {2} of {3} bytes, but this covers only {4}",
                    supposing(Known->Samples), Name,
-                   counted(Known->Room / Element, "element"), Element,
-                   counted(Known->Moved, "byte")))
+                   countOf(Known->Room / Element, "element"), Element,
+                   countOf(Known->Moved, "byte")))
         .certain(false)
         .help(formatv(
             "the count is in bytes: multiply the number of elements "
@@ -139,7 +139,7 @@ static void checkAllocation(Context &Ctx, const HostEvent &Allocation) {
                Allocation.Where,
                formatv("{0}this allocates {1} for {2} elements of {3} bytes",
                        supposing(symbolsOf(A.Capacity, Assumed)),
-                       counted(*A.Capacity->Fixed, "byte"), Count, A.Bytes))
+                       countOf(*A.Capacity->Fixed, "byte"), Count, A.Bytes))
             .certain(false)
             .help("the size is in bytes: multiply the number of elements by "
                   "the size of one")

@@ -31,7 +31,7 @@ static void checkTransferSizes(Context &Ctx) {
     if (!IsNew && First->second.Base == Device.Base &&
         First->second.Number != Device.Number)
       Ctx.report(Copy->Where, formatv("this loop copies {0} at a time",
-                                      counted(Bytes->Tag, "byte")))
+                                      countOf(Bytes->Tag, "byte")))
           .help("gather the data on one side and copy it in one call");
   }
 }

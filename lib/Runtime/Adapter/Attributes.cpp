@@ -6,7 +6,7 @@
 namespace gpuport::adapter {
 
 std::optional<int> attribute(const DeviceProperties &P, DeviceAttribute Which) {
-  const Datasheet &Sheet = datasheet(device());
+  const Datasheet &Sheet = device().Sheet;
   // NOLINTBEGIN(bugprone-branch-clone): this is a table.
   switch (Which) {
     ATTRIBUTE(MaxThreadsPerBlock, P.maxThreadsPerBlock)

@@ -82,7 +82,7 @@ const DeviceProperties &deviceProperties() {
     DeviceProperties P{};
     std::snprintf(P.name, sizeof P.name, "%s", device().ProductName);
     addLimits(P, device());
-    addDatasheet(P, datasheet(device()));
+    addDatasheet(P, device().Sheet);
     addFeatures(P);
     addVendorProperties(P);
     return P;
@@ -215,8 +215,8 @@ Error API(DeviceSetSharedMemConfig)(API(SharedMemConfig)) {
 
 Error API(DeviceGetStreamPriorityRange)(int *Least, int *Greatest) {
   return call([&] {
-    give(Least, datasheet(device()).LeastPriority);
-    give(Greatest, datasheet(device()).GreatestPriority);
+    give(Least, device().Sheet.LeastPriority);
+    give(Greatest, device().Sheet.GreatestPriority);
     return Status::Success;
   });
 }

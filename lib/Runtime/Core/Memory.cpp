@@ -19,6 +19,12 @@ namespace {
 constexpr size_t Granule = size_t{64} << 10;
 constexpr size_t HugePage = size_t{2} << 20;
 constexpr size_t WidestGap = size_t{64} << 20;
+#ifdef __SANITIZE_THREAD__
+/// ThreadSanitizer leaves a program only part of the address space.
+constexpr size_t LargestArena = size_t{1} << 37;
+#else
+constexpr size_t LargestArena = size_t{1} << 44;
+#endif
 
 size_t roundUp(size_t Size, size_t Unit) {
   return (Size + Unit - 1) / Unit * Unit;
@@ -63,7 +69,7 @@ private:
 void Arena::reserve() {
   // The same place in every run, so that printed pointers repeat.
   void *Preferred = reinterpret_cast<void *>(uintptr_t{1} << 45);
-  for (size_t Wanted = size_t{1} << 44; !Base; Wanted /= 2) {
+  for (size_t Wanted = LargestArena; !Base; Wanted /= 2) {
     if (Wanted < WidestGap)
       stopUnsupported("device memory in so small an address space");
     Base = static_cast<char *>(mapLazily(Preferred, Wanted));

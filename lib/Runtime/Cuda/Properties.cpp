@@ -51,7 +51,7 @@ std::optional<int> vendorAttribute(const DeviceProperties &P,
     ATTRIBUTE(MemoryPoolSupportedHandleTypes, P.memoryPoolSupportedHandleTypes)
     ATTRIBUTE(ClusterLaunch, P.clusterLaunch)
     ATTRIBUTE(IpcEventSupport, P.ipcEventSupported)
-    ATTRIBUTE(MaxTexture1DLinearWidth, datasheet(device()).MaxTexture1DLinear)
+    ATTRIBUTE(MaxTexture1DLinearWidth, device().Sheet.MaxTexture1DLinear)
     ATTRIBUTE(MaxSurface1DWidth, P.maxSurface1D)
     ATTRIBUTE(MaxTexture1DLayeredWidth, P.maxTexture1DLayered[0])
     ATTRIBUTE(MaxTexture1DLayeredLayers, P.maxTexture1DLayered[1])
@@ -77,18 +77,12 @@ void addVendorProperties(cudaDeviceProp &P) {
   P.clusterLaunch = P.unifiedFunctionPointers = 1;
   P.accessPolicyMaxWindowSize = 134217728;
 #if GPUPORT_CUDA_13
-  // The front end gives programs back the fields that CUDA 13 removed, at the
-  // start of the reserved ones and in this order.
   const cudaDeviceAttr Removed[] = {
-      cudaDevAttrClockRate,
-      cudaDevAttrMemoryClockRate,
-      cudaDevAttrGpuOverlap,
-      cudaDevAttrKernelExecTimeout,
-      cudaDevAttrComputeMode,
-      cudaDevAttrMaxTexture1DLinearWidth,
-      cudaDevAttrSingleToDoublePrecisionPerfRatio};
+#define REMOVED(FIELD, ATTRIBUTE) ATTRIBUTE,
+#include "Runtime/Cuda/RemovedProperties.def"
+  };
   std::ranges::transform(Removed, P.reserved, [&](cudaDeviceAttr Which) {
-    return *attribute(P, Which);
+    return attribute(P, Which).value_or(0);
   });
 #endif
 }

@@ -4,7 +4,7 @@
 #include "Runtime/Host/Capture.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Pointers.h"
-#include "Target/Datasheet.h"
+#include "Target/Target.h"
 
 #include <unistd.h>
 
@@ -142,7 +142,7 @@ Status allocatePinned(void **Pointer, size_t Bytes, unsigned Flags) {
 
 Status allocatePitched(void **Pointer, size_t *Pitch, size_t RowBytes,
                        size_t Rows) {
-  size_t Unit = datasheet(gpu()).PitchAlignment;
+  size_t Unit = gpu().Sheet.PitchAlignment;
   size_t Padded = (RowBytes + Unit - 1) / Unit * Unit, Bytes = 0;
   if (Padded < RowBytes || __builtin_mul_overflow(Padded, Rows, &Bytes))
     return Status::OutOfMemory;

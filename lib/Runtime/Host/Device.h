@@ -4,7 +4,7 @@
 #define GPUPORT_RUNTIME_HOST_DEVICE_H
 
 #include "Runtime/Host/Status.h"
-#include "Target/Datasheet.h"
+#include "Target/Target.h"
 
 #include <cstddef>
 

@@ -4,7 +4,7 @@
 #include "Runtime/Host/Images.h"
 #include "Runtime/Host/Modules.h"
 #include "Runtime/Host/Queue.h"
-#include "Target/Datasheet.h"
+#include "Target/Target.h"
 
 #include <cstring>
 #include <map>
@@ -28,7 +28,7 @@ unsigned maxThreads(const abi::Kernel &Code) {
 unsigned residentBlocks(const RegisteredKernel &Kernel, size_t Threads,
                         size_t DynamicSharedBytes) {
   const Target &Gpu = gpu();
-  const Datasheet &Sheet = datasheet(Gpu);
+  const Datasheet &Sheet = Gpu.Sheet;
   if (Threads > Gpu.MaxThreadsPerBlock ||
       DynamicSharedBytes > Kernel.MaxDynamicSharedBytes)
     return 0;
@@ -52,7 +52,7 @@ bool isLaunchable(const LaunchShape &Shape) {
          isWithin(Shape.Block, Gpu.MaxBlockSize) &&
          Shape.Block.volume() <= Gpu.MaxThreadsPerBlock &&
          uint64_t{Shape.Grid.X} * Shape.Block.X <=
-             datasheet(Gpu).MaxThreadsAcrossGrid;
+             Gpu.Sheet.MaxThreadsAcrossGrid;
 }
 
 Status validate(const KernelCall &Call, const RegisteredKernel &Kernel) {

@@ -3,7 +3,7 @@
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Queue.h"
 #include "Runtime/Record/Clocks.h"
-#include "Target/Datasheet.h"
+#include "Target/Target.h"
 
 namespace gpuport::rt::host {
 namespace {
@@ -106,7 +106,7 @@ Status submit(StreamHandle Stream, const Work &What, bool Wait) {
 Status createStream(StreamHandle *Created, unsigned Flags, int Priority) {
   if (!Created || Flags & ~NonBlockingStream)
     return Status::InvalidValue;
-  const Datasheet &Sheet = datasheet(gpu());
+  const Datasheet &Sheet = gpu().Sheet;
   Priority = std::clamp(Priority, Sheet.GreatestPriority, Sheet.LeastPriority);
   return Queues.create(Created, {.Info = {Flags, Priority, ++LastStreamId},
                                  .Own = takeTrack(hostProgress())});

@@ -4,7 +4,7 @@
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Images.h"
 #include "Runtime/Host/Pointers.h"
-#include "Target/Datasheet.h"
+#include "Target/Target.h"
 
 #include <optional>
 #include <utility>
@@ -43,7 +43,7 @@ Status checkFormat(const TexelFormat &Format) {
 }
 
 bool fitsDevice(const ArrayInfo &Info) {
-  const Datasheet &Sheet = datasheet(gpu());
+  const Datasheet &Sheet = gpu().Sheet;
   auto [Width, Height, Depth] = Info.Size;
   auto Within = [&](std::span<const int> Limits) {
     return std::ranges::equal(
@@ -67,7 +67,7 @@ Status checkSampler(const Sampler &How, const Image &Of) {
 }
 
 Status checkMemory(const Resource &Shown) {
-  const Datasheet &Sheet = datasheet(gpu());
+  const Datasheet &Sheet = gpu().Sheet;
   if (Status Result = checkFormat(Shown.Format); failed(Result))
     return Result;
   size_t Alignment = Sheet.TextureAlignment;

@@ -202,7 +202,9 @@ void Recorder::transferred(const Transfer &What) {
   Source.PassedOn = true;
   if (!isHostsOwn(To)) {
     changedByDevice(*To);
-    States[To->Number].Writer = Source.Writer;
+    // The rest of the buffer is still from whichever kernel wrote it.
+    uint64_t &Writer = States[To->Number].Writer;
+    Writer = std::max(Source.Writer, What.Bytes < To->Size ? Writer : 0);
   } else if (What.To) {
     record::Result Copy =
         takeResult(*From, static_cast<const char *>(What.From) - From->Start,

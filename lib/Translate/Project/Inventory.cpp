@@ -107,11 +107,6 @@ std::string canonicalPlace(StringRef Path) {
                   sys::path::filename(Path));
 }
 
-bool isWithin(StringRef Path, StringRef Folder) {
-  return Path.consume_front(Folder.rtrim('/')) &&
-         (Path.empty() || Path.starts_with('/'));
-}
-
 std::string commonFolder(StringRef First, StringRef Second) {
   while (!isWithin(Second, First))
     First = sys::path::parent_path(First);

@@ -5,6 +5,7 @@
 
 #include "Frontend/SourceFile.h"
 #include "Report/Finding.h"
+#include "Support/Files.h"
 
 namespace gpuport {
 
@@ -29,9 +30,6 @@ std::string canonicalPath(llvm::StringRef Path);
 
 /// The same for its folder, so that a link to a file stays in its own place.
 std::string canonicalPlace(llvm::StringRef Path);
-
-/// Whether \p Path is \p Folder or lies below it. Both are canonical.
-bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 
 /// The innermost folder that holds both canonical paths.
 std::string commonFolder(llvm::StringRef First, llvm::StringRef Second);

@@ -2,15 +2,13 @@
 
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Parallel.h"
 #include "Translate/Project/BuildFiles.h"
 #include "Translate/Project/Layout.h"
 #include "Translate/Project/Units.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/ThreadPool.h"
-
-#include <mutex>
 
 using namespace llvm;
 
@@ -31,18 +29,9 @@ Error addUnit(Translator &Porter, const Unit &Next) {
 Error addUnits(Translator &Porter, ArrayRef<Unit> Units, unsigned Jobs) {
   if (Units.size() == 1)
     return addUnit(Porter, Units.front());
-  std::mutex Lock;
-  std::optional<Failure> First;
-  DefaultThreadPool Pool(hardware_concurrency(Jobs));
-  for (const Unit &Next : Units)
-    Pool.async([&] {
-      if (Error E = addUnit(Porter, Next)) {
-        std::lock_guard Guard(Lock);
-        First = toFailure(std::move(E));
-      }
-    });
-  Pool.wait();
-  return First ? make_error<Failure>(*First) : Error(Error::success());
+  return forEachInParallel(Units.size(), Jobs, [&](size_t Index) {
+    return addUnit(Porter, Units[Index]);
+  });
 }
 
 /// Says which files were not read in full, or not as they were saved.

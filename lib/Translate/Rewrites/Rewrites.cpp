@@ -14,48 +14,15 @@ template <typename Subject> struct Rewrite {
 };
 
 constexpr Rewrite<AstUnit> AstRewrites[] = {
-    {"user-names", noteUserNames},
-    {"inline-ptx", noteAssembly},
-    {"stringized-names", noteStringizedNames},
-    {"dialect", portSharedObjects},
-    {"atomics", portAtomics},
-    {"name-collision", portCollidingOverloads},
-    {"device-pointers", portDevicePointers},
-    {"index-conversions", portIndexConversions},
-    {"last-error", portLastError},
-    {"names", portManagedHints},
-    {"math", portMath},
-    {"narrowing", portNarrowing},
-    {"vector-initializers", portVectorInitializers},
-    {"vector-operators", portVectorOperators},
-    {"warps", portWarpSizeProperty},
-    {"hardware-limits", reportHardwareLimits},
+#define AST_REWRITE(NAME, FUNCTION) {NAME, FUNCTION},
+#define TOKEN_REWRITE(NAME, FUNCTION)
+#include "Translate/Rewrites/Rewrites.def"
 };
 
 constexpr Rewrite<FilePort> TokenRewrites[] = {
-    // These claim the tokens that need more than their name from the map.
-    {"name-collision", portCollisions},
-    {"token-pasting", portPastes},
-    {"architecture-tests", portArchitectureTests},
-    {"version-tests", portVersionTests},
-    {"case-labels", portCaseLabels},
-    {"dialect", portDialect},
-    {"launch-bounds", portLaunchBounds},
-    {"warps", portWarps},
-    {"cooperative-groups", portCooperativeGroups},
-    {"template-libraries", portTemplateLibraries},
-    {"textures", portTextures},
-    {"result-types", portResultTypes},
-    {"call-arguments", portCalls},
-    {"stringized-names", portStringizedNames},
-    // These take the rest.
-    {"names", portNames},
-    {"comments", portComments},
-    {"launches", portLaunches},
-    // These work with code that is already ported.
-    {"inline-ptx", portInlinePtx},
-    {"includes", portIncludes},
-    {"includes", writeOpening},
+#define AST_REWRITE(NAME, FUNCTION)
+#define TOKEN_REWRITE(NAME, FUNCTION) {NAME, FUNCTION},
+#include "Translate/Rewrites/Rewrites.def"
 };
 
 template <typename Subject>

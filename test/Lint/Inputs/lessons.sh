@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Each lesson's wrong example must get its finding, and its right one none.
-# usage: lessons.sh lint|run CHECK...
+# usage: lessons.sh lint|run|translate CHECK...
 set -euo pipefail
 command=$1
 shift
@@ -10,6 +10,10 @@ for check; do
   done
   if [ "$command" = lint ]; then
     gpuport lint "$check"-{wrong,right}.cu --checks="$check" 2>"$check.log" || true
+  elif [ "$command" = translate ]; then
+    for kind in wrong right; do
+      gpuport "$check-$kind.cu" --no-output --warp=native --checks=-all 2>>"$check.log" || true
+    done
   else
     gpuport run "$check-wrong.cu" 2>"$check.log" || true
     gpuport run "$check-right.cu"
