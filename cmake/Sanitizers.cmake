@@ -19,7 +19,8 @@ endif()
 
 # The sanitizers' settings are linked in, because a sandboxed program gets no environment.
 if(GPUPORT_SANITIZER)
-  set(defaults "${PROJECT_BINARY_DIR}/sanitizer-defaults.o")
+  set(defaults "${PROJECT_BINARY_DIR}/lib/gpuport/sanitizer-defaults.o")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpuport")
   set(source "${PROJECT_SOURCE_DIR}/cmake/SanitizerDefaults.cpp")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
   execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -fPIC -c "${source}" -o "${defaults}"

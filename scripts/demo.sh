@@ -35,8 +35,7 @@ show 0 gpuport reduce_shuffle.cu -o reduce_shuffle.cpp --quiet-warnings
 show 0 gpuport verify reduce_shuffle.cu reduce_shuffle.cpp
 
 step "4. Catch a bad one: names replaced and the mask widened, though a warp now has 64 lanes"
-sed -e '1i #define HIP_ENABLE_WARP_SYNC_BUILTINS' -e 's|cuda_runtime|hip/hip_runtime|; s/cuda/hip/g' \
-  -e 's/0xffffffff/~0ull/; s/% 32/% warpSize/' reduce_shuffle.cu >renamed.cpp
+cp "$samples/../renamed-hip/reduce_shuffle.cpp" renamed.cpp
 show 1 gpuport verify reduce_shuffle.cu renamed.cpp
 
 step "Done. The files are in $1, and 'gpuport --help' lists the commands."

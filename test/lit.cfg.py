@@ -29,6 +29,8 @@ config.substitutions.append(("%{project}", str(project)))
 config.substitutions.append(("%{portable}", f"-I{project / 'test/Inputs'}"))
 config.substitutions.insert(0, ("%{as-hip}", "echo '#include \"%s\"' > %t.hip"))
 config.substitutions.append(("%{build}", str(build)))
+caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+config.substitutions.append(("%{cache}", os.environ.get("GPUPORT_CACHE") or str(caches / "gpuport")))
 
 if config.sanitizer:
     config.available_features.add("sanitizer")

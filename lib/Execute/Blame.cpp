@@ -12,6 +12,9 @@ namespace gpuport {
 
 namespace {
 
+constexpr const char *GapHelp =
+    "this is a gap of gpuport, and says nothing of the program";
+
 /// Nothing if there is no nvcc to ask, or it fails for a reason of its own.
 std::optional<bool> nvccAccepts(const SourceFile &File,
                                 const CompileOptions &Options, const Sdk &Kit) {
@@ -57,7 +60,7 @@ bool isProgramsLinkError(StringRef Message) {
   static const Regex Ours("symbol: __(gpuport|cu|hip)");
   static const Regex Theirs(
       "^(undefined|duplicate) .*symbol|^unable to find library|"
-      "^no such file|unknown (file type|directive|argument)");
+      "unknown (file type|directive|argument)");
   return Theirs.match(Message) && !Ours.match(Message);
 }
 
@@ -70,20 +73,24 @@ BuildResult judgeCompileErrors(const SourceFile &File,
   std::optional<Sdk> Kit = expectedToOptional(Options.sdk(File.Lang));
   if (File.Lang == Language::Hip || !Kit)
     return {ExitCode::Problem, std::move(Errors)};
+  if (withDeviceLaunches({}, Errors.front()))
+    return {ExitCode::CannotTell,
+            {{"unsupported", Severity::Error, Errors.front().Where,
+              "the virtual GPU does not model launches from device code",
+              GapHelp}}};
   std::optional<bool> Accepted = nvccAccepts(File, Options, *Kit);
   bool IsInSdk = any_of(Kit->IncludeFolders, [&](const std::string &Folder) {
     return isWithin(Errors.front().Where.File, Folder);
   });
   if (!Accepted.value_or(IsInSdk))
     return {ExitCode::Problem, std::move(Errors)};
-  Errors.push_back(
-      {"unsupported",
-       Severity::Error,
-       {File.Path},
-       std::string("gpuport cannot compile this file, ") +
-           (Accepted ? "although nvcc can"
-                     : "for an error inside CUDA's headers"),
-       "this is a gap of gpuport, and says nothing of the program"});
+  Errors.push_back({"unsupported",
+                    Severity::Error,
+                    {File.Path},
+                    std::string("gpuport cannot compile this file, ") +
+                        (Accepted ? "although nvcc can"
+                                  : "for an error inside CUDA's headers"),
+                    GapHelp});
   return {ExitCode::CannotTell, std::move(Errors)};
 }
 

@@ -92,9 +92,11 @@ Expected<BuildResult> linkProgram(ArrayRef<std::string> Objects,
   if (!Adapter)
     return Adapter.takeError();
 
-  // lld writes its output in one step.
+  // lld writes its output in one step. Were that mapped, a full disk would
+  // crash it.
   ProcessRequest Link = {.Arguments = {llvmToolPath("clang++"), "-fuse-ld=lld",
-                                       "-pthread", "-o", ExecutablePath.str()}};
+                                       "-Wl,--no-mmap-output-file", "-pthread",
+                                       "-o", ExecutablePath.str()}};
   append_range(Link.Arguments, Objects);
   append_range(Link.Arguments, sanitizerFlags());
   append_values(Link.Arguments, *Adapter, resourcePath("libgpuport-runtime.so"),

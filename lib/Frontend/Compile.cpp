@@ -1,16 +1,31 @@
 #include "Frontend/Compile.h"
 
+#include "Frontend/CodeLimits.h"
 #include "Frontend/HeaderCache.h"
 #include "Frontend/Invocation.h"
 #include "Frontend/SearchPath.h"
+#include "Support/Error.h"
 #include "Support/Files.h"
 #include "Support/Paths.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace gpuport {
+
+std::optional<CompileOptions> withDeviceLaunches(CompileOptions Options,
+                                                 ArrayRef<Finding> Errors) {
+  constexpr StringRef Relocatable = "-fgpu-rdc";
+  if (is_contained(Options.Flags, Relocatable) ||
+      none_of(Errors, [&](const Finding &F) {
+        return StringRef(F.Message).contains(Relocatable);
+      }))
+    return std::nullopt;
+  Options.Flags.push_back(Relocatable.str());
+  return Options;
+}
 
 std::optional<std::string> courseHeadersFor(const SourceFile &File,
                                             const CompileOptions &Options) {
@@ -38,7 +53,12 @@ Expected<Diagnostics> compile(const SourceFile &File, Side Half,
   if (!Call)
     return Call.takeError();
   useCachedHeaders(*Call);
-  return Call->run(*Call->Options, Call->Text, Action);
+  Diagnostics Found = Call->run(*Call->Options, Call->Text, Action);
+  for (const Finding &F : Found.Errors)
+    if (F.Message.starts_with(LimitMessage))
+      return cannotTell(
+          formatv("{0}:{1}: {2}", F.Where.File, F.Where.Line, F.Message));
+  return Found;
 }
 
 } // namespace gpuport

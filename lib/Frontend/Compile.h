@@ -40,7 +40,8 @@ struct Diagnostics {
 
 /// Runs \p Action over one side of \p File, whose text need not be on disk.
 /// Errors in the code are returned as diagnostics; the call itself fails only
-/// for a missing SDK or bad flags. Safe from several threads.
+/// for a missing SDK, bad flags, or code past the limits of CodeLimits.h. Safe
+/// from several threads.
 ///
 /// The vendor and system headers that open the file may come from a precompiled
 /// header: preprocessor callbacks do not see inside them, and walking their
@@ -49,6 +50,11 @@ struct Diagnostics {
 llvm::Expected<Diagnostics> compile(const SourceFile &File, Side Half,
                                     const CompileOptions &Options,
                                     clang::FrontendAction &Action);
+
+/// The options to parse again with, if \p Errors say that a kernel launches
+/// kernels.
+std::optional<CompileOptions>
+withDeviceLaunches(CompileOptions Options, llvm::ArrayRef<Finding> Errors);
 
 /// The folder of the headers that courses' templates include, such as wb.h, if
 /// \p File may need one. It would tie cached headers to this installation.

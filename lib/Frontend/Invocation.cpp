@@ -1,5 +1,6 @@
 #include "Frontend/Invocation.h"
 
+#include "Frontend/CodeLimits.h"
 #include "Frontend/UserFiles.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
@@ -17,6 +18,12 @@ namespace {
 
 class ErrorCollector : public DiagnosticConsumer {
 public:
+  /// This is the first that an action lets anyone see of its preprocessor.
+  void BeginSourceFile(const LangOptions &, const Preprocessor *PP) override {
+    if (PP)
+      watchTokens(const_cast<Preprocessor &>(*PP));
+  }
+
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
@@ -105,6 +112,8 @@ runDriver(ArrayRef<std::string> Args) {
     return usageError(Collector.Errors.front().Message);
   if (!Result)
     return usageError("Clang cannot compile with these flags");
+  // Clang keeps this pointer, which is into the arguments.
+  Result->getCodeGenOpts().Argv0 = "clang++";
   // One process compiles many files.
   Result->getFrontendOpts().DisableFree = false;
   Result->getCodeGenOpts().DisableFree = false;

@@ -38,7 +38,7 @@ struct SourceFile {
   }
 };
 
-constexpr uint64_t MaxSourceBytes = 64 << 20;
+constexpr uint64_t MaxSourceBytes = 16 << 20;
 
 /// What a file's extension makes it.
 enum class FileRole { Source, Header, Other };

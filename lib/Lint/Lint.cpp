@@ -103,15 +103,8 @@ Expected<LintResult> lintFile(const SourceFile &File, CompileOptions Compile,
   Expected<Diagnostics> Parsed = compile(File, Side::Host, Compile, Action);
   if (!Parsed)
     return Parsed.takeError();
-  // A kernel that launches kernels needs this flag, which changes no finding.
-  constexpr StringRef Relocatable = "-fgpu-rdc";
-  if (!is_contained(Compile.Flags, Relocatable) &&
-      any_of(Parsed->Errors, [&](const Finding &F) {
-        return StringRef(F.Message).contains(Relocatable);
-      })) {
-    Compile.Flags.push_back(Relocatable.str());
-    return lintFile(File, std::move(Compile), Options);
-  }
+  if (auto Wider = withDeviceLaunches(Compile, Parsed->Errors))
+    return lintFile(File, std::move(*Wider), Options);
   if (!Parsed->Errors.empty())
     return LintResult{std::move(Parsed->Errors), false, File.Text};
   return LintResult{std::move(Action.Result.Findings), true,

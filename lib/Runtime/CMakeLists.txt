@@ -11,6 +11,9 @@ set_target_properties(gpuportRuntime PROPERTIES
 target_compile_options(gpuportRuntime PRIVATE
   -O2 -ffp-contract=off -ftls-model=initial-exec -fno-semantic-interposition
   ${GPUPORT_RUNTIME_SANITIZER_FLAGS})
+if(GPUPORT_SANITIZER)
+  target_link_options(gpuportRuntime PRIVATE -Wl,--wrap=__asan_handle_no_return)
+endif()
 target_link_libraries(gpuportRuntime PRIVATE gpuportTarget Boost::context Threads::Threads)
 
 # The adapters, with the headers that they include.

@@ -1,5 +1,6 @@
 #include "Translate/Parse.h"
 
+#include "Frontend/CodeLimits.h"
 #include "Translate/ApiMap.h"
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
@@ -26,7 +27,7 @@ class MacroWatcher : public PPCallbacks {
 public:
   MacroWatcher(Preprocessor &PP, FileIndex &Files)
       : Sources(PP.getSourceManager()), Files(Files) {
-    PP.setTokenWatcher([this](const clang::Token &T) { notePaste(T); });
+    watchTokens(PP, [this](const clang::Token &T) { notePaste(T); });
   }
 
   /// The macros that the user's files and flags define.
@@ -208,6 +209,9 @@ Expected<ParsedUnit> parseUnit(const SourceFile &File,
                                const TranslateOptions &Options) {
   Expected<ParsedUnit> Result =
       parseSides(File, Compile, Options, /*WithRetiredApi=*/false);
+  if (std::optional<CompileOptions> Wider =
+          Result ? withDeviceLaunches(Compile, Result->Errors) : std::nullopt)
+    return parseUnit(File, *Wider, Options);
   if (!Result || Result->Errors.empty() || File.Lang == Language::Hip ||
       File.isHostOnly() || !usesRetiredApi(Result->Files))
     return Result;

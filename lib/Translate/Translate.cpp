@@ -48,6 +48,7 @@ void countChanges(const FileNotes &File, PortStatistics &Statistics) {
   StringRef Text = File.Text;
   Statistics.Lines = Text.count('\n') + (!Text.empty() && Text.back() != '\n');
   std::optional<size_t> LastLine;
+  std::set<std::pair<size_t, StringRef>> Counted;
   for (const Edit &Change : File.Edits) {
     if (Change.Rewrite == SupportRewrite) {
       Statistics.SupportLines += StringRef(Change.Text).count('\n');
@@ -55,8 +56,13 @@ void countChanges(const FileNotes &File, PortStatistics &Statistics) {
     }
     size_t Line = Text.find('\n', Change.Begin);
     Statistics.ChangedLines += std::exchange(LastLine, Line) != Line;
-    if (!isRenaming(Change.Rewrite) && Change.Role != Edit::Closes)
+    // A rewrite counts once a line, however many edits it takes.
+    if (!isRenaming(Change.Rewrite) &&
+        Counted.emplace(Line, Change.Rewrite).second)
       ++Statistics.Rewrites[Change.Rewrite];
+    else if (isRenaming(Change.Rewrite) &&
+             StringRef(Change.Text).starts_with("gpuport::"))
+      ++Statistics.Rewrites["stand-ins"];
   }
 }
 
@@ -198,6 +204,11 @@ Translation Translator::finish() {
   Translation Result = std::move(Self->Result);
   for (auto &[Key, File] : Self->Files) {
     Result.Files.push_back(std::move(Ports[Key]));
+    // What both APIs call by one name, such as threadIdx, took no porting.
+    std::erase_if(Result.Files.back().Statistics.Ported, [](const auto &Entry) {
+      const ApiName *Name = findApiName(Entry.first);
+      return Name && Name->target() == Name->Cuda;
+    });
     for (Finding &Found : File.Findings) {
       Found.Where.File = File.Path;
       Result.Findings.push_back(std::move(Found));

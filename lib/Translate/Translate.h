@@ -45,7 +45,7 @@ struct TranslateOptions {
 struct PortStatistics {
   /// How often each CUDA name or header was ported, and how often left.
   std::map<std::string, unsigned> Ported, Unported;
-  /// How often each rewrite that is more than a renaming applied.
+  /// On how many lines each rewrite that is more than a renaming applied.
   std::map<std::string, unsigned> Rewrites;
   unsigned Lines = 0, ChangedLines = 0, SupportLines = 0;
 

@@ -14,6 +14,8 @@ namespace {
 
 using record::EntryType;
 
+constexpr uint64_t LargestBuffer = uint64_t{1} << 48;
+
 /// Takes fields from the front of \p Rest. Those that are missing read as 0.
 template <typename Fields> Fields take(StringRef &Rest) {
   Fields Value = {};
@@ -54,7 +56,9 @@ const char *Reader::contents(uint64_t At, uint64_t Size) {
 
 Recording::Span Reader::resolve(const record::Snapshot &Data) {
   auto Found = Run.Buffers.find(Data.Buffer);
-  Damaged |= Found == Run.Buffers.end();
+  Damaged |= Found == Run.Buffers.end() || Data.Offset > Found->second.Size ||
+             Data.Size > Found->second.Size - Data.Offset ||
+             Data.OnlyKind > uint64_t(abi::ValueKind::Pointer);
   if (Damaged)
     return {};
   return {&Found->second,
@@ -80,6 +84,7 @@ void Reader::readEntry(EntryType Type, StringRef Rest) {
   case EntryType::Buffer: {
     Recording::Buffer New = {take<record::Buffer>(Rest), takeText(Rest),
                              takeText(Rest)};
+    Damaged |= New.Size > LargestBuffer;
     Run.BuffersByAddress[New.Start] = &(Run.Buffers[New.Number] = New);
     return;
   }
@@ -99,7 +104,10 @@ void Reader::readEntry(EntryType Type, StringRef Rest) {
     return;
   case EntryType::Result: {
     auto Fields = take<record::Result>(Rest);
-    Damaged |= Fields.Writer > Run.Launches.size();
+    Damaged |= Fields.Writer > Run.Launches.size() ||
+               Fields.UsedFrom < Fields.Data.Offset ||
+               Fields.UsedTo < Fields.UsedFrom ||
+               Fields.UsedTo - Fields.Data.Offset > Fields.Data.Size;
     Run.Results.push_back({Fields, resolve(Fields.Data)});
     return;
   }

@@ -71,6 +71,8 @@ extern "C" __global__ void oldWarp(float *v, float2 *pair, unsigned short *h) {
   atomicAdd(pair, pair[1]);
   atomicCAS(h, 1, 2);
   __nanosleep(1);
+  // DEVICE: asm "tanh.approx.f32
+  v[7] = __tanhf(v[7]);
   // DEVICE: asm sideeffect "mov.u32 $0,%laneid;"
   // DEVICE: asm sideeffect "mov.u32 $0,%smid;"
   unsigned id;
@@ -91,8 +93,7 @@ struct Point {
 // DEVICE: addrspace(3)
 template <class T> __global__ void reverse(T *v) {
   __shared__ T tile[2][32];
-  static __shared__ Point more[32];
-  extern __shared__ T rest[];
+  static __shared__ Point more[32]; extern __shared__ T rest[];
   tile[0][threadIdx.x] = more[threadIdx.x] = v[threadIdx.x];
   __syncthreads();
   v[threadIdx.x].x = tile[0][31 - threadIdx.x].x + more[0].x + rest[0].x;

@@ -31,6 +31,11 @@ __GPUPORT_SHUFFLE(__shfl_up, unsigned)
 __GPUPORT_SHUFFLE(__shfl_xor, int)
 #undef __GPUPORT_SHUFFLE
 
+__GPUPORT_DEVICE float __tanhf(float __x) {
+  asm("tanh.approx.f32 %0, %0;" : "+f"(__x));
+  return __x;
+}
+
 // A cache hint does not change the value that is read or written.
 
 #define __GPUPORT_LOAD(NAME)                                                   \

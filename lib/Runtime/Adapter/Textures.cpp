@@ -3,6 +3,8 @@
 #include "Runtime/Host/Textures.h"
 #include "Runtime/Adapter/Copies.h"
 
+#include <map>
+
 #include <algorithm>
 
 namespace gpuport::adapter {
@@ -95,6 +97,12 @@ Error copyArrayBytes(Copy What, Region Copy::*InArray, ConstArray Which,
       return copy(What, {});
     });
   });
+}
+
+/// Each texture's description, as the program gave it.
+std::map<ImageHandle, API(TextureDesc)> &givenSamplers() {
+  static auto *All = new std::map<ImageHandle, API(TextureDesc)>;
+  return *All;
 }
 
 } // namespace
@@ -202,7 +210,10 @@ Error API(CreateTextureObject)(API(TextureObject_t) * Out,
     if (View)
       unsupported("a texture with a resource view");
     return createImage(Shown && How ? Out : nullptr, [&](ImageHandle *Made) {
-      return createTexture(Made, readResource(*Shown), readSampler(*How));
+      Status Result =
+          createTexture(Made, readResource(*Shown), readSampler(*How));
+      givenSamplers()[*Made] = *How;
+      return Result;
     });
   });
 }
@@ -230,6 +241,15 @@ Error API(GetTextureObjectResourceDesc)(API(ResourceDesc) * Out,
     Resource Shown{};
     return ifValid(describeImage(image(Of), Shown),
                    [&] { return give(Out, writeResource(Shown)); });
+  });
+}
+
+Error API(GetTextureObjectTextureDesc)(API(TextureDesc) * Out,
+                                       API(TextureObject_t) Of) {
+  return call([&] {
+    Resource Shown{};
+    return ifValid(describeImage(image(Of), Shown),
+                   [&] { return give(Out, givenSamplers()[image(Of)]); });
   });
 }
 }

@@ -20,6 +20,7 @@ struct Texels {
 struct Texture {
   Texels texels;
   hipTextureDesc sampling;
+  hipResourceDesc source;
 };
 
 //@ cudaMalloc3DArray
@@ -140,7 +141,7 @@ inline hipError_t memcpy3DAsync(const hipMemcpy3DParms *copy, hipStream_t stream
 //@ cudaCreateTextureObject
 inline hipError_t createTextureObject(hipTextureObject_t *object, const hipResourceDesc *where,
                                       const hipTextureDesc *how, const hipResourceViewDesc *view) {
-  Texture texture = {{}, *how};
+  Texture texture = {{}, *how, *where};
   if (view || where->resType == hipResourceTypeMipmappedArray)
     return hipErrorNotSupported;
   if (where->resType == hipResourceTypeArray) {
@@ -158,6 +159,16 @@ inline hipError_t createTextureObject(hipTextureObject_t *object, const hipResou
   *object = (hipTextureObject_t)copy;
   return status != hipSuccess ? status
                               : hipMemcpy(copy, &texture, sizeof texture, hipMemcpyHostToDevice);
+}
+
+//@ cudaGetTextureObjectResourceDesc
+inline hipError_t getTextureObjectResourceDesc(hipResourceDesc *where, hipTextureObject_t object) {
+  return hipMemcpy(where, &((Texture *)object)->source, sizeof *where, hipMemcpyDeviceToHost);
+}
+
+//@ cudaGetTextureObjectTextureDesc
+inline hipError_t getTextureObjectTextureDesc(hipTextureDesc *how, hipTextureObject_t object) {
+  return hipMemcpy(how, &((Texture *)object)->sampling, sizeof *how, hipMemcpyDeviceToHost);
 }
 
 //@ cudaDestroyTextureObject

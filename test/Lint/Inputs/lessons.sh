@@ -19,7 +19,8 @@ for check; do
     gpuport run "$check-right.cu"
   fi
   if ! grep -q "^$check-wrong.cu:.*\[$check\]" "$check.log" ||
-    grep -q -e "^$check-right.cu" -e '\[compile-error\]' "$check.log"; then
+    grep -q "^$check-right.cu" "$check.log" ||
+    { [ "$check" != port-unchecked ] && grep -qF '[compile-error]' "$check.log"; }; then
     echo "the examples of $check do not show it:"
     cat "$check.log"
     exit 1

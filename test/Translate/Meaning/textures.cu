@@ -64,6 +64,11 @@ int main() {
   normalized.readMode = cudaReadModeNormalizedFloat;
   cudaTextureObject_t bytes;
   cudaCreateTextureObject(&bytes, &flat, &normalized, nullptr);
+  cudaResourceDesc source;
+  cudaTextureDesc sampling;
+  cudaGetTextureObjectResourceDesc(&source, bytes);
+  cudaGetTextureObjectTextureDesc(&sampling, bytes);
+  printf("%zu %d\n", source.res.linear.sizeInBytes, sampling.readMode == cudaReadModeNormalizedFloat);
   whole.resType = cudaResourceTypeArray;
   whole.res.array.array = image;
   cudaSurfaceObject_t surface;
