@@ -8,7 +8,8 @@ if(GPUPORT_SANITIZER STREQUAL "address")
   set(common -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -gline-tables-only)
   set(GPUPORT_SANITIZER_FLAGS ${common} -fsanitize=fuzzer-no-link)
   # A fiber's stack is used again without being unwound, which would leave it poisoned.
-  set(GPUPORT_RUNTIME_SANITIZER_FLAGS ${common} -mllvm=-asan-stack=0)
+  # Programs pass any number for the vendors' C enums, and get an error back.
+  set(GPUPORT_RUNTIME_SANITIZER_FLAGS ${common} -mllvm=-asan-stack=0 -fno-sanitize=enum)
 elseif(GPUPORT_SANITIZER STREQUAL "thread")
   # A fiber stays on its worker, so the two are one thread, but with no call stack to follow.
   set(GPUPORT_RUNTIME_SANITIZER_FLAGS

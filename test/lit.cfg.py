@@ -33,7 +33,6 @@ caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 config.substitutions.append(("%{cache}", os.environ.get("GPUPORT_CACHE") or str(caches / "gpuport")))
 
 if config.sanitizer:
-    config.available_features.add("sanitizer")
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
         config.environment[name] = f"log_path={build}/reports/report"
 

@@ -81,11 +81,16 @@ void watchTokens(Preprocessor &PP, std::function<void(const Token &)> Also) {
         PP.Diag(Next, PP.getDiagnostics().getCustomDiagID(
                           DiagnosticsEngine::Fatal, "%0%1"))
             << LimitMessage << Limit;
+        PP.getDiagnostics().setSuppressAllDiagnostics(true);
       }
     // The parser goes on after a fatal error. This is how it stops itself.
     if (IsOver)
       const_cast<Token &>(Next).setKind(tok::eof);
   });
+}
+
+bool isPastLimit(const DiagnosticsEngine &Diagnostics) {
+  return Diagnostics.getSuppressAllDiagnostics();
 }
 
 } // namespace gpuport

@@ -9,6 +9,7 @@
 #include <functional>
 
 namespace clang {
+class DiagnosticsEngine;
 class Preprocessor;
 class Token;
 } // namespace clang
@@ -23,6 +24,9 @@ constexpr llvm::StringLiteral LimitMessage =
 /// preprocessor has one watcher, so \p Also is how to have another.
 void watchTokens(clang::Preprocessor &PP,
                  std::function<void(const clang::Token &)> Also = {});
+
+/// Whether that has happened, which leaves a tree too large to be worth a walk.
+bool isPastLimit(const clang::DiagnosticsEngine &Diagnostics);
 
 } // namespace gpuport
 

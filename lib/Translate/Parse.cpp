@@ -97,6 +97,8 @@ private:
   public:
     explicit Consumer(NoteAction &Owner) : Owner(Owner) {}
     void HandleTranslationUnit(ASTContext &Context) override {
+      if (isPastLimit(Context.getDiagnostics()))
+        return;
       Owner.read(Context);
     }
 

@@ -3,6 +3,7 @@
 
 #include "Verify/Compare.h"
 #include "Verify/Launches.h"
+#include "Verify/Results.h"
 
 using namespace gpuport;
 using namespace llvm;
@@ -16,16 +17,17 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   if (!Run.Record)
     return 0;
   Layouts Types;
-  assert(Run.Record->Complete ||
-         !compareRuns(Run, Run, Allowed, Types).agrees());
+  bool Agrees = compareRuns(Run, Run, Allowed, Types).agrees();
+  assert(Run.Record->Complete || !Agrees);
   for (const Observation *Other : {&Run, Earlier ? &*Earlier : &Run})
     for (auto [A, B] :
          {std::pair<const Observation *, const Observation *>(&Run, Other),
           {Other, &Run}}) {
-      compareRuns(*A, *B, Allowed, Types);
+      ValueComparer Values = {*A->Record, *B->Record, Allowed.Floats, Types};
+      Comparison Found;
+      compareResults(Values, Allowed, "", Found);
       firstUnequalLaunches(*A->Record, *B->Record);
-      firstDifferingLaunch({*A->Record, *B->Record, Allowed.Floats, Types},
-                           Allowed);
+      firstDifferingLaunch(Values, Allowed);
     }
   if (Run.Record->Complete)
     Earlier = std::move(Run);

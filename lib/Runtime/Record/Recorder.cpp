@@ -55,8 +55,9 @@ class Recorder final : public Observer {
 public:
   Recorder(FILE *File, uint64_t Limit, uint64_t TraceFrom)
       : Out(File, Limit), TraceFrom(TraceFrom) {
-    Out.add(record::Process{
-        {uintptr_t(&File), uintptr_t(sbrk(0)), uintptr_t(&observers)}});
+    Out.add(record::Process{{uintptr_t(&File),
+                             uintptr_t(std::make_unique<char>().get()),
+                             uintptr_t(&observers)}});
   }
 
   void allocated(Allocation &Memory) override;
