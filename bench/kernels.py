@@ -8,6 +8,7 @@ import os
 import statistics
 import subprocess
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,6 +62,16 @@ def measure(command: list[str], sizes: dict[str, int], repeats: int, **environme
     return Run(kernels, int(peak))
 
 
+def best_of(rounds: int, *contenders: Callable[[], Run]) -> list[Run]:
+    """Each one's least time for each kernel. They take turns, so that load hits all alike."""
+    best = [contender() for contender in contenders]
+    for _ in range(rounds - 1):
+        for run, contender in zip(best, contenders, strict=True):
+            for name, timing in contender().kernels.items():
+                run.kernels[name].seconds = min(run.kernels[name].seconds, timing.seconds)
+    return best
+
+
 def compare(title: str, slow: Run, fast: Run) -> None:
     """Prints how many times as long `slow` takes, having checked that both agree."""
     print(title)
@@ -84,12 +95,17 @@ def main() -> None:
         opencl = str(Path(folder) / "driver")
         build = ["g++", "-O2", "-DOPENCL", "-xc++", "driver.cu", "-lOpenCL", "-o", opencl]
         subprocess.run(build, cwd=INPUTS, check=True)
-        ours = measure(unchecked, LARGE, 10, GPUPORT_THREADS="2")
-        pocl = measure([opencl], LARGE, 10, POCL_CACHE_DIR=folder, POCL_MAX_PTHREAD_COUNT="2")
-        compare("--no-check against PoCL, on two cores", ours, pocl)
-        compare("one core against two", measure(unchecked, LARGE, 10, GPUPORT_THREADS="1"), ours)
+        two, one, pocl = best_of(
+            5,
+            lambda: measure(unchecked, LARGE, 5, GPUPORT_THREADS="2"),
+            lambda: measure(unchecked, LARGE, 5, GPUPORT_THREADS="1"),
+            lambda: measure([opencl], LARGE, 5, POCL_CACHE_DIR=folder, POCL_MAX_PTHREAD_COUNT="2"),
+        )
+        compare("--no-check against PoCL, on two cores", two, pocl)
+        compare("one core against two", one, two)
         oclgrind = ["oclgrind", "--data-races", "--uninitialized", opencl]
-        compare("Oclgrind against checks", measure(oclgrind, SMALL, 1), measure(checked, SMALL, 3))
+        theirs, ours = best_of(3, lambda: measure(oclgrind, SMALL, 2), lambda: measure(checked, SMALL, 2))
+        compare("Oclgrind against checks", theirs, ours)
 
     # saxpy reads and writes all of its memory, which is the most that checks can cost.
     run = measure(checked, {"saxpy": LARGE["saxpy"]}, 1)

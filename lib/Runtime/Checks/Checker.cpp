@@ -4,6 +4,7 @@
 #include "Runtime/Checks/Profiler.h"
 #include "Runtime/Core/Program.h"
 
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -12,6 +13,7 @@ namespace gpuport::rt {
 using abi::ValueKind;
 
 Checker *Checker::Instance = nullptr;
+Checker::Route Checker::Routes[Stamp::LastId + 1];
 
 [[maybe_unused]] static const bool Registered = atProgramStart(Checker::start);
 
@@ -27,6 +29,7 @@ void Checker::launchBegan(const Launch &What) {
   Order.beginLaunch(What);
   Streams.beginLaunch(*What.Op, Order.launchStart());
   Seats.clear();
+  ++Epoch;
 }
 
 std::vector<Allocation *> Checker::takeWritten() {
@@ -60,6 +63,7 @@ void Checker::addSeat() {
 void Checker::blockRuns(unsigned Seat, const abi::Block &Group, bool IsNew) {
   while (Seat >= Seats.size())
     addSeat();
+  Epoch += Shared.data() != Seats[Seat].Variables.data();
   Shared = Seats[Seat].Variables;
   if (IsNew)
     std::ranges::fill(Seats[Seat].Kinds, ValueKind::Unwritten);
@@ -195,6 +199,45 @@ Checker::access(char *Address, const char *Origin, abi::Access &Site,
   return inspect(Address, Origin, Site, Bytes, Stored);
 }
 
+template <bool IsWrite>
+[[gnu::noinline]] void *Checker::findRoute(char *Address, const char *Origin,
+                                           abi::Access &Site, uint64_t Stored) {
+  void *Safe = access(Address, Origin, Site, IsWrite ? abi::Writes : abi::Reads,
+                      4, Stored);
+  // That has done what a launch's first use of the memory calls for.
+  if (Allocation *Memory = Order.isCoarse() ? locate(Origin) : nullptr;
+      Memory && Safe == Address && Memory->contains(Address, 4) &&
+      !Streams.isContended(*Memory->History))
+    Routes[Site.Id] = {Origin,
+                       Epoch,
+                       Memory->Start,
+                       Memory->Size / 4,
+                       Memory->Kinds,
+                       Memory->History.get(),
+                       Memory->Kind == MemoryKind::Shared};
+  return Safe;
+}
+
+template <bool IsWrite>
+[[gnu::always_inline]] inline void *
+Checker::accessWord(char *Address, const char *Origin, abi::Access &Site,
+                    uint64_t Stored) {
+  const Route &Known = Routes[Site.Id];
+  size_t Offset = uintptr_t(Address) - uintptr_t(Known.Start);
+  // Rotated, an offset that is no multiple of four is out of range too.
+  size_t Word = std::rotr(Offset, AccessHistory::WordShift);
+  if (!Site.Id || Known.Origin != Origin || Known.Epoch != Epoch ||
+      Word >= Known.Words || !isAligned(Address, Site) ||
+      !Known.History->hasWordCells() ||
+      (!IsWrite && hasUnwritten(Known.Kinds + Offset, 4)) ||
+      !Races.tryPlain(*Known.History, Word, Site, IsWrite, Known.IsShared))
+      [[unlikely]]
+    return findRoute<IsWrite>(Address, Origin, Site, Stored);
+  if (IsWrite)
+    std::fill_n(Known.Kinds + Offset, 4, ValueKind{Site.Kind});
+  return Address;
+}
+
 void Checker::copyKinds(const char *To, const char *From, size_t Bytes) {
   auto KindsAt = [&](const char *Address) -> ValueKind * {
     Allocation *Memory = locate(Address);
@@ -232,16 +275,14 @@ void *__gpuport_access(char *Address, const char *Origin, abi::Access *Site,
                                 Stored);
 }
 
-// The same for the commonest accesses, with less left to decide.
-
 void *__gpuport_load_word(char *Address, const char *Origin,
                           abi::Access *Site) {
-  return Checker::get()->access(Address, Origin, *Site, abi::Reads, 4, 0);
+  return Checker::get()->accessWord<false>(Address, Origin, *Site, 0);
 }
 
 void *__gpuport_store_word(char *Address, const char *Origin, abi::Access *Site,
                            uint64_t Stored) {
-  return Checker::get()->access(Address, Origin, *Site, abi::Writes, 4, Stored);
+  return Checker::get()->accessWord<true>(Address, Origin, *Site, Stored);
 }
 
 void __gpuport_copy_kinds(const char *To, const char *From, uint64_t Bytes) {

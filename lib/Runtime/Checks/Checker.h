@@ -20,6 +20,10 @@ public:
   /// those of \p Site, for a caller that knows them beforehand.
   void *access(char *Address, const char *Origin, abi::Access &Site,
                uint32_t Flags, size_t Bytes, uint64_t Stored);
+  /// The same for a plain load or store of four bytes, which most accesses are.
+  template <bool IsWrite>
+  void *accessWord(char *Address, const char *Origin, abi::Access &Site,
+                   uint64_t Stored);
   void copyKinds(const char *To, const char *From, size_t Bytes);
   void release(bool IsDeviceWide) {
     Order.release(currentThread().Rank, IsDeviceWide);
@@ -43,7 +47,10 @@ public:
     Streams.checkTransfer(What);
   }
   void hostWaited() override { Streams.forgetFinished(); }
-  void releasing(Allocation &Memory) override { std::erase(Written, &Memory); }
+  void releasing(Allocation &Memory) override {
+    std::erase(Written, &Memory);
+    ++Epoch;
+  }
 
   void blockRuns(unsigned Seat, const abi::Block &Group, bool IsNew) override;
   void lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole) override {
@@ -60,6 +67,20 @@ private:
     std::vector<abi::ValueKind> Kinds;
   };
 
+  /// Where a site's last access went, so that the next need not look it up.
+  struct Route {
+    const char *Origin;
+    uint64_t Epoch;
+    const char *Start;
+    size_t Words;
+    abi::ValueKind *Kinds;
+    AccessHistory *History;
+    bool IsShared;
+  };
+
+  template <bool IsWrite>
+  void *findRoute(char *Address, const char *Origin, abi::Access &Site,
+                  uint64_t Stored);
   void beginUse(AccessHistory &History);
   void accept(Allocation &Memory, char *Address, abi::Access &Site,
               uint32_t Flags, size_t Bytes, uint64_t Stored);
@@ -70,6 +91,10 @@ private:
 
   static Checker *Instance;
 
+  /// By the site's id.
+  static Route Routes[Stamp::LastId + 1];
+  /// Routes last until the next launch, release, or change of shared memory.
+  uint64_t Epoch = 1;
   ThreadOrder Order;
   RaceChecker Races{Order};
   StreamChecker Streams;

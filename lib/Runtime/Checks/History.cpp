@@ -37,7 +37,6 @@ AccessHistory::Stamps AccessHistory::split(const Stamps &Old,
 }
 
 void AccessHistory::refine(size_t Boundaries, bool IsWrite) {
-  constexpr unsigned WordShift = 2;
   unsigned Needed = std::min<unsigned>(Shift, std::countr_zero(Boundaries));
   unsigned NewShift =
       IsWrite ? Needed : std::min(Shift, std::max(Needed, WordShift));

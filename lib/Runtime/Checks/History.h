@@ -28,10 +28,10 @@ public:
   uint32_t rank() const { return Bits >> SiteBits & ((1U << RankBits) - 1); }
   const abi::Access &site() const { return *Sites[Bits & LastId]; }
 
-private:
   static constexpr unsigned RankBits = 10, SiteBits = 16;
   static constexpr uint32_t LastId = (1U << SiteBits) - 1;
 
+private:
   static uint32_t enrol(abi::Access &Site);
 
   static const abi::Access *Sites[LastId + 1];
@@ -62,6 +62,9 @@ public:
     if (!Writes || ((Offset | Bytes) & ((size_t{1} << Shift) - 1)))
       refine(Offset | Bytes, IsWrite);
   }
+
+  static constexpr unsigned WordShift = 2;
+  bool hasWordCells() const { return Shift == WordShift; }
 
   /// The cells from First to before End.
   struct Cells {

@@ -59,6 +59,22 @@ public:
     }
   }
 
+  /// The same for a plain access of one whole cell, if it is quickly seen to
+  /// race with nothing. Otherwise it records nothing, and returns false.
+  [[gnu::always_inline]] bool tryPlain(AccessHistory &History, size_t Cell,
+                                       abi::Access &Site, bool IsWrite,
+                                       bool IsShared) const {
+    uint32_t Rank = currentThread().Rank;
+    Stamp &Write = History.lastWrite(Cell), &Read = History.lastRead(Cell);
+    if (!Order.isCoarse() || !Order.precedesCoarsely(Write, Rank, IsShared))
+      return false;
+    if (Order.precedesCoarsely(Read, Rank, IsShared))
+      (IsWrite ? Write : Read) = Stamp(Order.now(), Rank, Site);
+    else if (IsWrite || Read.site().Flags & abi::Atomic)
+      return false;
+    return true;
+  }
+
 private:
   /// Returns whether the two concurrent accesses race.
   bool reportIfRace(const Allocation &Memory, const char *Address,

@@ -39,6 +39,17 @@ public:
                              precedesInGrid(Earlier, Rank));
   }
 
+  /// Whether nothing but barriers has ordered the running block's accesses.
+  bool isCoarse() const { return !Running->HasFinerOrder && !Interleaved; }
+
+  /// precedes, while that holds, for an access of any launch.
+  bool precedesCoarsely(Stamp Earlier, uint32_t Rank, bool IsShared) const {
+    Time When = Earlier.time();
+    return IsShared || When >= TurnStart
+               ? When < Running->Met || Earlier.rank() == Rank
+               : When < AllMet;
+  }
+
   /// The linear index of the block that ran at \p When.
   uint64_t blockAt(Time When) const;
 
