@@ -22,7 +22,7 @@ def write_class(folder: Path, size: int) -> list[str]:
     """All are different. Every fourth is off by one, and every fourth leaks."""
     solution = (TASK / "solution.cu").read_text()
     edits = [("", ""), ("if (i < n)", "if (i <= n)"), ("", ""), ("CHECK(cudaFree(deviceA));", "")]
-    paths = [folder / f"student{number}.cu" for number in range(size)]
+    paths = [folder / f"student{number:05}.cu" for number in range(size)]
     for number, path in enumerate(paths):
         text = solution.replace("deviceC", f"result{number}")
         path.write_text(text.replace(*edits[number % len(edits)]))
