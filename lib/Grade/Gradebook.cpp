@@ -28,7 +28,8 @@ StringRef idIn(StringRef Cell) {
 }
 
 std::optional<double> numberIn(StringRef Cell) {
-  std::string Text = Cell.trim().str();
+  // A spreadsheet may pad a number with no-break spaces.
+  std::string Text = Cell.trim(" \t\xc2\xa0").str();
   std::ranges::replace(Text, ',', '.');
   double Number = 0;
   return to_float(Text, Number) ? std::optional(Number) : std::nullopt;
@@ -153,11 +154,17 @@ std::optional<size_t> Gradebook::rowOf(const Student &Who) const {
 std::optional<double> Gradebook::maximumFor(size_t Row) const {
   if (std::optional<size_t> Column = findColumn("Maximum Grade"))
     return numberIn(cell(Row, Column));
-  // Canvas puts it in one of the rows below the headings.
-  for (size_t Early = 1; Early < std::min<size_t>(Table.Rows.size(), 4);
-       ++Early)
-    if (isSame(cell(Early, NameColumn), "Points Possible"))
-      return numberIn(cell(Early, ScoreColumn));
+  // Canvas puts it in a row with no id, whose label depends on the language.
+  size_t FirstStudent = 1;
+  while (FirstStudent < Table.Rows.size() &&
+         idIn(cell(FirstStudent, IdColumn)).empty())
+    ++FirstStudent;
+  for (size_t Other = 1; Other < Table.Rows.size(); ++Other)
+    if (std::optional<double> Most = numberIn(cell(Other, ScoreColumn));
+        Most && idIn(cell(Other, IdColumn)).empty() &&
+        ((Other < FirstStudent && FirstStudent < Table.Rows.size()) ||
+         isSame(cell(Other, NameColumn), "Points Possible")))
+      return Most;
   return std::nullopt;
 }
 

@@ -26,6 +26,11 @@ public:
 
   std::string render() const { return Table.render(); }
 
+  /// Whether the sheet says what full marks are, so that scores can be scaled.
+  bool hasMaximum() const {
+    return Table.Rows.size() < 2 || maximumFor(Table.Rows.size() - 1);
+  }
+
 private:
   std::optional<size_t> findColumn(llvm::StringRef Heading) const;
   std::optional<size_t> rowOf(const Student &Who) const;

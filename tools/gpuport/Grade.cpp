@@ -213,6 +213,10 @@ Error writeResults(ArrayRef<GradeResult> Results, StringRef Title,
     for (const GradeResult &Result : Results)
       Files[joinPath(Out + "/feedback", feedbackFileName(Result.Who))] =
           renderFeedback(Result, Title);
+    if (Book && !Book->hasMaximum())
+      WithColor::warning(errs(), "gpuport")
+          << "the gradebook gives no maximum for its column, so the scores are "
+             "the rubric's points\n";
     if (!Book)
       Book = Gradebook::create(Results, Title);
     for (const std::string &Name : Book->fill(Results, Title))
