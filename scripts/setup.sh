@@ -82,7 +82,8 @@ Acquire::Languages "none";
 #clear APT::Update::Post-Invoke;
 #clear APT::Update::Post-Invoke-Success;
 END
-  apt-get -c apt.conf -qq --error-on=any update
+  apt-get -c apt.conf -qq --error-on=any update ||
+    fail "apt cannot use Debian $1 at $mirror. If its index has expired, the mirror is stale: see docs/install.md"
 }
 
 # unpack PACKAGE...: from the open suite into ./prefix.
