@@ -1,7 +1,9 @@
 """Configures lit. `config` is provided by lit itself."""
 # ruff: noqa: F821
 
+import json
 import os
+import subprocess
 from pathlib import Path
 
 import lit.formats
@@ -31,6 +33,16 @@ config.substitutions.insert(0, ("%{as-hip}", "echo '#include \"%s\"' > %t.hip"))
 config.substitutions.append(("%{build}", str(build)))
 caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 config.substitutions.append(("%{cache}", os.environ.get("GPUPORT_CACHE") or str(caches / "gpuport")))
+
+report = build / "test/cuda.json"
+subprocess.run(
+    [build / "bin/gpuport", "doctor", "cuda", "--json", report], check=True, stdout=subprocess.DEVNULL
+)
+(cuda,) = json.loads(report.read_text())["components"]
+config.substitutions.append(("%{cuda}", cuda["place"]))
+# The H100's recordings were made with it.
+if cuda["version"].startswith("13."):
+    config.available_features.add("cuda-13")
 
 if config.sanitizer:
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):

@@ -92,11 +92,9 @@ Expected<BuildResult> linkProgram(ArrayRef<std::string> Objects,
   if (!Adapter)
     return Adapter.takeError();
 
-  // lld writes its output in one step. Were that mapped, a full disk would
-  // crash it.
+  // lld writes its output in one step.
   ProcessRequest Link = {.Arguments = {llvmToolPath("clang++"), "-fuse-ld=lld",
-                                       "-Wl,--no-mmap-output-file", "-pthread",
-                                       "-o", ExecutablePath.str()}};
+                                       "-pthread", "-o", ExecutablePath.str()}};
   append_range(Link.Arguments, Objects);
   append_range(Link.Arguments, sanitizerFlags());
   append_values(Link.Arguments, *Adapter, resourcePath("libgpuport-runtime.so"),

@@ -110,8 +110,9 @@ bool writeAll(int Descriptor, StringRef Text) {
 }
 
 /// What a process did on a full disk says nothing about its code.
-Error checkTemporaryRoom() {
-  constexpr uint64_t Least = 64 << 10;
+Error checkTemporaryRoom(const ProcessResult &Result) {
+  // A tool that fails takes its unfinished file with it.
+  uint64_t Least = Result.succeeded() ? 64 << 10 : 4 << 20;
   SmallString<128> Folder;
   sys::path::system_temp_directory(/*erasedOnReboot=*/true, Folder);
   ErrorOr<sys::fs::space_info> Room = sys::fs::disk_space(Folder);
@@ -302,7 +303,7 @@ Expected<ProcessResult> Child::watch() {
   if (ForwardingProblem)
     return usageError("cannot write the output: " +
                       ForwardingProblem.message());
-  if (Error E = checkTemporaryRoom())
+  if (Error E = checkTemporaryRoom(Result))
     return E;
   return std::move(Result);
 }

@@ -49,7 +49,7 @@ extern "C" void implicit(FILE *f, time_t t, float x) {
 }
 
 // HOST-LABEL: define {{.*}} @removedCalls(
-// HOST: call {{.*}} @cudaDeviceSynchronize
+// HOST: call {{.*}} @cuda{{Device|Thread}}Synchronize
 // HOST: call {{.*}} @cudaMemPrefetchAsync
 // HOST: call {{.*}} @cudaMemAdvise
 extern "C" int removedCalls(void *p, cudaDeviceProp *gpu) {

@@ -7,6 +7,7 @@
 #include "Translate/Rewrites/Rewrites.h"
 #include "Translate/TypeNames.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -46,6 +47,18 @@ bool isUnknownVendorName(const NamedDecl &D) {
          !findApiName(D.getName());
 }
 
+/// CUDA 12 defines cudaGetDeviceProperties as cudaGetDeviceProperties_v2.
+bool isAliasOfKnownName(AstUnit &U, SourceLocation Loc) {
+  const SourceManager &Sources = U.Context.getSourceManager();
+  if (!Loc.isMacroID() ||
+      !Sources.isInSystemHeader(Sources.getSpellingLoc(Loc)))
+    return false;
+  while (Sources.isMacroArgExpansion(Loc))
+    Loc = Sources.getImmediateSpellingLoc(Loc);
+  return Loc.isMacroID() && findApiName(Lexer::getImmediateMacroName(
+                                Loc, Sources, U.Context.getLangOpts()));
+}
+
 } // namespace
 
 void noteUserNames(AstUnit &U) {
@@ -78,7 +91,7 @@ void noteUserNames(AstUnit &U) {
       continue;
     if (Site Use = findApiName(Name) ? U.token(Loc) : Site())
       Use.File->VendorUses.insert(Use.Range.Begin);
-    else if (isUnknownVendorName(*Target))
+    else if (isUnknownVendorName(*Target) && !isAliasOfKnownName(U, Loc))
       U.unported(Loc, "'" + Name + "' has no port", adviceFor(Name));
   }
 }

@@ -187,3 +187,6 @@ int main(int, char **argv) {
   SHOW(cudaGetLastError());
   SHOW(cudaFree(managed));
 }
+
+// Before CUDA 13, a bad launch is another error.
+// REQUIRES: cuda-13

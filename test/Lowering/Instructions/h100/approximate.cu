@@ -34,3 +34,5 @@ static void printResults(const char *Name, const u64 *Values) {
     printf(" %llx", Values[Set]);
   printf("\n");
 }
+
+// REQUIRES: cuda-13

@@ -129,3 +129,5 @@ __device__ void exercise(const Operands &X, Recorder &Put) {
   syntax(X, Put);
   intrinsics(X, Put);
 }
+
+// REQUIRES: cuda-13

@@ -188,3 +188,5 @@ int main() {
   SHOW(heap);
   SHOW(waitsForClock);
 }
+
+// REQUIRES: cuda-13
