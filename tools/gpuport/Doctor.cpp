@@ -66,7 +66,8 @@ Expected<Found> findKit(Language Lang) {
 
 Expected<Found> findCudaCompiler() {
   std::optional<Sdk> Kit = expectedToOptional(findSdk(Language::Cuda));
-  return findProgram(findNvcc(Kit ? Kit->Root : ""),
+  std::string Path = findNvcc(Kit ? Kit->Root : "");
+  return findProgram(Path.empty() ? "nvcc" : Path,
                      "install NVIDIA's CUDA toolkit");
 }
 
