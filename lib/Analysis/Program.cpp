@@ -2,6 +2,7 @@
 
 #include "Analysis/Trace/HostTracer.h"
 #include "Analysis/Trace/Launcher.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 using namespace llvm;

@@ -2,6 +2,7 @@
 
 #include "Analysis/Ranges.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <z3++.h>

@@ -1,6 +1,7 @@
 #include "Grade/Rubric.h"
 
 #include "Lint/Lesson.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -10,6 +10,7 @@
 #include "Translate/Translate.h"
 #include "Verify/Render.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 

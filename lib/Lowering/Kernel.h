@@ -5,6 +5,7 @@
 
 #include "Runtime/Abi.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 namespace gpuport {

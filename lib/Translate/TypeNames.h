@@ -4,6 +4,7 @@
 #define GPUPORT_TRANSLATE_TYPENAMES_H
 
 #include "clang/AST/Decl.h"
+#include "clang/AST/PrettyPrinter.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace gpuport {

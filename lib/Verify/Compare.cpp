@@ -6,6 +6,7 @@
 #include "Verify/Results.h"
 #include "Verify/Text.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 

@@ -1,5 +1,6 @@
 #include "Analysis/Warps.h"
 #include "Lint/Check.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 using namespace llvm;

@@ -1,5 +1,6 @@
 #include "Lint/Check.h"
 #include "Lint/SourceText.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace llvm;

@@ -1,5 +1,7 @@
 #include "Lint/Check.h"
 
+#include "clang/AST/Attr.h"
+
 using namespace clang;
 using namespace llvm;
 

@@ -2,6 +2,8 @@
 
 #include "llvm/IR/Module.h"
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace gpuport {

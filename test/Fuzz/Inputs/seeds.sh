@@ -8,7 +8,8 @@ folder=$2
 write_lines() {
   local line number=0
   while IFS= read -r line; do
-    printf '%b' "$line" >"$folder/seed-$((number += 1))"
+    number=$((number + 1))
+    printf '%b' "$line" >"$folder/seed-$number"
   done
 }
 
