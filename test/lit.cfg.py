@@ -32,7 +32,8 @@ config.substitutions.append(("%{portable}", f"-I{project / 'test/Inputs'}"))
 config.substitutions.insert(0, ("%{as-hip}", "echo '#include \"%s\"' > %t.hip"))
 config.substitutions.append(("%{build}", str(build)))
 caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-config.substitutions.append(("%{cache}", os.environ.get("GPUPORT_CACHE") or str(caches / "gpuport")))
+config.cache = Path(os.environ.get("GPUPORT_CACHE") or caches / "gpuport")
+config.substitutions.append(("%{cache}", str(config.cache)))
 
 report = build / "test/cuda.json"
 subprocess.run(
