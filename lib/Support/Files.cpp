@@ -63,6 +63,7 @@ Expected<std::string> readFile(StringRef Path) {
 }
 
 Error writeFile(StringRef Path, StringRef Contents) {
+  haltIfEnding();
   std::error_code Problem;
   SmallString<256> Real;
   if (fs::is_directory(Path))
@@ -137,6 +138,7 @@ bool isWithin(StringRef Path, StringRef Folder) {
 }
 
 Expected<TemporaryFolder> TemporaryFolder::create(StringRef Prefix) {
+  haltIfEnding();
   SmallString<128> Path;
   if (std::error_code Problem = fs::createUniqueDirectory(Prefix, Path))
     return usageError("cannot create a temporary folder: " + Problem.message(),

@@ -134,6 +134,7 @@ public:
 private:
   [[noreturn]] void becomeProgram(char **Arguments, char **Environment,
                                   int FailureReport);
+  pid_t family() const { return Interactive ? Id : -Id; }
   bool relayOutput(int WaitMilliseconds);
   void relay(Pipe &From, int Ours, std::string &Collected);
   bool hasExited() const;
@@ -143,8 +144,12 @@ private:
   /// A child that reads the terminal has to stay in our process group.
   const bool Interactive;
   std::optional<Confinement> Walls;
+  const pid_t Parent = getpid();
   pid_t Id = -1;
   Pipe Output, Errors;
+  /// The child waits for a byte from here, which comes once a signal would kill
+  /// its family. What it started before that would outlive an interrupt.
+  Pipe Release;
   ProcessResult Result;
   std::error_code ForwardingProblem;
   uint64_t OutputBytes = 0;
@@ -155,8 +160,10 @@ private:
 void Child::becomeProgram(char **Arguments, char **Environment,
                           int FailureReport) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (!Interactive)
-    setpgid(0, 0);
+  char Go = 0;
+  if (getppid() != Parent ||
+      sys::RetryAfterSignal(-1, read, Release.reader(), &Go, 1) != 1)
+    _exit(127);
   const rlimit NoCoreFile = {0, 0};
   setrlimit(RLIMIT_CORE, &NoCoreFile);
   dup2(Output.writer(), STDOUT_FILENO);
@@ -188,19 +195,24 @@ Error Child::start() {
   std::vector<char *> Argv = nullTerminated(Command);
   std::vector<char *> Envp = nullTerminated(Environment);
   Pipe FailureReport;
-  if (Output.reader() >= 0 && Errors.reader() >= 0 &&
+  if (Output.reader() >= 0 && Errors.reader() >= 0 && Release.reader() >= 0 &&
       FailureReport.reader() >= 0)
     Id = fork();
   if (Id == 0)
     becomeProgram(Argv.data(), Envp.data(), FailureReport.writer());
   int Problem = errno;
   if (Id > 0) {
+    if (!Interactive)
+      setpgid(Id, Id);
+    killOnSignal(family());
+    writeAll(Release.writer(), "!");
     Output.closeWriter();
     Errors.closeWriter();
     FailureReport.closeWriter();
     if (sys::RetryAfterSignal(-1, read, FailureReport.reader(), &Problem,
                               sizeof Problem) <= 0)
       return Error::success();
+    spareOnSignal(family());
     waitpid(Id, nullptr, 0);
   }
   return usageError("cannot start '" + Request.Arguments.front() +
@@ -270,8 +282,6 @@ void Child::enforceLimits() {
 
 Expected<ProcessResult> Child::watch() {
   constexpr int CheckEveryMilliseconds = 20;
-  pid_t Family = Interactive ? Id : -Id;
-  killOnSignal(Family);
   while (Result.Ending == ProcessResult::Exited && !ForwardingProblem &&
          !hasExited()) {
     relayOutput(CheckEveryMilliseconds);
@@ -280,8 +290,8 @@ Expected<ProcessResult> Child::watch() {
             std::chrono::milliseconds(CheckEveryMilliseconds))
       enforceLimits();
   }
-  kill(Family, SIGKILL);
-  spareOnSignal(Family);
+  kill(family(), SIGKILL);
+  spareOnSignal(family());
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Id, &Status, 0);
   while (Result.Ending != ProcessResult::OutputLimit && relayOutput(0))

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <vector>
 
 using namespace llvm;
 
@@ -20,6 +21,9 @@ namespace {
 std::array<std::atomic<char *>, 1024> Folders;
 std::mutex FoldersLock;
 std::array<std::atomic<pid_t>, 1024> Children;
+/// Set before the slots are read, so that a thread that fills one too late
+/// sees it afterwards.
+std::atomic<bool> IsEnding;
 
 void replaceChild(pid_t Old, pid_t New) {
   for (std::atomic<pid_t> &Slot : Children)
@@ -28,6 +32,7 @@ void replaceChild(pid_t Old, pid_t New) {
 }
 
 void cleanUp() {
+  IsEnding = true;
   for (std::atomic<pid_t> &Slot : Children)
     if (pid_t Child = Slot.exchange(0))
       kill(Child, SIGKILL);
@@ -47,7 +52,8 @@ void cleanUp() {
 
 void onInterrupt() {
   cleanUp();
-  // LLVM has put the default action back.
+  // LLVM has put back the action that we inherited, which may be to ignore it.
+  signal(SIGINT, SIG_DFL);
   raise(SIGINT);
 }
 
@@ -71,10 +77,23 @@ void onFatalError(void *, const char *Reason, bool) {
 } // namespace
 
 void installSignalHandlers(const char *CrashMessage) {
+  // LLVM would catch even those that `nohup` or a shell's `&` turned off.
+  std::vector<int> Ignored;
+  for (int Signal : {SIGHUP, SIGINT, SIGPIPE})
+    if (struct sigaction Old = {};
+        sigaction(Signal, nullptr, &Old) == 0 && Old.sa_handler == SIG_IGN)
+      Ignored.push_back(Signal);
   sys::SetOneShotPipeSignalFunction(onBrokenPipe);
   sys::SetInterruptFunction(onInterrupt);
   sys::AddSignalHandler(onCrash, const_cast<char *>(CrashMessage));
   install_fatal_error_handler(onFatalError);
+  for (int Signal : Ignored)
+    signal(Signal, SIG_IGN);
+}
+
+void haltIfEnding() {
+  while (IsEnding)
+    pause();
 }
 
 void removeFolderOnSignal(StringRef Path) {
@@ -91,8 +110,14 @@ void keepFolderOnSignal(StringRef Path) {
       return free(Slot.exchange(nullptr));
 }
 
-void killOnSignal(pid_t Child) { replaceChild(0, Child); }
+void killOnSignal(pid_t Child) {
+  replaceChild(0, Child);
+  haltIfEnding();
+}
 
-void spareOnSignal(pid_t Child) { replaceChild(Child, 0); }
+void spareOnSignal(pid_t Child) {
+  replaceChild(Child, 0);
+  haltIfEnding();
+}
 
 } // namespace gpuport
