@@ -50,6 +50,9 @@ struct Access : Point {
   Term Stored;
   llvm::SmallVector<Subscript, 2> Subscripts;
   bool IsVolatile;
+  /// A read whose value an atomic on the same element then confirms, as in a
+  /// compare-and-swap loop.
+  bool IsPreview = false;
 
   const clang::Expr *expression() const;
   /// The offset in units of the access's own size, or null if it is not one.

@@ -70,12 +70,10 @@ State join(TermPool &Terms, State A, State B) {
         A.Cells.erase(Key);
       continue;
     }
+    // A cell that was erased would let a third path's pointer stand for all.
     if (Own != Other->second) {
-      if (std::optional<Value> Joined =
-              choose(Terms, OnlyA, Own, Other->second))
-        Own = *Joined;
-      else
-        A.Cells.erase(Key);
+      std::optional<Value> Joined = choose(Terms, OnlyA, Own, Other->second);
+      Own = Joined ? *Joined : Value{Terms.symbol(Unknown)};
     }
     B.Cells.erase(Other);
   }

@@ -75,6 +75,8 @@ struct HostEvent {
   Operand Target, Source;
   Value Bytes;
   Direction Way = Direction::Inferred;
+  /// The pointers to pageable memory among a copy's bytes, by offset in Target.
+  llvm::SmallVector<std::pair<int64_t, const Buffer *>, 0> HostPointers;
   bool IsAsync = false;
   /// Streams and events are told apart by what their handles point to.
   const Buffer *Stream = nullptr, *Marker = nullptr;

@@ -146,12 +146,17 @@ private:
     });
     if (Count > ShortLoop || (Count > SomeIterations && !IsLeaf && L.Within))
       Count = SomeIterations;
-    for (int64_t Round = 0; Round < Count; ++Round) {
+    auto ReplayRound = [&](int64_t Round) {
       Values.bind(L.Counter, Round);
-      if (--WorkLeft < 0 || !replay(L.Body))
+      return --WorkLeft >= 0 && replay(L.Body);
+    };
+    for (int64_t Round = 0; Round < Count; ++Round)
+      if (!ReplayRound(Round))
         return false;
-    }
-    return true;
+    // A thread that walks an array comes to the next block's part here.
+    bool GoesOn = !IsShared && IsLeaf && !L.Within && Run.Launch &&
+                  Count <= Threads && Threads <= L.Counter->Bounds.High;
+    return !GoesOn || ReplayRound(Threads);
   }
 
   bool replay(const Barrier &B) {
@@ -230,7 +235,9 @@ private:
     if (ordered(Before) || !credible(*Before.By, *Now.By))
       return;
     const Access *Earlier = Before.By->Source, *Later = Now.By->Source;
-    if (!Reported.insert(Later).second)
+    if ((Earlier->IsPreview && Later->Kind == Access::Atomic) ||
+        (Later->IsPreview && Earlier->Kind == Access::Atomic) ||
+        !Reported.insert(Later).second)
       return;
     // Volatile accesses in a warp work on most GPUs, though nothing promises
     // it.

@@ -1,6 +1,7 @@
 #include "Analysis/Solver.h"
 
 #include "Analysis/Ranges.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
@@ -78,7 +79,7 @@ private:
       Query.add(*Result >= number(Bounds.Low) &&
                 *Result <= number(Bounds.High));
     }
-    return Done.emplace(T, *Result).first->second;
+    return Done.try_emplace(T, *Result).first->second;
   }
 
   std::optional<z3::expr> exactly(Term T) {
@@ -149,7 +150,9 @@ private:
   z3::solver &Query;
   z3::context &Context;
   Ranges &Known;
-  std::unordered_map<Term, z3::expr> Done;
+  /// Z3 reuses what is freed, so an order of freeing that followed addresses
+  /// would change later answers from run to run.
+  MapVector<Term, z3::expr> Done;
   int Variables = 0;
 };
 

@@ -11,8 +11,8 @@ namespace {
 
 class StatusTracker {
 public:
-  explicit StatusTracker(const FunctionDecl *Function)
-      : Function(Function), Parents(Function->getBody()) {}
+  StatusTracker(const FunctionDecl *Function, const UserCode &Code)
+      : Function(Function), Code(Code), Parents(Function->getBody()) {}
 
   StatusUse useOf(const CallExpr *Call) {
     const Stmt *Parent =
@@ -23,6 +23,10 @@ public:
     if (const VarDecl *Variable = storedIn(Call, Parent))
       return isReadAfter(Call, Parent, Variable) ? StatusUse::Read
                                                  : StatusUse::NeverRead;
+    if (const auto *Store = dyn_cast_if_present<BinaryOperator>(Parent);
+        Store && !Parents.isConsumedExpr(Store) &&
+        isOnlyWritten(variableOf(Store->getLHS())))
+      return StatusUse::NeverRead;
     return Parents.isConsumedExpr(Call) ? StatusUse::Read : StatusUse::Dropped;
   }
 
@@ -51,6 +55,22 @@ private:
     const auto *Store = dyn_cast_if_present<BinaryOperator>(S);
     return Store && Store->getOpcode() == BO_Assign &&
            variableOf(Store->getLHS()) == Variable;
+  }
+
+  /// Whether \p Variable is a global of a whole program, which only assigns it.
+  bool isOnlyWritten(const VarDecl *Variable) const {
+    if (!Variable || !Variable->isFileVarDecl() ||
+        Variable->hasExternalStorage() || !Variable->isFirstDecl() ||
+        none_of(Code.Functions, std::mem_fn(&FunctionDecl::isMain)))
+      return false;
+    int Reads = 0;
+    for (const FunctionDecl *Each : Code.Functions)
+      forEachStmt(Each->getBody(), [&](const Stmt *S) {
+        const auto *Name = dyn_cast<DeclRefExpr>(S);
+        Reads +=
+            (Name && Name->getDecl() == Variable) - overwrites(S, Variable);
+      });
+    return Reads == 0;
   }
 
   bool isReadAfter(const CallExpr *Call, const Stmt *Store,
@@ -90,6 +110,7 @@ private:
   }
 
   const FunctionDecl *Function;
+  const UserCode &Code;
   ParentMap Parents;
   std::unique_ptr<CFG> Graph;
 };
@@ -116,7 +137,7 @@ StatusUses findStatusUses(const UserCode &Code) {
           nameOf(Callee).ends_with("ConfigureCall"))
         return;
       if (!Tracker)
-        Tracker.emplace(Function);
+        Tracker.emplace(Function, Code);
       Uses[Call] = Tracker->useOf(Call);
     });
   }

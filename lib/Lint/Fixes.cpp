@@ -61,9 +61,36 @@ Insertion after(const Context &Ctx, Span Statement, const Twine &Code) {
           ("\n" + Line.take_while(isSpace) + Code).str()};
 }
 
+/// Whether \p Function takes a status and does not treat all alike.
 bool takesStatus(const FunctionDecl *Function) {
-  return Function->getNumParams() &&
-         isStatusType(Function->getParamDecl(0)->getType());
+  if (!Function || !Function->getNumParams() ||
+      !isStatusType(Function->getParamDecl(0)->getType()))
+    return false;
+  bool Tests =
+      contains<IfStmt, SwitchStmt, ConditionalOperator>(Function->getBody());
+  forEach<CallExpr>(Function->getBody(), [&](const CallExpr *Call) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    Tests |=
+        Callee && isUserCode(Callee) && contains<IfStmt>(Callee->getBody());
+  });
+  return Tests;
+}
+
+/// Whether a variable of \p Call would mean the macro's own inside it.
+bool mayCapture(const MacroInfo &Macro, const Stmt *Call) {
+  bool Captures = false;
+  forEach<DeclRefExpr>(Call, [&](const DeclRefExpr *Name) {
+    const IdentifierInfo *Word = Name->getDecl()->getIdentifier();
+    Captures |= Word && isa<VarDecl>(Name->getDecl()) &&
+                Macro.getParameterNum(Word) < 0 &&
+                any_of(
+                    Macro.tokens(),
+                    [&](const Token &Part) {
+                      return Part.is(tok::identifier) &&
+                             Part.getIdentifierInfo() == Word;
+                    });
+  });
+  return Captures;
 }
 
 /// Whether a macro tests the status that is its one argument.
@@ -86,7 +113,8 @@ bool isCheckMacro(const Context &Ctx, const MacroInfo &Macro) {
 }
 
 /// The macro, or else the function, that the file checks statuses with.
-StringRef ownChecker(const Context &Ctx, SourceLocation Use) {
+StringRef ownChecker(const Context &Ctx, SourceLocation Use,
+                     const Stmt *Wrapped) {
   auto Precedes = [&](SourceLocation Loc) {
     return Loc.isValid() && !Ctx.Sources.isInSystemHeader(Loc) &&
            Ctx.Sources.isBeforeInTranslationUnit(Loc, Use);
@@ -96,7 +124,8 @@ StringRef ownChecker(const Context &Ctx, SourceLocation Use) {
        Ctx.Macros->macros(/*IncludeExternalMacros=*/false)) {
     const MacroInfo *Macro = Ctx.Macros->getMacroInfo(Entry.first);
     if (Macro && Macro->isFunctionLike() &&
-        Precedes(Macro->getDefinitionLoc()) && isCheckMacro(Ctx, *Macro))
+        Precedes(Macro->getDefinitionLoc()) && isCheckMacro(Ctx, *Macro) &&
+        !mayCapture(*Macro, Wrapped))
       Names.insert(Entry.first->getName());
   }
   if (!Names.empty())
@@ -131,10 +160,11 @@ unsigned endOfIncludes(const Context &Ctx) {
   return End;
 }
 
-/// The name to wrap a call in. \p Fix gets its definition if it needs one.
+/// The name to wrap a call in: \p Wrapped, or a new one if that is null. \p Fix
+/// gets its definition if it needs one.
 std::string checkerAt(const Context &Ctx, SourceLocation Use,
-                      std::vector<Insertion> &Fix) {
-  if (StringRef Own = ownChecker(Ctx, Use); !Own.empty())
+                      const Stmt *Wrapped, std::vector<Insertion> &Fix) {
+  if (StringRef Own = ownChecker(Ctx, Use, Wrapped); !Own.empty())
     return Own.str();
   std::string Name = StringRef(Ctx.api("_check")).upper();
   while (Ctx.Macros->isMacroDefined(Name) || mainText(Ctx).contains(Name))
@@ -218,7 +248,7 @@ std::vector<Insertion> checkCall(Context &Ctx, const Expr *Call) {
   if (!Statement || isa_and_present<Expr>(parentOf(Ctx, Call)))
     return {};
   std::vector<Insertion> Fix;
-  std::string Checker = checkerAt(Ctx, Call->getBeginLoc(), Fix);
+  std::string Checker = checkerAt(Ctx, Call->getBeginLoc(), Call, Fix);
   // A macro of the user's may be a block, which an `else` cannot follow.
   const auto *If = dyn_cast_if_present<IfStmt>(parentOf(Ctx, Call));
   bool Braces = If && If->getElse();
@@ -243,9 +273,9 @@ std::vector<Insertion> checkLaunch(Context &Ctx, const Expr *Call) {
   if (!Parent || isa<Expr, ReturnStmt>(Parent))
     return {};
   std::vector<Insertion> Fix;
-  std::string Code =
-      formatv("{0}({1}());", checkerAt(Ctx, Launch->getBeginLoc(), Fix),
-              Ctx.api("GetLastError"));
+  std::string Code = formatv(
+      "{0}({1}());", checkerAt(Ctx, Launch->getBeginLoc(), nullptr, Fix),
+      Ctx.api("GetLastError"));
   if (isa<CompoundStmt>(Parent)) {
     Fix.push_back(after(Ctx, *Statement, Code));
   } else {

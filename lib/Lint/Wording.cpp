@@ -31,6 +31,19 @@ StringRef describe(Space Kind) {
   }
 }
 
+std::string helpForPointer(const clang::Expr *Pointer, std::string Otherwise) {
+  const auto *Address =
+      dyn_cast<clang::UnaryOperator>(Pointer->IgnoreParenCasts());
+  const clang::VarDecl *Variable =
+      Address && Address->getOpcode() == clang::UO_AddrOf
+          ? variableOf(Address->getSubExpr())
+          : nullptr;
+  if (!Variable || !Variable->getType()->isPointerType())
+    return Otherwise;
+  return formatv("'&{0}' is where the pointer itself is kept: pass '{0}'",
+                 nameOf(Variable));
+}
+
 void noteOrigin(Report &To, const Buffer &Memory) {
   if (Memory.Allocation)
     To.note(Memory.Allocation, "allocated here");

@@ -18,6 +18,10 @@ llvm::StringRef verbOf(const Access &A);
 /// What kind of memory it is, such as "pinned host memory".
 llvm::StringRef describe(Space Kind);
 
+/// Help for a stray '&' if \p Pointer is the address of a pointer, or else
+/// \p Otherwise.
+std::string helpForPointer(const clang::Expr *Pointer, std::string Otherwise);
+
 /// Adds a note at the allocation or declaration of \p Memory, if it has one.
 void noteOrigin(Report &To, const Buffer &Memory);
 

@@ -25,6 +25,8 @@ int main() {
   hipMalloc(&cells, 100 * sizeof(float4));
   hipHostMalloc(&pinned, sizeof(host));
   hipMemcpy(v, host, sizeof(host), hipMemcpyDeviceToHost); // expect memcpy-direction: hipMemcpyDeviceToHost
+  hipMemcpyHtoD(host, v, sizeof(host)); // expect memcpy-direction
+  hipMemcpyDtoH(host, v, 1000); // expect size-mismatch
   hipLaunchKernelGGL(fill, dim3(4), dim3(256), 0, 0, v, 1000);
   if (hipGetLastError() != hipSuccess) return 1;
   sum<<<1, 256>>>(v, cells); // expect unchecked-launch

@@ -134,8 +134,11 @@ Value Tracer::evaluateCall(const CallExpr *E) {
   }
   if (const FunctionDecl *Definition = inlinable(C.Callee)) {
     // In a lambda, `this` is that of the function around it.
-    if (Method && Method->getParent()->isLambda() && !Frames.empty())
+    if (Method && Method->getParent()->isLambda() && !Frames.empty()) {
+      if (Object)
+        importCaptures(Method->getParent(), C.Object);
       C.Object = Frames.back().Object;
+    }
     return inlineCall(E, Definition, C.Object, C.Arguments);
   }
   if (C.Callee && !Method && !isUserCode(C.Callee))

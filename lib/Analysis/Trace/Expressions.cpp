@@ -117,6 +117,16 @@ Value Tracer::evaluateOther(const Expr *E) {
     initialize(Address, Type, Materialized ? Materialized->getSubExpr() : E);
     return Address;
   }
+  if (const auto *Braces = dyn_cast<CXXStdInitializerListExpr>(E)) {
+    Value Elements = evaluate(Braces->getSubExpr()), Address = temporary(Type);
+    if (Elements.Base)
+      Elements.Base->Size =
+          Terms.literal(sizeOf(Braces->getSubExpr()->getType()));
+    poke(Address, Elements);
+    return Address;
+  }
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
+    return makeClosure(Lambda);
   if (isa<CXXThisExpr>(E) && !Frames.empty() && Frames.back().Object.Base)
     return Frames.back().Object;
   if (isa<CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitValueInitExpr>(E))

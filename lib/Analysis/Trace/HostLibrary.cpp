@@ -22,13 +22,21 @@ QualType elementOf(const CXXRecordDecl *Class, StringRef Name) {
   if (!Instance || !Instance->isInStdNamespace() || nameOf(Instance) != Name)
     return {};
   const TemplateArgumentList &Arguments = Instance->getTemplateArgs();
-  if (Name != "array") {
+  if (Name != "array" && Name != "initializer_list") {
     const CXXRecordDecl *Policy =
         Arguments[1].getAsType()->getAsCXXRecordDecl();
     if (!Policy || !Policy->isInStdNamespace())
       return {};
   }
   return Arguments[0].getAsType();
+}
+
+/// Whether \p Call is the begin() or end() that a range-based loop implies.
+bool isRangeOfLoop(const CallExpr *Call) {
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
+  const VarDecl *Range =
+      Member ? variableOf(Member->getImplicitObjectArgument()) : nullptr;
+  return Range && Range->isImplicit();
 }
 
 bool readsClock(const FunctionDecl *Function) {
@@ -68,6 +76,8 @@ bool HostTracer::callAllocator(const Call &C, StringRef Name) {
   if (Kind == Space::Unknown)
     return false;
   callUnknown(C);
+  if (C.Arguments[0].Base && C.Arguments[0].Base->isDeviceOnly())
+    noteAccess(C.Arguments[0], C.Written[0], Terms.unknown());
   Value Pointer = allocate(
       Kind, Name == "MallocPitch" ? nullptr : C.Arguments[1].Number, C.Where);
   poke(C.Arguments[0], Pointer);
@@ -81,28 +91,52 @@ bool HostTracer::callTransfer(const Call &C, StringRef Name) {
   bool IsAsync = Name.consume_back("Async");
   bool IsFill = Name == "Memset";
   bool IsSymbol = isOneOf(Name, {"MemcpyToSymbol", "MemcpyFromSymbol"});
-  if (!IsFill && !IsSymbol && Name != "Memcpy")
+  bool IsPitched = Name == "Memcpy2D";
+  Direction Implied = StringSwitch<Direction>(Name)
+                          .Case("MemcpyHtoD", Direction::HostToDevice)
+                          .Case("MemcpyDtoH", Direction::DeviceToHost)
+                          .Case("MemcpyDtoD", Direction::DeviceToDevice)
+                          .Default(Direction::Inferred);
+  if (!IsFill && !IsSymbol && !IsPitched && Implied == Direction::Inferred &&
+      Name != "Memcpy")
     return false;
   HostEvent &Event =
       addEvent(IsFill ? HostEvent::Fill : HostEvent::Copy, C.Where);
   Event.Target = {C.Written[0], C.Arguments[0]};
-  Event.Bytes = C.Arguments[2];
+  Event.Bytes = IsPitched ? Value{Terms.unknown()} : C.Arguments[2];
   Event.IsAsync = IsAsync;
   Event.Stream = IsAsync ? C.Arguments.back().Base : nullptr;
   forget(C.Arguments[0]);
   if (IsFill)
     return true;
 
-  Event.Source = {C.Written[1], C.Arguments[1]};
+  Event.Source = {C.Written[1 + IsPitched], C.Arguments[1 + IsPitched]};
   if (IsSymbol) {
     Value &Symbol =
         (Name == "MemcpyToSymbol" ? Event.Target : Event.Source).Pointer;
     Symbol = advance(Symbol, C.Arguments[3].Number, Unit.CharTy);
   }
-  Term Way = C.Arguments[IsSymbol ? 4 : 3].Number;
+  noteHostPointers(Event);
+  Event.Way = Implied;
+  if (Implied != Direction::Inferred)
+    return true;
+  Term Way = C.Arguments[IsPitched ? 6 : IsSymbol ? 4 : 3].Number;
   if (Way->isLiteral() && uint64_t(Way->Tag) < uint64_t(Direction::Inferred))
     Event.Way = Direction(Way->Tag);
   return true;
+}
+
+void HostTracer::noteHostPointers(HostEvent &Copy) {
+  Value From = Copy.Source.Pointer, To = Copy.Target.Pointer;
+  if (!From.Base || !From.Number->isLiteral() || !To.Number->isLiteral() ||
+      !Copy.Bytes.Number->isLiteral())
+    return;
+  for (const auto &[Key, Held] : Now.Cells)
+    if (int64_t Offset = Key.second - From.Number->Tag;
+        Key.first == From.Base->Id && Held.Base && Held.Base->isPageable() &&
+        Offset >= 0 && Offset < Copy.Bytes.Number->Tag)
+      Copy.HostPointers.emplace_back(To.Number->Tag + Offset, Held.Base);
+  sort(Copy.HostPointers, less_first());
 }
 
 bool HostTracer::callStreamFunction(const Call &C, StringRef Name) {
@@ -189,6 +223,15 @@ bool HostTracer::constructLibraryObject(Value Address,
       noteAccess(First, E->getArg(0), nullptr);
     return true;
   }
+  if (const auto *Braces =
+          dyn_cast<CXXStdInitializerListExpr>(E->getArg(0)->IgnoreImplicit())) {
+    const Expr *Elements = Braces->getSubExpr();
+    Value Data = allocate(Space::HostHeap,
+                          Terms.literal(sizeOf(Elements->getType())), E);
+    copyObject(Data, evaluate(Elements), Elements->getType());
+    poke(Address, Data);
+    return true;
+  }
   if (!E->getArg(0)->getType()->isIntegerType())
     return false;
   Term Size = Terms.make(Op::Mul, rvalue(E->getArg(0)).Number, sizeOf(Element));
@@ -211,8 +254,7 @@ std::optional<Value> HostTracer::callContainer(const Call &C) {
     if (Element.isNull() || Element->isBooleanType())
       return std::nullopt;
     Data = peek(C.Object, Unit.VoidPtrTy);
-    if (C.Name == "resize" || !Data.Base ||
-        Data.Base->Kind != Space::HostHeap) {
+    if (C.Name == "resize" || !Data.Base || !Data.Base->Allocation) {
       Term Count = C.Name == "resize" ? C.Arguments[0].Number : Terms.unknown();
       Data = allocate(Space::HostHeap,
                       Terms.make(Op::Mul, Count, sizeOf(Element)), C.Where);
@@ -228,8 +270,44 @@ std::optional<Value> HostTracer::callContainer(const Call &C) {
     return Value{Terms.make(Op::Div, Size, sizeOf(Element))};
   if (!isOneOf(C.Name, {"begin", "end", "resize"}))
     return std::nullopt;
-  forget(Data);
+  // A range-based loop sees to that itself.
+  if (!isRangeOfLoop(C.Where))
+    forget(Data);
   return unknown(C.Where->getType());
+}
+
+std::optional<HostTracer::List> HostTracer::listOf(const LoopParts &Parts) {
+  const auto *For = dyn_cast<CXXForRangeStmt>(Parts.Whole);
+  if (!For)
+    return std::nullopt;
+  const auto *Range = cast<VarDecl>(For->getRangeStmt()->getSingleDecl());
+  QualType Type = Range->getType().getNonReferenceType();
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class)
+    return std::nullopt;
+  List Found = {addressOf(Range), elementOf(Class, "array"),
+                For->getLoopVariable()};
+  Term Size = Terms.literal(sizeOf(Type));
+  for (StringRef Name : {"vector", "initializer_list"})
+    if (QualType Element = elementOf(Class, Name); !Element.isNull()) {
+      Found.First = peek(Found.First, Unit.VoidPtrTy);
+      Found.Element = Element;
+      Size = Found.First.Base ? Found.First.Base->Size : nullptr;
+    }
+  if (Found.Element.isNull())
+    return std::nullopt;
+  QualType Taken = Found.Variable->getType();
+  if (!Taken->isScalarType() &&
+      !Taken.getNonReferenceType().isConstQualified()) {
+    forget(Found.First);
+    return std::nullopt;
+  }
+  if (!Size || !Size->isLiteral() || !Found.Element->isScalarType() ||
+      Found.Element->isRealFloatingType() ||
+      Taken.getNonReferenceType()->isRealFloatingType())
+    return std::nullopt;
+  Found.Count = Size->Tag / sizeOf(Found.Element);
+  return Found;
 }
 
 /// Records what a function without a model does with the pointers it is given.

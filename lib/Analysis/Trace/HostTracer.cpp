@@ -77,10 +77,20 @@ bool HostTracer::mayRunLong(const LoopParts &Parts) {
   return true;
 }
 
+State HostTracer::runOnElement(const LoopParts &Parts, const List &Over,
+                               int64_t Index) {
+  Value Element = advance(Over.First, Terms.literal(Index), Over.Element);
+  poke(declare(Over.Variable), Over.Variable->getType()->isReferenceType()
+                                   ? Element
+                                   : peek(Element, Over.Element));
+  return runIteration({.Whole = Parts.Whole, .Body = Parts.Body});
+}
+
 void HostTracer::runLoop(const LoopParts &Parts) {
   bool IsOutermost = !Innermost;
-  HostLoop &Current =
-      Prog.HostLoops.emplace_back(HostLoop{Parts.Whole, mayRunLong(Parts)});
+  std::optional<List> Over = listOf(Parts);
+  HostLoop &Current = Prog.HostLoops.emplace_back(HostLoop{
+      Parts.Whole, Over ? Over->Count >= ManyIterations : mayRunLong(Parts)});
   SaveAndRestore<const HostLoop *> Scope(Innermost, &Current);
   State Before = Now, Exits{Terms.literal(0)};
   unsigned FirstCall = CallsSeen;
@@ -94,12 +104,15 @@ void HostTracer::runLoop(const LoopParts &Parts) {
     return IsArithmetic ? RoundsOfArithmetic : 1;
   };
   for (unsigned Round = 0; !Now.unreachable(); ++Round) {
-    Term Continues =
-        Round || Parts.TestsFirst ? condition(Parts.Test) : Terms.literal(1);
+    Term Continues = Over ? Terms.literal(Round < Over->Count)
+                     : Round || Parts.TestsFirst ? condition(Parts.Test)
+                                                 : Terms.literal(1);
     if (Round >= RoundsWorthRunning(Continues) && !Continues->is(0))
       break;
     Exits = join(Terms, fork(Continues), std::move(Exits));
-    Exits = join(Terms, runIteration(Parts), std::move(Exits));
+    Exits = join(Terms,
+                 Over ? runOnElement(Parts, *Over, Round) : runIteration(Parts),
+                 std::move(Exits));
   }
   bool Finished = Now.unreachable();
   meet(std::move(Exits));
@@ -137,7 +150,8 @@ void HostTracer::launch(const CUDAKernelCallExpr *Launch) {
   std::vector<PassedScalar> Scalars;
   for (auto [Index, Written] : enumerate(Launch->arguments())) {
     Value Argument = evaluate(Written);
-    QualType Type = Written->getType();
+    // What a reference parameter is given is an address.
+    QualType Type = Written->isGLValue() ? Unit.VoidPtrTy : Written->getType();
     Arguments.push_back({Written, Type->isPointerType() ? Argument : Value{}});
     forEachScalar(Type, [&](int64_t Offset, QualType Scalar) {
       Value Passed = Type->isRecordType()

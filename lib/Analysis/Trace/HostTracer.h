@@ -16,6 +16,14 @@ public:
   void trace();
 
 private:
+  /// The elements that a range-based loop copies or looks at.
+  struct List {
+    Value First;
+    clang::QualType Element;
+    const clang::VarDecl *Variable;
+    int64_t Count = 0;
+  };
+
   // HostTracer.cpp
   bool tracks(const Buffer &Memory) const override {
     return !Memory.isDeviceOnly();
@@ -33,6 +41,7 @@ private:
   HostEvent &addEvent(HostEvent::Action Kind, const clang::Expr *Where);
   Value allocate(Space Kind, Term Size, const clang::Expr *Where);
   bool mayRunLong(const LoopParts &Parts);
+  State runOnElement(const LoopParts &Parts, const List &Over, int64_t Index);
   Shape shapeOf(const clang::Expr *Extents);
 
   // HostLibrary.cpp
@@ -47,6 +56,8 @@ private:
   std::optional<Value> callHeap(const Call &C);
   std::optional<Value> callInput(const Call &C);
   std::optional<Value> callContainer(const Call &C);
+  std::optional<List> listOf(const LoopParts &Parts);
+  void noteHostPointers(HostEvent &Copy);
   void noteLibraryUse(const Call &C);
 
   Launcher &Launches;

@@ -348,6 +348,19 @@ std::optional<Value> KernelTracer::callGroup(const Call &C) {
 }
 
 Value KernelTracer::callAtomic(const Call &C) {
+  Value Target = C.Arguments[0];
+  auto IsOldValue = [&](Term Part) {
+    return Part->isLoad() && Part->Tag == Target.Base->Id &&
+           Part->Operands[0] == Target.Number;
+  };
+  if (Target.Base &&
+      (C.Name.starts_with("atomicCAS") ||
+       ((C.Name.starts_with("atomicMin") || C.Name.starts_with("atomicMax")) &&
+        any_of(subterms(Now.Path, Loaded), IsOldValue))))
+    for (Access &Earlier : Run.Accesses)
+      Earlier.IsPreview |= Earlier.Kind == Access::Read &&
+                           Earlier.Base == Target.Base &&
+                           Earlier.Offset == Target.Number;
   addAccess(Access::Atomic, C.Arguments[0], C.Written[0], C.Where->getType(),
             nullptr);
   if (C.Name.starts_with("atomicCAS") || C.Name.starts_with("atomicExch"))

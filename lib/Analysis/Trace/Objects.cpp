@@ -108,7 +108,11 @@ Value Tracer::peek(Value Address, QualType Type) {
   if (!Address.Number->isLiteral())
     return unknown(Type);
   std::pair Key(Address.Base->Id, Address.Number->Tag);
-  if (!Now.Cells.contains(Key))
+  auto Cell = Now.Cells.find(Key);
+  // Where paths with different pointers met, a mere symbol is left.
+  if (Cell == Now.Cells.end() ||
+      ((Type->isPointerType() || Type->isReferenceType()) &&
+       !Cell->second.Base && !Cell->second.Number->isLiteral()))
     poke(Address, unknown(Type));
   return Now.Cells.at(Key);
 }
@@ -188,6 +192,37 @@ void Tracer::copyObject(Value To, Value From, QualType Type) {
   forEachScalar(Type, [&](int64_t Offset, QualType Scalar) {
     poke(offsetBy(To, Offset), peek(offsetBy(From, Offset), Scalar));
   });
+}
+
+/// The variable of the function around a lambda that \p Capture copies, or
+/// null.
+static const VarDecl *copiedBy(const LambdaCapture &Capture) {
+  const auto *Variable = Capture.getCaptureKind() == LCK_ByCopy
+                             ? dyn_cast<VarDecl>(Capture.getCapturedVar())
+                             : nullptr;
+  return Variable && !Variable->isInitCapture() ? Variable : nullptr;
+}
+
+Value Tracer::makeClosure(const LambdaExpr *Lambda) {
+  const CXXRecordDecl *Class = Lambda->getLambdaClass();
+  Value Closure = temporary(Lambda->getType());
+  for (auto [Capture, Field] : zip(Class->captures(), Class->fields()))
+    if (const VarDecl *Variable = copiedBy(Capture))
+      copyObject(fieldOf(Closure, Field), addressOf(Variable),
+                 Field->getType());
+  return Closure;
+}
+
+/// A lambda's body names the captured variables themselves. A kernel has not
+/// seen those of the host.
+void Tracer::importCaptures(const CXXRecordDecl *Lambda, Value Closure) {
+  for (auto [Capture, Field] : zip(Lambda->captures(), Lambda->fields()))
+    if (const VarDecl *Variable = copiedBy(Capture);
+        Variable && !Variable->getType()->isReferenceType() &&
+        (!Variables.contains(Variable) || Imported.contains(Variable))) {
+      Imported.insert(Variable);
+      copyObject(declare(Variable), fieldOf(Closure, Field), Field->getType());
+    }
 }
 
 void Tracer::initializeList(Value Address, const InitListExpr *List) {

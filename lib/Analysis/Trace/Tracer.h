@@ -94,6 +94,7 @@ protected:
   void poke(Value Address, Value Stored);
   Value load(Value Address, const clang::Expr *Object);
   void store(Value Address, Value Stored, const clang::Expr *Object);
+  void copyObject(Value To, Value From, clang::QualType Type);
   void forget(Value Address);
   void forgetVariable(const clang::VarDecl *Variable);
   /// Visits the offset and type of the first few dozen scalars in \p Type.
@@ -163,7 +164,8 @@ private:
   Value temporary(clang::QualType Type);
   Value fieldOf(Value Object, const clang::FieldDecl *Field);
   void initializeList(Value Address, const clang::InitListExpr *List);
-  void copyObject(Value To, Value From, clang::QualType Type);
+  Value makeClosure(const clang::LambdaExpr *Lambda);
+  void importCaptures(const clang::CXXRecordDecl *Lambda, Value Closure);
 
   Value evaluateCall(const clang::CallExpr *E);
   void construct(Value Address, const clang::CXXConstructExpr *E);
@@ -178,6 +180,8 @@ private:
   /// Where break and continue put their states.
   std::vector<State> *Breaks = nullptr, *Continues = nullptr;
   llvm::DenseSet<const clang::FunctionDecl *> Entered;
+  /// The host's variables that came into a kernel inside a lambda.
+  llvm::DenseSet<const clang::VarDecl *> Imported;
   unsigned Nesting = 0;
 };
 

@@ -6,6 +6,27 @@ using namespace llvm;
 
 namespace gpuport::lint {
 
+/// Whether \p Variable is a local that nothing but allocations sets.
+static bool holdsOwnAllocations(const VarDecl *Variable,
+                                const HostTrace &Main) {
+  if (!Variable || Variable->getParentFunctionOrMethod() != Main.Entry ||
+      !Variable->getType()->isPointerType() ||
+      (Variable->hasInit() && contains<DeclRefExpr>(Variable->getInit())))
+    return false;
+  DenseSet<const Expr *> Allocations;
+  for (const HostEvent &Event : Main.Events)
+    if (Event.Kind == HostEvent::Allocate)
+      if (const auto *Address =
+              dyn_cast<UnaryOperator>(Event.Target.Written->IgnoreParenCasts());
+          Address && variableOf(Address->getSubExpr()) == Variable)
+        Allocations.insert(Event.Where);
+  size_t Changes = 0;
+  forEachChange(Main.Entry->getBody(), [&](const VarDecl *Changed) {
+    Changes += Changed == Variable;
+  });
+  return Changes == Allocations.size();
+}
+
 /// The names of the pointers in calls of cudaFree and its like that \p Main
 /// does not show to free some particular allocation.
 static StringSet<> unaccountedFrees(const Context &Ctx, const HostTrace &Main) {
@@ -22,8 +43,11 @@ static StringSet<> unaccountedFrees(const Context &Ctx, const HostTrace &Main) {
           !Call->getNumArgs())
         return;
       // A name means little outside the function in which it is allocated.
-      if (Unresolved.contains(Call) ||
-          (!Resolved.contains(Call) && Function != Main.Entry))
+      if (Unresolved.contains(Call) &&
+          holdsOwnAllocations(variableOf(Call->getArg(0)), Main))
+        Names.insert(memoryName(Call->getArg(0)));
+      else if (Unresolved.contains(Call) ||
+               (!Resolved.contains(Call) && Function != Main.Entry))
         Names.insert("*");
       else if (!Resolved.contains(Call))
         Names.insert(memoryName(Call->getArg(0)));
@@ -52,7 +76,18 @@ static void checkLeaks(Context &Ctx) {
         Memory->Escaped)
       continue;
     std::string Name = memoryName(Event.Target.Written);
-    if (!MaybeFreed.contains("*") && !MaybeFreed.contains(Name))
+    // The next iteration loses the address before any later call could free it.
+    const auto *Address =
+        dyn_cast<UnaryOperator>(Event.Target.Written->IgnoreParenCasts());
+    bool IsOverwritten =
+        Address && Event.Within &&
+        holdsOwnAllocations(variableOf(Address->getSubExpr()), Main) &&
+        any_of(Main.Events, [&](const HostEvent &Next) {
+          return &Next > &Event && Next.Where == Event.Where &&
+                 Next.Condition == Event.Condition;
+        });
+    if (!MaybeFreed.contains("*") &&
+        (IsOverwritten || !MaybeFreed.contains(Name)))
       Ctx.report(Event.Where, formatv("the {0} in '{1}' is never freed",
                                       describe(Memory->Kind), Name))
           .help(formatv("call {0} when it is no longer needed",

@@ -61,6 +61,27 @@ static std::optional<int64_t> coverageOf(const KernelRun &Run, Guard Own,
   return std::max(PerBlock * *Run.Grid[Axis]->Fixed, Values.High + 1);
 }
 
+/// Whether \p Other is of the next launch after that of \p Run.
+static bool follows(const Program &Prog, const KernelRun &Other,
+                    const KernelRun &Run) {
+  std::vector<const HostEvent *> Launches = Prog.events(HostEvent::Launch);
+  return adjacent_find(Launches, [&](const HostEvent *A, const HostEvent *B) {
+           return is_contained(A->Runs, &Run) && is_contained(B->Runs, &Other);
+         }) != Launches.end();
+}
+
+/// Whether \p Other writes a buffer from past the last byte that \p Run does.
+static bool writesBeyond(const KernelRun &Other, const KernelRun &Run) {
+  return &Other != &Run && any_of(Other.Accesses, [&](const Access &B) {
+    return B.Kind == Access::Write &&
+           any_of(Run.Accesses, [&](const Access &A) {
+             return A.Kind == Access::Write && A.Base == B.Base &&
+                    Ranges(B.Condition).of(B.Offset).Low >
+                        Ranges(A.Condition).of(A.Offset).High;
+           });
+  });
+}
+
 /// The kernel's guard says how many elements there are.
 static std::optional<Shortfall> belowGuard(Program &Prog, const KernelRun &Run,
                                            unsigned Axis) {
@@ -75,11 +96,13 @@ static std::optional<Shortfall> belowGuard(Program &Prog, const KernelRun &Run,
     });
     // So may another launch, which starts where this one ends.
     bool IsChunk = any_of(Prog.Runs, [&](const KernelRun &Other) {
-      return Other.Kernel == Run.Kernel &&
-             any_of(guardsOf(Prog.Terms, Other, Axis), [&](Guard Next) {
-               return Next.second == Own.second &&
-                      Ranges().of(Next.first).Low >= *Covered;
-             });
+      bool GoesOn = any_of(guardsOf(Prog.Terms, Other, Axis), [&](Guard Next) {
+        return Next.second == Own.second &&
+               Ranges().of(Next.first).Low >= *Covered;
+      });
+      return (GoesOn && Other.Kernel == Run.Kernel) ||
+             ((GoesOn || writesBeyond(Other, Run)) &&
+              follows(Prog, Other, Run));
     });
     if (!GoesFurther && !IsChunk)
       return Shortfall{*Covered, Own.second, true};
@@ -107,11 +130,42 @@ static std::optional<Shortfall> belowBuffer(TermPool &Terms,
   return std::nullopt;
 }
 
+/// There are threads enough for a buffer, but their index does not spread them
+/// over it.
+static void checkIndex(Context &Ctx, const KernelRun &Run) {
+  int64_t Threads = *Run.Grid[0]->Fixed * *Run.Block[0]->Fixed;
+  if (*Run.Grid[0]->Fixed == 1 || !Run.Loops.empty() ||
+      Threads != volume(Run.Grid) * volume(Run.Block))
+    return;
+  for (auto [Id, Bound] : guardsOf(Ctx.Terms, Run, 0)) {
+    int64_t Reach = Ranges().of(Id).High + 1, Wanted = Bound->Fixed.value_or(0);
+    if (Id->dependsOn(AnyData) || Reach >= Wanted || Wanted > Threads ||
+        !is_contained(Run.Arguments, Value{Bound}))
+      continue;
+    for (const Access &A : Run.Accesses)
+      if (A.Kind == Access::Write && A.index() == Id && A.Capacity &&
+          A.Capacity->Fixed == Wanted * A.Bytes &&
+          all_of(Run.Accesses, [&](const Access &B) {
+            return B.Base != A.Base || B.Offset == A.Offset;
+          }))
+        Ctx.report(Run.Launch,
+                   formatv("{0}{1} threads run, but their index gets to only "
+                           "{2} of {3} "
+                           "elements, so the rest are never processed",
+                           supposing(symbolsOf(Bound, Assumed)), Threads, Reach,
+                           Wanted))
+            .help("number the threads across the grid: blockIdx.x * blockDim.x "
+                  "+ threadIdx.x")
+            .note(A.Where, "the index is used here");
+  }
+}
+
 static void checkCoverage(Context &Ctx) {
   for (const KernelRun &Run : Ctx.Prog.Runs) {
     // One thread alone is a warm-up.
     if (!Run.Launch || (volume(Run.Grid) == 1 && volume(Run.Block) == 1))
       continue;
+    checkIndex(Ctx, Run);
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       std::optional<Shortfall> Found = belowGuard(Ctx.Prog, Run, Axis);
       if (!Found && Axis == 0)

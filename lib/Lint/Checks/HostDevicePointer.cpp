@@ -1,3 +1,4 @@
+#include "Analysis/Ranges.h"
 #include "Lint/Check.h"
 #include "Lint/Wording.h"
 
@@ -72,14 +73,67 @@ static void checkArguments(Context &Ctx, const HostEvent &Launch) {
         Blame(*A.Base, A.expression());
 }
 
+/// Whether \p Run goes through the pointer at \p Offset in \p Holder.
+static const Access *followerOf(const KernelRun &Run, const Buffer &Holder,
+                                int64_t Offset) {
+  for (const Access &A : Run.Accesses)
+    if (A.Base->Kind == Space::Unknown &&
+        any_of(subterms(A.Offset, Loaded), [&](Term Part) {
+          return Part->isLoad() && Part->Tag == Holder.Id &&
+                 Ranges(A.Condition).of(Part->Operands[0]).Low == Offset;
+        }))
+      return &A;
+  return nullptr;
+}
+
+/// A struct or an array of rows that was copied with the host's pointers in it.
+static void checkShallowCopy(Context &Ctx, const HostEvent &Copy,
+                             ArrayRef<HostEvent> Later) {
+  const Buffer *Holder = Copy.Target.Pointer.Base;
+  auto Changes = [&](const Access &A) {
+    return A.Base == Holder && A.Kind != Access::Read;
+  };
+  for (const HostEvent &Event : Later) {
+    // The pointers may be mended afterwards.
+    if (Event.Kind == HostEvent::Untraced ||
+        Event.Target.Pointer.Base == Holder ||
+        (Event.Kind == HostEvent::Launch && Event.Runs.empty()) ||
+        (Event.Kind == HostEvent::Copy && Event.Target.Pointer.Base &&
+         Event.Target.Pointer.Base->Kind == Space::Unknown))
+      return;
+    for (const KernelRun *Run : Event.Runs) {
+      if (any_of(Run->Accesses, Changes))
+        return;
+      for (auto [Offset, Memory] : Copy.HostPointers)
+        if (const Access *A = followerOf(*Run, *Holder, Offset);
+            A && Memory->isPageable() &&
+            !exclusive(Copy.Condition, Event.Condition))
+          Ctx.report(
+                 Event.Where,
+                 formatv("the kernel follows a pointer in '{0}' to host memory",
+                         memoryName(Copy.Target.Written)))
+              .certain(!A->Condition->dependsOn(AnyData))
+              .help(formatv("copy what it points to into memory from {0} too, "
+                            "and store that address",
+                            Ctx.api("Malloc")))
+              .note(Copy.Where,
+                    "this copies the pointer, and not what it points to")
+              .note(A->Where, "it is followed here");
+    }
+  }
+}
+
 static void checkPointerSides(Context &Ctx) {
   for (const HostTrace &Trace : Ctx.Prog.Traces)
-    for (const HostEvent &Event : Trace.Events) {
+    for (auto [Index, Event] : enumerate(Trace.Events)) {
       const Buffer *Memory = Event.Target.Pointer.Base;
       if (Event.Kind == HostEvent::Read || Event.Kind == HostEvent::Write)
         checkHostAccess(Ctx, Event);
       else if (Event.Kind == HostEvent::Launch)
         checkArguments(Ctx, Event);
+      else if (Memory && !Event.HostPointers.empty())
+        checkShallowCopy(Ctx, Event,
+                         ArrayRef(Trace.Events).drop_front(Index + 1));
       else if (Event.Kind == HostEvent::Fill && Memory && Memory->isPageable())
         Ctx.report(Event.Where,
                    formatv("'{0}' is host memory, which {1} cannot set",

@@ -31,9 +31,11 @@ static void checkDirections(Context &Ctx) {
                            BadTarget ? "destination" : "source",
                            memoryName(Side.Written),
                            describe(Side.Pointer.Base->Kind)))
-            .help(formatv("the destination comes first; for these pointers the "
-                          "direction is {0}",
-                          Ctx.api(Names[Actual])));
+            .help(helpForPointer(
+                Side.Written,
+                formatv("the destination comes first; for these pointers the "
+                        "direction is {0}",
+                        Ctx.api(Names[Actual]))));
     noteOrigin(Result, *Side.Pointer.Base);
   }
 }

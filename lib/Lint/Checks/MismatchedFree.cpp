@@ -40,8 +40,10 @@ static void checkFrees(Context &Ctx) {
       noteOrigin(Ctx.report(Free->Where,
                             formatv("'{0}' is {1}, which this cannot free",
                                     Name, describe(Memory->Kind)))
-                     .help(Releaser.empty() ? "it needs no freeing"
-                                            : "free it with " + Releaser),
+                     .help(helpForPointer(Free->Target.Written,
+                                          Releaser.empty()
+                                              ? "it needs no freeing"
+                                              : "free it with " + Releaser)),
                  *Memory);
     } else if (auto [Entry, IsFirst] = Freed.try_emplace(Memory, Free);
                !IsFirst && !Memory->isPageable() &&

@@ -26,11 +26,70 @@ static void checkAccess(Context &Ctx, const PendingWork &Pending,
       .note(Work->Where, "this returns before the work is done");
 }
 
+/// The sides of \p S if it is that operator, built in or overloaded. Else
+/// nulls.
+static std::pair<const Expr *, const Expr *>
+operandsOf(const Stmt *S, BinaryOperatorKind Kind) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(S);
+      Binary && Binary->getOpcode() == Kind)
+    return {Binary->getLHS(), Binary->getRHS()};
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(S);
+      Call && Call->getNumArgs() == 2 &&
+      Call->getOperator() == BinaryOperator::getOverloadedOperator(Kind))
+    return {Call->getArg(0), Call->getArg(1)};
+  return {};
+}
+
+/// The variable that is given the time which \p Reading returns or stores.
+static const VarDecl *receiverOf(const Context &Ctx, const Expr *Reading) {
+  auto Is = [&](const Expr *E) {
+    return E && E->IgnoreImplicit()->IgnoreParenCasts() == Reading;
+  };
+  const VarDecl *Found = nullptr;
+  if (const auto *Call = dyn_cast<CallExpr>(Reading))
+    for (const Expr *Argument : Call->arguments())
+      if (const auto *Address =
+              dyn_cast<UnaryOperator>(Argument->IgnoreParenCasts()))
+        return variableOf(Address->getSubExpr());
+  for (const FunctionDecl *Function : Ctx.Prog.Code.Functions)
+    forEachStmt(Function->getBody(), [&](const Stmt *S) {
+      if (auto [Left, Right] = operandsOf(S, BO_Assign); Is(Right))
+        Found = variableOf(Left);
+      else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+        for (const Decl *D : Declaration->decls())
+          if (isa<VarDecl>(D) && Is(cast<VarDecl>(D)->getInit()))
+            Found = cast<VarDecl>(D);
+    });
+  return Found;
+}
+
+/// Whether the time is only ever subtracted from another.
+static bool startsTimer(const Context &Ctx, const Expr *Reading) {
+  const VarDecl *Time = receiverOf(Ctx, Reading);
+  auto Names = [&](const Expr *Side) {
+    bool Does = false;
+    forEach<DeclRefExpr>(Side, [&](const DeclRefExpr *Name) {
+      Does |= Name->getDecl() == Time;
+    });
+    return Does;
+  };
+  bool Starts = false, Stops = false;
+  for (const FunctionDecl *Function : Ctx.Prog.Code.Functions)
+    forEachStmt(Function->getBody(), [&](const Stmt *S) {
+      auto [Left, Right] = operandsOf(S, BO_Sub);
+      Stops |= Names(Left);
+      Starts |= Names(Right);
+    });
+  return Starts && !Stops;
+}
+
 /// A clock that is read before a launch and after it, with no wait between.
 static void checkTiming(Context &Ctx, const PendingWork &Pending,
                         const HostEvent &Start, const HostEvent &Stop) {
   for (const HostEvent *Work : Pending.before(Stop))
     if (Work->Kind == HostEvent::Launch && Work > &Start) {
+      if (startsTimer(Ctx, Stop.seenFrom(Work->Callers)))
+        return;
       Ctx.report(Stop.seenFrom(Work->Callers),
                  "the clock is read before the kernel has finished, so this "
                  "times only its launch")

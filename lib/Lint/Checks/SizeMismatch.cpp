@@ -75,9 +75,10 @@ static void checkSide(Context &Ctx, const HostEvent &Event,
   std::string Name = memoryName(Side.Written);
   if (measuresHandle(Event, Side)) {
     Ctx.report(Event.Where,
-               formatv("'sizeof({0})' is the size of a pointer, and not "
-                       "of what it points to",
-                       Name))
+               formatv("'sizeof({0})' is the size of {1}", Name,
+                       variableOf(Side.Written)
+                           ? "a pointer, and not of what it points to"
+                           : "the vector's handle, and not of its elements"))
         .certain(false)
         .help("multiply the number of elements by the size of one");
     return;
@@ -98,8 +99,10 @@ static void checkSide(Context &Ctx, const HostEvent &Event,
                            supposing(Known->Samples),
                            countOf(Known->Moved, "byte"), Name, Known->Room))
             .certain(Known->Samples.empty())
-            .help("compute the size once, in bytes, and use it for both "
-                  "the allocation and the transfer"),
+            .help(helpForPointer(
+                Side.Written,
+                "compute the size once, in bytes, and use it for both "
+                "the allocation and the transfer")),
         *Side.Pointer.Base);
   else if (Unit < Element && !IsChunk && Known->Moved % Unit == 0 &&
            Known->Moved / Unit * Element == Known->Room)

@@ -40,8 +40,10 @@ static void checkStatuses(Context &Ctx) {
           .help(formatv("compare it with {0}, most easily in a macro around "
                         "every call",
                         Ctx.api("Success")))
-          .fix(Name.starts_with(Ctx.api("")) ? checkCall(Ctx, Call)
-                                             : std::vector<Insertion>());
+          // "Not ready" is no reason to stop.
+          .fix(Name.starts_with(Ctx.api("")) && !Name.ends_with("Query")
+                   ? checkCall(Ctx, Call)
+                   : std::vector<Insertion>());
     else if (Use == StatusUse::NeverRead)
       Ctx.report(Call, formatv("the status that '{0}' returns is stored but "
                                "never read",

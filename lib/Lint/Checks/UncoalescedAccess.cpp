@@ -61,7 +61,9 @@ static bool fillsSectors(Warp &Lanes, const KernelRun &Run, const Access &A,
   int64_t Bytes = 0;
   for (int64_t Size : make_second_range(Used))
     Bytes += Size;
-  return Bytes * 3 > int64_t(Sectors.size()) * SectorBytes * 2;
+  // The ends of a short, unaligned row are no fault of its stride.
+  return Bytes * 3 > 2 * std::min<int64_t>(Sectors.size() * SectorBytes,
+                                           Lanes.Lanes.size() * Stride);
 }
 
 static void checkCoalescing(Context &Ctx) {
