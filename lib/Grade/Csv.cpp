@@ -1,6 +1,7 @@
 #include "Grade/Csv.h"
 
 #include "Frontend/Encoding.h"
+#include "Report/Csv.h"
 #include "Support/Error.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -50,12 +51,6 @@ size_t mostHeadings(const Sheet &Table) {
   return Most;
 }
 
-bool looksLikeFormula(StringRef Cell) {
-  double Number = 0;
-  return Cell.size() > 1 && StringRef("=+-@\t\r").contains(Cell.front()) &&
-         !to_float(Cell, Number);
-}
-
 } // namespace
 
 Expected<Sheet> Sheet::parse(StringRef Bytes) {
@@ -81,19 +76,8 @@ std::string Sheet::render() const {
   std::string Text = HasByteOrderMark ? ByteOrderMark.str() : "";
   for (const std::vector<std::string> &Row : Rows) {
     ListSeparator Between(StringRef(&Separator, 1));
-    for (std::string Cell : Row) {
-      Text += StringRef(Between);
-      if (looksLikeFormula(Cell))
-        Cell.insert(0, "'");
-      if (Cell.find_first_of(",;\t\"\r\n") == std::string::npos) {
-        Text += Cell;
-        continue;
-      }
-      Text += '"';
-      for (char C : Cell)
-        Text.append(C == '"' ? 2 : 1, C);
-      Text += '"';
-    }
+    for (const std::string &Cell : Row)
+      Text += StringRef(Between).str() + csvCell(Cell, Quoting::WhereNeeded);
     Text += "\r\n";
   }
   return Text;

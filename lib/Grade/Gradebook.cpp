@@ -108,6 +108,7 @@ Expected<Gradebook> Gradebook::read(StringRef Path, StringRef Title,
     return usageError("'" + Path + "' has several columns '" + Wanted + "'",
                       "give the whole heading with --column");
   Book.ScoreColumn = *Score;
+  Book.ColumnMaximum = Book.findColumnMaximum();
   return Book;
 }
 
@@ -135,6 +136,7 @@ Gradebook Gradebook::create(ArrayRef<GradeResult> Results, StringRef Title) {
     Book.set(Rows.size() - 1, Book.IdColumn,
              (IsMoodle ? "Participant " : "") + Result.Who.Id);
   }
+  Book.ColumnMaximum = Book.findColumnMaximum();
   return Book;
 }
 
@@ -154,7 +156,11 @@ std::optional<size_t> Gradebook::rowOf(const Student &Who) const {
 std::optional<double> Gradebook::maximumFor(size_t Row) const {
   if (std::optional<size_t> Column = findColumn("Maximum Grade"))
     return numberIn(cell(Row, Column));
-  // Canvas puts it in a row with no id, whose label depends on the language.
+  return ColumnMaximum;
+}
+
+/// Canvas puts it in a row with no id, whose label depends on the language.
+std::optional<double> Gradebook::findColumnMaximum() const {
   size_t FirstStudent = 1;
   while (FirstStudent < Table.Rows.size() &&
          idIn(cell(FirstStudent, IdColumn)).empty())

@@ -35,12 +35,14 @@ private:
   std::optional<size_t> findColumn(llvm::StringRef Heading) const;
   std::optional<size_t> rowOf(const Student &Who) const;
   std::optional<double> maximumFor(size_t Row) const;
+  std::optional<double> findColumnMaximum() const;
   llvm::StringRef cell(size_t Row, std::optional<size_t> Column) const;
   void set(size_t Row, size_t Column, std::string Text);
 
   /// Its first row is the headings.
   Sheet Table;
   size_t IdColumn = 0, NameColumn = 0, ScoreColumn = 0;
+  std::optional<double> ColumnMaximum;
 };
 
 } // namespace gpuport

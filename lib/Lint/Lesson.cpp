@@ -38,19 +38,26 @@ std::string Lesson::rightExample() const {
 }
 
 std::string Lesson::text() const {
-  return formatv("{0} ({1}, {2})\n\n{3}\n\n{4}\n\nWrong:\n\n{5}\nRight:\n\n{6}",
-                 Name, groupName(Group), severityName(Level), Summary,
-                 Why.trim(), exampleWithout(Example, '+', "    "),
-                 exampleWithout(Example, '-', "    "));
+  std::string Text =
+      formatv("{0} ({1}, {2})\n\n{3}\n\n{4}\n", Name, groupName(Group),
+              severityName(Level), Summary, Why.trim());
+  if (!Example.empty())
+    Text += formatv("\nWrong:\n\n{0}\nRight:\n\n{1}",
+                    exampleWithout(Example, '+', "    "),
+                    exampleWithout(Example, '-', "    "));
+  return Text;
 }
 
 std::string Lesson::markdown() const {
-  return formatv("{0}# {1}\n\n{2}\n\nGroup: {3}. Severity: {4}.\n\n## Why\n\n"
-                 "{5}\n\n## Wrong\n\n```cuda\n{6}```\n\n## Right\n\n"
-                 "```cuda\n{7}```\n",
-                 GeneratedNote, Name, Summary, groupName(Group),
-                 severityName(Level), Why.trim(), wrongExample(),
-                 rightExample());
+  std::string Page = formatv(
+      "{0}# {1}\n\n{2}\n\nGroup: {3}. Severity: {4}.\n\n## Why\n\n{5}\n",
+      GeneratedNote, Name, Summary, groupName(Group), severityName(Level),
+      Why.trim());
+  if (!Example.empty())
+    Page += formatv(
+        "\n## Wrong\n\n```cuda\n{0}```\n\n## Right\n\n```cuda\n{1}```\n",
+        wrongExample(), rightExample());
+  return Page;
 }
 
 ArrayRef<const Lesson *> allLessons() {

@@ -30,8 +30,9 @@ struct Lesson {
   /// Why it matters and what to do, in paragraphs of Markdown.
   llvm::StringRef Why;
   /// A program that compiles. Lines that start with '-' are in its wrong form
-  /// only, and those that start with '+' in its right form only.
-  llvm::StringRef Example;
+  /// only, and those that start with '+' in its right form only. Empty if no
+  /// source file shows the finding.
+  llvm::StringRef Example = {};
 
   /// Whether the linter has it.
   bool isStatic() const { return Group < CheckGroup::Runtime; }

@@ -39,6 +39,21 @@ ROCm's headers are missing, so that the port could not be test-compiled.
 
  int main() { work<<<1, THREADS>>>(); }
 )"},
+    {"port-error", CheckGroup::Translation, Severity::Error,
+     "The port does not compile as HIP at this line.",
+     R"(
+Each port is test-compiled against ROCm's headers, and the compiler's error is
+reported at the line of the original. Here, two types of CUDA become one of HIP,
+so that two overloads become one function defined twice. Change the CUDA and
+translate again, or change that line of the port by hand.
+)",
+     R"(
+ #include <cuda.h>
+
+ bool failed(cudaError_t status) { return status != cudaSuccess; }
+-bool failed(CUresult status) { return status != CUDA_SUCCESS; }
++bool driverFailed(CUresult status) { return status != CUDA_SUCCESS; }
+)"},
     {"port-differs", CheckGroup::Translation, Severity::Warning,
      "This is ported, but may give other results on AMD's GPUs.",
      R"(
@@ -69,6 +84,21 @@ reported, for you to check. Without that option the port keeps warps of 32.
 -    perWarp[threadIdx.x / 32] = __shfl_sync(1, 0, 0);
 +  perWarp[threadIdx.x] = 0;
  }
+)"},
+    {"edit-conflict", CheckGroup::Translation, Severity::Error,
+     "Two rewrites wanted to change the same text, and one was not made.",
+     R"(
+The finding's help line says what the second would have written. Work that into
+the port by hand, or split the expression in the CUDA so that each part stands
+alone, and translate again. Then check the port with `gpuport verify`.
+)"},
+    {"build-file", CheckGroup::Translation, Severity::Error,
+     "A Makefile or CMake file names a part of CUDA that was not carried over.",
+     R"(
+Build files are programs, and only their common patterns are ported. This is an
+error if the build needs what is named, such as `-lcudnn` or `-ptx`, and a warning
+if it does not, such as a rule that runs `nvprof`. Change that line of the ported
+build file by hand.
 )"},
 };
 

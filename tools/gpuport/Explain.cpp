@@ -55,6 +55,8 @@ Expected<Outcome> explain(ArrayRef<std::string>) {
     if (Error E = writeDocs())
       return E;
   } else if (const Lesson *Found = findLesson(Name)) {
+    if (Shown != Part::Whole && Found->Example.empty())
+      return usageError("the lesson on '" + Name + "' has no example");
     outs() << (Shown == Part::Wrong   ? Found->wrongExample()
                : Shown == Part::Right ? Found->rightExample()
                                       : Found->text());

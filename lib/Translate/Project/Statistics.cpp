@@ -1,5 +1,6 @@
 #include "Translate/Project/Statistics.h"
 
+#include "Report/Csv.h"
 #include "Report/Json.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,14 +21,6 @@ void printCounts(raw_ostream &OS, StringRef Title, const Counts &Entries) {
   OS << Title << ":\n";
   for (const auto &[Count, Name] : Sorted)
     OS << formatv("  {0,6}  {1}\n", Count, Name);
-}
-
-std::string csvField(StringRef Text) {
-  // A spreadsheet would take these for formulas.
-  std::string Field = Text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (char C : Text)
-    Field.append(C == '"' ? 2 : 1, C);
-  return Field + '"';
 }
 
 json::Object countsToJson(const Counts &Entries) {
@@ -70,8 +63,9 @@ std::string renderStatisticsCsv(const ProjectPort &Port) {
     const PortStatistics &Stats = File.Statistics;
     auto AddRows = [&](StringRef Kind, const Counts &Entries) {
       for (const auto &[Name, Count] : Entries)
-        Text += formatv("{0},{1},{2},{3}\n", csvField(File.From), Kind,
-                        csvField(Name), Count);
+        Text +=
+            formatv("{0},{1},{2},{3}\n", csvCell(File.From, Quoting::Always),
+                    Kind, csvCell(Name, Quoting::Always), Count);
     };
     if (Stats.Lines > 0)
       AddRows("lines", {{"total", Stats.Lines},
