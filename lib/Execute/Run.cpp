@@ -93,6 +93,9 @@ std::optional<Finding> explainEnding(const ProcessResult &Process,
                    "a submission runs as one process");
     if (Process.Code == SIGKILL)
       return Limit("by the system", "the machine may have run out of memory");
+    if (is_contained({SIGHUP, SIGINT, SIGTERM}, Process.Code))
+      return Limit(formatv("from outside: {0}", strsignal(Process.Code)),
+                   "a person or a job scheduler ended it; run it again");
     return Finding{
         "crash",
         Severity::Error,

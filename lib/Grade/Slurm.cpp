@@ -44,6 +44,9 @@ Error gradeOnSlurm(const Batch &Work, const SlurmRequest &Request) {
     if (Result->Output.empty())
       return usageError("sbatch refused the job: " +
                         StringRef(Result->Errors).trim());
+    // A task's children may be killed first, which it then stores as undecided.
+    if (!Result->succeeded() && Try + 1 < Tries)
+      Work.forgetUndecided();
   }
   return Error::success();
 }

@@ -128,6 +128,9 @@ bool hasLandlock() {
 }
 
 Error probeBubblewrap() {
+  if (!fs::exists("/proc/thread-self/children"))
+    return usageError("this kernel does not list a process's children, so the "
+                      "memory used inside a sandbox could not be limited");
   Expected<ProcessResult> Result =
       runProcess({.Arguments = {"/bin/true"}, .Confined = Sandbox()});
   if (!Result)

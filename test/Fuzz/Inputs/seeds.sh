@@ -21,10 +21,14 @@ case $1 in
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
     "$3/gpuport" cc "$here/recorded.cu" -o "$scratch/program"
+    # A container may forbid it.
+    unshuffled=(setarch -R)
+    setarch -R true 2>/dev/null || unshuffled=()
     for count in 3 40; do
       mkdir "$scratch/$count"
+      # A record holds addresses, which should be the same each time.
       GPUPORT_RECORD=$scratch/$count GPUPORT_RECORD_LIMIT=4096 GPUPORT_RECORD_TRACE=1 \
-        "$scratch/program" "$count" >/dev/null
+        "${unshuffled[@]}" "$scratch/program" "$count" >/dev/null
       cp "$scratch/$count/record" "$folder/seed-$count"
     done
     ;;

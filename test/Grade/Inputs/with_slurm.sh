@@ -2,14 +2,20 @@
 # usage: with_slurm.sh COMMAND...
 # Runs COMMAND beside a one-node SLURM of its own, on loopback.
 set -euo pipefail
+# The daemons listen wherever the host's name leads, so they get another name.
+if [ "$1" != --inside ]; then
+  exec timeout 900 bwrap --dev-bind / / --die-with-parent --unshare-uts --hostname localhost \
+    "$0" --inside "$@"
+fi
+shift
 PATH=$PATH:/usr/sbin
 home=$(mktemp -d)
 daemons=()
-trap 'kill "${daemons[@]}"; wait; rm -rf "$home"' EXIT
+trap 'kill "${daemons[@]}" || true; wait; rm -rf "$home"' EXIT
 
-free_port() {
-  python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
-}
+read -r control_port node_port < <(python3 -c 'import socket
+held = [socket.create_server(("127.0.0.1", 0)) for _ in range(2)]
+print(*(each.getsockname()[1] for each in held))')
 
 chmod 755 "$home"
 head -c 128 /dev/urandom > "$home/key"
@@ -21,10 +27,10 @@ daemons+=($!)
 export SLURM_CONF=$home/slurm.conf
 cat > "$SLURM_CONF" << END
 ClusterName=test
-SlurmctldHost=$(hostname -s)(127.0.0.1)
+SlurmctldHost=localhost(127.0.0.1)
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-SlurmctldPort=$(free_port)
-SlurmdPort=$(free_port)
+SlurmctldPort=$control_port
+SlurmdPort=$node_port
 SlurmUser=$(id -un)
 SlurmdUser=$(id -un)
 AuthInfo=socket=$home/munge
@@ -39,7 +45,7 @@ SelectType=select/cons_tres
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 ReturnToService=2
-NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=2
+NodeName=node NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=2
 PartitionName=all Nodes=node Default=YES State=UP
 END
 echo 'CgroupPlugin=disabled' > "$home/cgroup.conf"
@@ -51,7 +57,7 @@ slurmctld -D 2> "$home/slurmctld.log" &
 daemons+=($!)
 slurmd -D -N node 2> "$home/slurmd.log" &
 daemons+=($!)
-for _ in $(seq 120); do
+while [ $SECONDS -lt 90 ]; do
   if [ "$(sinfo -h -o %T 2> /dev/null)" = idle ]; then
     "$@"
     exit
