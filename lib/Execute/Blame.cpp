@@ -1,5 +1,6 @@
 #include "Execute/Blame.h"
 
+#include "Frontend/CompilerCommand.h"
 #include "Support/Files.h"
 #include "Support/Process.h"
 #include "llvm/ADT/StringExtras.h"
@@ -30,17 +31,14 @@ std::optional<bool> nvccAccepts(const SourceFile &File,
   std::vector<std::string> &Arguments = Request.Arguments;
   if (Arguments.front().empty())
     return std::nullopt;
-  for (auto Flag = Options.Flags.begin(); Flag != Options.Flags.end(); ++Flag) {
-    StringRef Word = *Flag;
-    for (StringRef Name : {"-I", "-D", "-U", "-isystem", "-include"})
-      if (Word.consume_front(Name)) {
-        if (Word.empty() && Flag + 1 != Options.Flags.end())
-          Word = *++Flag;
-        append_values(Arguments, Name.str(), Word.str());
-        break;
-      }
-    if (Flag->starts_with("-std=c++"))
-      Arguments.push_back(*Flag);
+  for (ArrayRef<std::string> Rest = Options.Flags; !Rest.empty();) {
+    std::optional<CompilerOption> Flag = matchOption(Rest);
+    Rest =
+        Rest.drop_front(std::min<size_t>(Flag ? Flag->Words : 1, Rest.size()));
+    if (Flag &&
+        (is_contained({"-I", "-D", "-U", "-isystem", "-include"}, Flag->Name) ||
+         (Flag->Name == "-std" && Flag->Value.starts_with("c++"))))
+      append_values(Arguments, Flag->Name.str(), Flag->Value);
   }
   if (std::optional<std::string> Folder = courseHeadersFor(File, Options))
     Arguments.push_back("-I" + *Folder);
@@ -71,6 +69,14 @@ BuildResult judgeCompileErrors(const SourceFile &File,
                                const CompileOptions &Options) {
   // HIP's compiler is Clang, so its errors are the program's.
   std::optional<Sdk> Kit = expectedToOptional(Options.sdk(File.Lang));
+  static const Regex MaskedIntrinsic(
+      "undeclared identifier "
+      "'__(shfl[a-z_]*|ballot|any|all|match_a[a-z]+)_sync'");
+  for (Finding &F : Errors)
+    if (File.Lang == Language::Hip && MaskedIntrinsic.match(F.Message))
+      F.Help =
+          "before ROCm 7 this needs '#define HIP_ENABLE_WARP_SYNC_BUILTINS' "
+          "above the first #include; its mask has 64 bits";
   if (File.Lang == Language::Hip || !Kit)
     return {ExitCode::Problem, std::move(Errors)};
   if (withDeviceLaunches({}, Errors.front()))
@@ -118,8 +124,14 @@ BuildResult judgeLinkErrors(StringRef Output) {
     Finding F = {"link-error", Severity::Error, {}, Message.str()};
     if (!DeviceSymbol.empty())
       F.Message = (Before + demangle(DeviceSymbol) + ", in device code").str();
+    if (DeviceSymbol.consume_front("stub__"))
+      F.Message = (Before + "the kernel " + DeviceSymbol).str();
     if (Message.starts_with("undefined"))
-      F.Help = "name every source file and library of the program";
+      F.Help =
+          Message.contains('(')
+              ? "define it with exactly these parameters, 'const' included, "
+                "and name every source file and library of the program"
+              : "name every source file and library of the program";
     if (!isProgramsLinkError(Message))
       Result.Status = ExitCode::CannotTell;
     Result.Findings.push_back(std::move(F));

@@ -135,8 +135,9 @@ TestVerdict judgeResults(const Assignment &Task, const Observation &Solution,
     return {TestVerdict::Failed, "does not compute on the GPU",
             Sign.str() + "\n"};
   Layouts Types(Declared);
-  Comparison Found = compareRuns(
-      Solution, Run, cantFail(Rules::read({}, Task.Tolerances)), Types);
+  Rules Allowed = cantFail(Rules::read({}, Task.Tolerances));
+  Allowed.AllowsPadding = true;
+  Comparison Found = compareRuns(Solution, Run, Allowed, Types);
   erase_if(Found.Differences, [&](const Difference &D) {
     bool IsOnDevice = D.Kind == Difference::DeviceResult;
     return D.Kind == Difference::Launches ||

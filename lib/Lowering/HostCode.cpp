@@ -1,6 +1,7 @@
 #include "Lowering/HostCode.h"
 
 #include "Lowering/Descriptor.h"
+#include "Lowering/HostCopies.h"
 #include "Lowering/MemoryAccess.h"
 #include "Lowering/Neutral.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -160,8 +161,9 @@ void markApiCalls(Module &Host, SiteTable &Sites) {
       Value *First = Call->arg_empty() ? nullptr : Call->getArgOperand(0);
       bool IsNamed = isa_and_present<AllocaInst, GlobalVariable>(First);
       IRBuilder<> B(Call);
-      B.CreateStore(Sites.pointer(I, IsNamed ? sourceName(*First) : ""),
-                    B.CreateThreadLocalAddress(Current));
+      B.CreateStore(
+          Sites.pointer(I, IsNamed ? sourceName(*First) : destinationOf(*Call)),
+          B.CreateThreadLocalAddress(Current));
     }
   }
 }

@@ -5,12 +5,14 @@
 #include "Lowering/BlockLoops.h"
 #include "Lowering/Descriptor.h"
 #include "Lowering/HostCode.h"
+#include "Lowering/HostCopies.h"
 #include "Lowering/Inline.h"
 #include "Lowering/Instructions/Instructions.h"
 #include "Lowering/MergeAccesses.h"
 #include "Lowering/Retarget.h"
 #include "Lowering/Synchronization.h"
 #include "Lowering/ThreadState.h"
+#include "Lowering/UnsetLocals.h"
 #include "Lowering/Work.h"
 #include "Support/Error.h"
 #include "llvm/IR/DebugInfo.h"
@@ -48,6 +50,10 @@ std::vector<Kernel> neutralize(Module &M, std::vector<Variable> &Variables,
   std::vector<Kernel> Kernels = wrapKernels(M);
   Variables = retargetModule(M, Opt.machine(), Options.Relocatable);
   Opt.run(M, "globaldce");
+  if (Options.Check) {
+    SiteTable Sites(M, Options.LibraryFolders);
+    reportUnsetLocals(M, Sites);
+  }
   inlineCalls(M, Opt);
   Opt.run(M, Simplify);
   lowerTargetInstructions(M, Gpu);
@@ -124,6 +130,8 @@ Expected<std::string> lowerToObject(std::unique_ptr<Module> Host,
   SiteTable Sites(*Host, Options.LibraryFolders);
   bindToDevice(*Host, Variables, Options.Relocatable);
   markApiCalls(*Host, Sites);
+  if (Options.Check)
+    checkHostCopies(*Host);
   if (!Options.DebugInfo)
     Opt->run(*Host, "default<O2>");
   if (Options.Check)

@@ -20,7 +20,8 @@ struct Dim3 {
 /// where the user called it.
 struct Site {
   const char *File;
-  /// The variable concerned, or "": the array accessed, the pointer allocated.
+  /// The variable concerned, or "": the array accessed, the pointer allocated,
+  /// the destination of a copy.
   const char *Name;
   uint32_t Line, Column;
   /// Whether no line of the user's is known, so that File is a library's.

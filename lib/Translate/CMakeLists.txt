@@ -1,4 +1,4 @@
-gpuport_library(Translate PCH Ast DEPENDS gpuportFrontend)
+gpuport_library(Translate PCH Ast DEPENDS gpuportAnalysis gpuportFrontend)
 
 # Builds the files that match PATTERN into the library, as NAME.inc.
 function(translate_embed name pattern)

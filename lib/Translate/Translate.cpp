@@ -84,6 +84,16 @@ PortedFile portFile(FileNotes &File, const Tokens &Code,
           File.Given, File.Checked, std::move(Port.Statistics)};
 }
 
+/// Whether \p Word is reserved to a compiler, and is neither in the map nor
+/// common to all of them.
+bool isUnknownBuiltin(StringRef Word) {
+  return Word.starts_with("__") && !findApiName(Word) &&
+         !is_contained({"__FILE__", "__LINE__", "__func__", "__FUNCTION__",
+                        "__VA_ARGS__", "__cplusplus", "__restrict__",
+                        "__restrict"},
+                       Word);
+}
+
 /// Renaming the runtime's names, whose signatures the map has compared, gives
 /// code that compiles. Skipping the second parse there halves the time taken.
 bool isSurelyValid(const PortedFile &File) {
@@ -111,6 +121,7 @@ struct Translator::State {
   NotesByFile Files;
   std::vector<CheckableUnit> Units;
   Translation Result;
+  bool UsesUnknownBuiltin = false;
 
   std::map<std::string, PortedFile> portFiles();
   void checkPorts(const std::map<std::string, PortedFile> &Ports);
@@ -128,6 +139,7 @@ std::map<std::string, PortedFile> Translator::State::portFiles() {
     if (!File.IsHip)
       Program.Collisions.merge(File.Collisions);
   }
+  UsesUnknownBuiltin = any_of(Program.Words, isUnknownBuiltin);
   std::map<std::string, PortedFile> Ports;
   for (auto [Entry, Lexed] : zip(Files, Code))
     Ports[Entry.first] = portFile(Entry.second, Lexed, Program, Options);
@@ -138,7 +150,7 @@ void Translator::State::checkPorts(
     const std::map<std::string, PortedFile> &Ports) {
   parallelForEach(Units, [&](const CheckableUnit &Unit) {
     std::vector<const FileNotes *> Parts;
-    bool Trusted = true;
+    bool Trusted = !UsesUnknownBuiltin;
     for (const std::string &Key : Unit.Files) {
       Parts.push_back(&Files.at(Key));
       // What is left unported would only be reported a second time.

@@ -251,6 +251,9 @@ Comparison compareRuns(const Observation &Original, const Observation &Port,
   if (Noise.Count)
     Found.Notes.push_back(formatv("{0} differed within the tolerance",
                                   countOf(Noise.Count, "float")));
+  if (Noise.DoublesAsFloats)
+    Found.Notes.emplace_back("doubles got the tolerance of floats, because the "
+                             "original's kernels widen a float to a double");
 
   bool KernelsPrint = Recorded && !(Original.Record->Prints.empty() &&
                                     Port.Record->Prints.empty());

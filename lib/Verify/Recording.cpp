@@ -108,7 +108,7 @@ void Reader::readEntry(EntryType Type, StringRef Rest) {
                Fields.UsedFrom < Fields.Data.Offset ||
                Fields.UsedTo < Fields.UsedFrom ||
                Fields.UsedTo - Fields.Data.Offset > Fields.Data.Size;
-    Run.Results.push_back({Fields, resolve(Fields.Data)});
+    Run.Results.push_back({Fields, resolve(Fields.Data), takeText(Rest)});
     return;
   }
   case EntryType::Print: {

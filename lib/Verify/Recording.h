@@ -44,6 +44,7 @@ struct Recording {
 
   struct Result : record::Result {
     Span Contents;
+    llvm::StringRef DestinationName;
   };
 
   struct Print {

@@ -20,6 +20,7 @@ struct View {
   Spans available() const;
   bool canTake(const Recording::Result &Copy) const;
   bool copiesOverEachOther() const;
+  bool isWholeOnHost() const;
 
   /// By offset.
   std::map<uint64_t, const Recording::Result *> Parts;
@@ -64,6 +65,15 @@ bool View::copiesOverEachOther() const {
   });
 }
 
+/// Whether its parts lie on the host in their order, with no gaps.
+bool View::isWholeOnHost() const {
+  uint64_t Next = Parts.begin()->second->Destination;
+  return all_of(make_second_range(Parts), [&](const Recording::Result *Part) {
+    return Part->How == Reach::Copied &&
+           std::exchange(Next, Next + Part->Contents.Size) == Part->Destination;
+  });
+}
+
 /// The views of one buffer, in order.
 struct Series {
   Spans used() const {
@@ -73,6 +83,13 @@ struct Series {
     return Data;
   }
   Reach how() const { return Views.back().last().How; }
+  /// The host's variable that has it in the end, if that is known.
+  StringRef destination() const { return Views.back().last().DestinationName; }
+  bool everGoesTo(StringRef Name) const {
+    return any_of(Views, [&](const View &Each) {
+      return Each.last().DestinationName == Name;
+    });
+  }
 
   const Recording::Buffer *Of = nullptr;
   std::vector<View> Views;
@@ -164,7 +181,7 @@ class Matcher {
 public:
   Matcher(const ValueComparer &Values, const Rules &Allowed, StringRef Printed,
           bool LeftBehind)
-      : Values(Values), Printed(Printed),
+      : Values(Values), Printed(Printed), AllowsPadding(Allowed.AllowsPadding),
         Original(collectSeries(Values.Original, Allowed, LeftBehind)),
         Port(collectSeries(Values.Port, Allowed, LeftBehind)),
         HostUsesAny(any_of(Original, [](const Series &Each) {
@@ -186,6 +203,7 @@ private:
   Match compareSeries(const Series &A, const Series &B, Extent How) const;
   bool reduceAlike(const View &A, const View &B, Rounding &Noise,
                    bool &SameExtreme) const;
+  bool goesAstray(const Series &A, const Series &B) const;
   bool tryPairs(ArrayRef<Series *> As, ArrayRef<Series *> Bs);
   void matchByName();
   void matchByValue();
@@ -195,6 +213,7 @@ private:
 
   const ValueComparer &Values;
   const StringRef Printed;
+  const bool AllowsPadding;
   std::vector<Series> Original, Port;
   const bool HostUsesAny;
   bool Unknown = false;
@@ -207,12 +226,20 @@ Match Matcher::compareValues(const View &A, const View &B, Extent How) const {
   if (SameSize && A.Parts.size() == B.Parts.size() && B.copiesOverEachOther() &&
       !A.copiesOverEachOther())
     return {.Shape = "HIP copies its parts over each other on the host"};
+  if (StringRef Name = A.last().DestinationName;
+      SameSize && A.Parts.size() == B.Parts.size() && !Name.empty() &&
+      all_of(make_second_range(B.Parts),
+             [&](const auto *Part) { return Part->DestinationName == Name; }) &&
+      A.isWholeOnHost() && !B.isWholeOnHost())
+    return {.Shape = formatv("its parts follow each other in '{0}' in CUDA, "
+                             "and lie elsewhere in HIP",
+                             Name)};
   bool BothCopied =
       A.last().How == Reach::Copied && B.last().How == Reach::Copied;
   bool Covered = sizeOf(overlap(UsedA, B.available()).first) == sizeOf(UsedA);
   Span Beyond = {.Offset = A.last().Contents.Of->Size, .Size = UINT64_MAX / 2};
   bool HasMore =
-      B.last().How != Reach::Unread &&
+      B.last().How != Reach::Unread && !AllowsPadding &&
       ValueComparer::countNumbers(overlap(UsedB, {Beyond}).first) > 0;
   if (Covered && !HasMore && !(SameSize && BothCopied)) {
     auto [InA, InB] = overlap(A.available(), B.available());
@@ -300,12 +327,21 @@ Match Matcher::compareSeries(const Series &A, const Series &B,
   return Result;
 }
 
+/// Whether the port copies \p B to where the original keeps another result.
+bool Matcher::goesAstray(const Series &A, const Series &B) const {
+  StringRef Name = B.destination();
+  return !Name.empty() && !A.destination().empty() && !A.everGoesTo(Name) &&
+         any_of(Original, [&](const Series &Other) {
+           return Other.destination() == Name;
+         });
+}
+
 /// Matches each of \p As with its fellow in \p Bs, if all of them agree.
 bool Matcher::tryPairs(ArrayRef<Series *> As, ArrayRef<Series *> Bs) {
   Match All;
   for (auto [A, B] : zip_equal(As, Bs)) {
     All.include(compareSeries(*A, *B, ValueComparer::StopAtFirst));
-    if (!All.holds())
+    if (!All.holds() || goesAstray(*A, *B))
       return false;
   }
   for (auto [A, B] : zip_equal(As, Bs))
@@ -415,6 +451,18 @@ void Matcher::explain(const Series &A, Comparison &Found) {
       B = &Other;
   std::string Subject = "device result " + describe(*A.Of);
   Match Result = B ? compareSeries(A, *B, ValueComparer::CountAll) : Match();
+  if (B && Result.holds() && goesAstray(A, *B)) {
+    B->Matched = true;
+    std::string Message =
+        formatv("{0} is copied to '{1}' in CUDA and to '{2}' in HIP", Subject,
+                A.destination(), B->destination());
+    if (any_of(Port, [&](const Series &Other) {
+          return Other.destination() == A.destination();
+        }))
+      return Found.Differences.push_back({Difference::DeviceResult, Message});
+    // A port may pass its results through one array, each in turn.
+    return Found.Doubts.push_back(Message + ", which another result also uses");
+  }
   if (Result.holds())
     return Found.Differences.push_back(
         {Difference::DeviceResult, Subject + " never reaches the host in HIP"});

@@ -43,6 +43,8 @@ public:
   bool ignoresBuffer(llvm::StringRef Name) const;
 
   Tolerance Floats;
+  /// Whether more may follow a result in the port's buffer.
+  bool AllowsPadding = false;
   /// Each ignore in words, for the report.
   std::vector<std::string> Ignored;
 

@@ -314,6 +314,9 @@ bool Walk::floatsAgree(const Value &A, const Value &B, uint64_t Offset) {
   if (Gap > Floats.Absolute && (IsCount || !(IsClose() || HasCancelled())))
     return false;
   Result.Passed.add(X, Y);
+  Result.Passed.DoublesAsFloats |=
+      A.Kind == ValueKind::Double && Relative > Floats.relativeFor(A.Kind) &&
+      Gap > Floats.relativeFor(A.Kind) * std::max(std::abs(X), std::abs(Y));
   if (Result.Passed.Pairs.size() < MostPairs)
     Result.Passed.Pairs.insert({A.Bits, B.Bits});
   return true;
@@ -396,6 +399,7 @@ void Rounding::add(double Original, double Port) {
 
 void Rounding::merge(const Rounding &Other) {
   Count += Other.Count;
+  DoublesAsFloats |= Other.DoublesAsFloats;
   SumOfSquares += Other.SumOfSquares;
   LargestRelative = std::max(LargestRelative, Other.LargestRelative);
   if (Pairs.size() < MostPairs)

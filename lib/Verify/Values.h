@@ -20,6 +20,8 @@ uint64_t sizeOf(llvm::ArrayRef<Recording::Span> Data);
 struct Rounding {
   uint64_t Count = 0;
   double SumOfSquares = 0, LargestRelative = 0;
+  /// Some doubles passed only for having been computed from floats.
+  bool DoublesAsFloats = false;
   /// The bits of the first such pairs, to recognise them in binary files.
   llvm::DenseSet<std::pair<uint64_t, uint64_t>> Pairs;
 

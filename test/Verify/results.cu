@@ -64,6 +64,36 @@ SCENARIO(swappedResults) {
   fetch(a, 50); fetch(b, 50);
 }
 
+// CHECK-LABEL: swappedDestinations: different
+// CHECK-NEXT: 'a' {{.*}} is copied to 'x' in CUDA and to 'y' in HIP
+SCENARIO(swappedDestinations) {
+  BUFFER(int, a, 50); BUFFER(int, b, 50);
+  ramp<<<1, 64>>>(a, 50, 2); ramp<<<1, 64>>>(b, 50, 3);
+  int x[50], y[50], *first = Port ? b : a, *second = Port ? a : b;
+  API(Memcpy)(x, first, sizeof x, API(MemcpyDeviceToHost));
+  API(Memcpy)(y, second, sizeof y, API(MemcpyDeviceToHost));
+}
+
+// CHECK-LABEL: sharedDestination: inconclusive
+// CHECK-NEXT: 'b' {{.*}} is copied to 'y' in CUDA and to 'x' in HIP, which another result also uses
+SCENARIO(sharedDestination) {
+  BUFFER(int, a, 50); BUFFER(int, b, 50);
+  ramp<<<1, 64>>>(a, 50, 2); ramp<<<1, 64>>>(b, 50, 3);
+  std::vector<int> x(50), y(50);
+  API(Memcpy)(x.data(), a, 200, API(MemcpyDeviceToHost));
+  if (Port) API(Memcpy)(x.data(), b, 200, API(MemcpyDeviceToHost));
+  else API(Memcpy)(y.data(), b, 200, API(MemcpyDeviceToHost));
+}
+
+// CHECK-LABEL: wrongHostPitch: different
+// CHECK-NEXT: its parts follow each other in 'rows' in CUDA, and lie elsewhere in HIP
+SCENARIO(wrongHostPitch) {
+  BUFFER(int, out, 64);
+  ramp<<<1, 64>>>(out, 64, 2);
+  int rows[64];
+  API(Memcpy2D)(rows, Port ? 64 : 40, out, 64, 40, 4, API(MemcpyDeviceToHost));
+}
+
 // CHECK-LABEL: copyDropped: different
 // CHECK-NEXT: device result 'out' (allocated at results.cu:[[#@LINE+2]]) never reaches the host in HIP
 SCENARIO(copyDropped) {

@@ -156,4 +156,36 @@ void reportHostFault(const Allocation &Memory, const char *Address,
   report(F);
 }
 
+extern "C" {
+
+void __gpuport_unset_local(const char *Name) {
+  const abi::Thread &Self = currentThread();
+  const abi::Site *Where = userSite(Self.Where);
+  if (!countRepeat("uninitialized-read", Where))
+    report({.Check = "uninitialized-read",
+            .Where = Where,
+            .Message = describeThread(Self.Index, Self.Group->Index) +
+                       " reads " + (*Name ? Name : "a variable") +
+                       ", which nothing has set",
+            .Help = "a local variable starts with no value: give it one where "
+                    "it is declared"});
+}
+
+/// Returns how many bytes to copy. Writing more would wreck the heap.
+uint64_t __gpuport_host_copy(uint64_t Bytes, uint64_t Room, uint32_t IsWrite) {
+  if (Bytes <= Room)
+    return Bytes;
+  report({.Check = "out-of-bounds",
+          .Where = hostSite(),
+          .Message =
+              std::string(IsWrite ? "the copy writes " : "the copy reads ") +
+              std::to_string(Bytes) +
+              " bytes of the host's memory, where there is room for " +
+              std::to_string(Room),
+          .Help = "compute the size once, in bytes, and use it for both the "
+                  "allocation and the copy"});
+  return IsWrite ? Room : Bytes;
+}
+}
+
 } // namespace gpuport::rt

@@ -1,6 +1,7 @@
 #include "Runtime/Host/Allocations.h"
 
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Program.h"
 #include "Runtime/Host/Capture.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Pointers.h"
@@ -50,6 +51,17 @@ bool fits(size_t Bytes, MemoryKind Kind) {
 }
 
 Status create(void **Pointer, size_t Bytes, MemoryKind Kind, Details Extra) {
+  if (const Allocation *Holder = liveOwnerOf(static_cast<void *>(Pointer));
+      Holder && !Holder->isHostAccessible() && isChecked())
+    report(
+        {.Check = "host-pointer",
+         .Where = hostSite(),
+         .Message = "the call stores the new address in the GPU's memory, "
+                    "which the host cannot write",
+         .Help =
+             "allocate to a pointer of the host's, and copy that to the device",
+         .Related = Holder->AllocatedAt,
+         .RelatedMessage = "allocated here"});
   if (failed(give(Pointer, nullptr)))
     return Status::InvalidValue;
   if (Bytes == 0)

@@ -4,6 +4,7 @@
 #include "Runtime/Host/Images.h"
 #include "Runtime/Host/Modules.h"
 #include "Runtime/Host/Queue.h"
+#include "Runtime/Host/RefusedLaunches.h"
 #include "Target/Target.h"
 
 #include <cstring>
@@ -109,8 +110,10 @@ Status prepare(const KernelCall &Call, Work &Prepared) {
   if (!Kernel)
     return Call.Kernel ? conventions().UnregisteredKernel
                        : Status::InvalidKernel;
-  if (Status Result = validate(Call, *Kernel); failed(Result))
+  if (Status Result = validate(Call, *Kernel); failed(Result)) {
+    noteRefusedLaunch(Kernel->Code->Name, Call.Shape);
     return Result;
+  }
   const auto &[Grid, Block, SharedBytes] = Call.Shape;
   Launch Pattern{Kernel->Code, Grid, Block, static_cast<uint32_t>(SharedBytes),
                  Call.Cooperative};

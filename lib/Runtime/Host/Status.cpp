@@ -3,6 +3,7 @@
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Core/Program.h"
+#include "Runtime/Host/RefusedLaunches.h"
 
 #include <utility>
 
@@ -28,9 +29,17 @@ Status ApiCall::finish(Status Result) {
   return Result;
 }
 
-Status peekLastError() { return LastError; }
+Status peekLastError() {
+  if (failed(LastError))
+    noteErrorSeen();
+  return LastError;
+}
 
-Status takeLastError() { return std::exchange(LastError, Status::Success); }
+Status takeLastError() {
+  Status Last = peekLastError();
+  LastError = Status::Success;
+  return Last;
+}
 
 void spoilDevice(Status Why) {
   if (!failed(Failure))

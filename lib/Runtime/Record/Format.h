@@ -118,6 +118,7 @@ enum class Reach : uint32_t {
   LeftBehind,
 };
 
+/// Texts: the variable that it was copied to, if that is known.
 struct Result {
   static constexpr EntryType Type = EntryType::Result;
   Snapshot Data;

@@ -212,7 +212,7 @@ void Recorder::transferred(const Transfer &What) {
                    What.Bytes, Reach::Copied);
     Copy.Destination = uintptr_t(What.To);
     Source.Fresh &= What.Bytes != From->Size;
-    Out.add(Copy);
+    Out.add(Copy, {orNowhere(What.Op.Where).Name});
   }
 }
 

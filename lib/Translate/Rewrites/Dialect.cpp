@@ -38,6 +38,14 @@ void portDialect(FilePort &F) {
     if (Code[I] == "register" && !IsC && !Code.isDeclared(I))
       F.remove(I);
 
+    // A budget of NVIDIA's registers means nothing to another GPU.
+    if (std::optional<int> Close =
+            Code[I] == "__maxnreg__" ? Code.closing(I + 1) : std::nullopt;
+        Close && Code[I - 1] != "define") {
+      F.take({I, *Close});
+      F.replace({I, *Close}, "");
+    }
+
     // In "%"PRIu64, C++11 sees one literal with a suffix.
     bool Touches = Code[I + 1].isWord() && Code[I + 1].Offset == Code[I].end();
     if (Code[I].Kind == Token::String && Touches && !IsC &&

@@ -6,9 +6,12 @@
 // A query straight after a launch is there for the launch, so it does not make
 // the port remember calls that show no sign of failing.
 
+#include "Analysis/UserCode.h"
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 using namespace llvm;
@@ -44,6 +47,21 @@ bool leaves(const Stmt *S, bool ByReturn, unsigned Depth = 3) {
   return any_of(S->children(), [&](const Stmt *Child) {
     return leaves(Child, ByReturn, Depth);
   });
+}
+
+/// Whether \p E is made of a variable that \p Loop changes.
+bool variesIn(const Stmt &Loop, const Expr *E, unsigned Depth = 4) {
+  bool Varies = false;
+  analysis::forEach<DeclRefExpr>(E, [&](const DeclRefExpr *Name) {
+    const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+    if (!Variable)
+      return;
+    analysis::forEachChange(
+        &Loop, [&](const VarDecl *Changed) { Varies |= Changed == Variable; });
+    Varies |= Depth > 0 && Variable->hasInit() &&
+              variesIn(Loop, Variable->getInit(), Depth - 1);
+  });
+  return Varies;
 }
 
 class LastErrorPort {
@@ -84,13 +102,45 @@ private:
     const auto *Call = dyn_cast<CallExpr>(S);
     if (isa<CUDAKernelCallExpr>(S))
       return Into.push_back(Call);
+    size_t First = Into.size();
     for (const Stmt *Child : S->children())
       collect(Child, Into);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S) &&
+        Into.size() > First)
+      repeatVaryingLaunch(*S, Into);
+    if (const auto *Block = dyn_cast<CompoundStmt>(S))
+      destroyLocals(*Block, Into);
+    const auto *Construction = dyn_cast<CXXConstructExpr>(S);
+    const FunctionDecl *Callee = Call           ? Call->getDirectCallee()
+                                 : Construction ? Construction->getConstructor()
+                                                : nullptr;
     if (Callee && U.isUsers(*Callee))
       append_range(Into, eventsOf(*Callee));
     else if (Callee && returnsStatus(Callee))
       Into.push_back(Call);
+  }
+
+  /// A launch whose shape changes may fail in one iteration and succeed in the
+  /// next.
+  static void repeatVaryingLaunch(const Stmt &Loop, Events &Into) {
+    if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Into.back());
+        Launch && any_of(seq(0, 3), [&](int Argument) {
+          return variesIn(Loop, Launch->getConfig()->getArg(Argument));
+        }))
+      Into.push_back(Launch);
+  }
+
+  void destroyLocals(const CompoundStmt &Block, Events &Into) {
+    for (const Stmt *S : reverse(Block.body()))
+      if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+        for (const Decl *D : Declaration->decls())
+          if (const auto *Variable = dyn_cast<VarDecl>(D);
+              Variable && Variable->hasLocalStorage())
+            if (const CXXRecordDecl *Class =
+                    Variable->getType()->getAsCXXRecordDecl();
+                Class && Class->hasDefinition() && Class->getDestructor() &&
+                U.isUsers(*Class))
+              append_range(Into, eventsOf(*Class->getDestructor()));
   }
 
   void findLostErrors(const Events &Calls) {

@@ -16,10 +16,11 @@ constexpr int Architecture = 900;
 
 constexpr StringLiteral VersionMacros[] = {
     "CUDART_VERSION",       "CUDA_VERSION",         "__CUDART_API_VERSION",
-    "__CUDACC_VER_MAJOR__", "__CUDACC_VER_MINOR__", "__CUDACC_VER_BUILD__"};
+    "__CUDACC_VER_MAJOR__", "__CUDACC_VER_MINOR__", "__CUDACC_VER_BUILD__",
+    "__CUDA_ARCH_LIST__"};
 /// Their values where no parse has given one: CUDA 13.0.
-constexpr StringLiteral DefaultVersions[] = {"13000", "13000", "13000",
-                                             "13",    "0",     "0"};
+constexpr StringLiteral DefaultVersions[] = {"13000", "13000", "13000", "13",
+                                             "0",     "0",     "900"};
 
 bool isExistenceTest(const Tokens &Code, int Index) {
   return Code[Index - 1].is({"defined", "ifdef", "ifndef", "elifdef",
@@ -84,8 +85,7 @@ void portVersionTests(FilePort &F) {
       if (F.isUsers(I) || F.Code.isDeclared(I)) {
         F.keep(I);
       } else if (isExistenceTest(F.Code, I)) {
-        F.replace(I,
-                  Name.starts_with("__CUDACC") ? "__HIPCC__" : "HIP_VERSION");
+        F.replace(I, Name.ends_with("__") ? "__HIPCC__" : "HIP_VERSION");
       } else {
         auto Known = F.Notes.Versions.find(Name);
         StringRef Value = Known == F.Notes.Versions.end()

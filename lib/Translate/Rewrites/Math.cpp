@@ -1,11 +1,11 @@
 // Maths that nvcc offers more widely than HIP: min and max for every type on
 // the host and for mixed types anywhere, functions such as rsqrt on the host,
-// and
-// __ffs for arguments that convert.
+// overloads for float, and __ffs for arguments that convert.
 
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
 #include "Translate/TypeNames.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 using namespace llvm;
@@ -16,6 +16,23 @@ namespace {
 constexpr llvm::StringLiteral DeviceOnlyInHip[] = {
     "rsqrt",      "rcbrt",  "sinpi",   "cospi", "sincospi",
     "normcdfinv", "erfinv", "erfcinv", "erfcx", "normcdf"};
+
+/// HIP has these and the above for double only, unless an 'f' follows.
+constexpr llvm::StringLiteral DoubleOnlyInHip[] = {
+    "exp10",         "j0",           "j1", "jn", "y0", "y1", "yn",
+    "cyl_bessel_i0", "cyl_bessel_i1"};
+
+/// Whether \p Name is one of std's overloads that <math.h> makes global. nvcc
+/// includes that header, and HIP only <cmath>.
+bool comesFromMathH(const AstUnit &U, const DeclRefExpr &Name) {
+  const auto *Import = dyn_cast<UsingShadowDecl>(Name.getFoundDecl());
+  return Import &&
+         Import->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         Name.getDecl()->isInStdNamespace() &&
+         U.Context.getSourceManager()
+             .getFilename(Import->getLocation())
+             .ends_with("/math.h");
+}
 
 QualType writtenType(const Expr *Argument) {
   return Argument->IgnoreImpCasts()
@@ -85,18 +102,30 @@ void portMath(AstUnit &U) {
   for (auto [Name, Function] : U.all<DeclRefExpr>())
     if (is_contained({"min", "max"}, nameOf(Name->getDecl())))
       U.keep(U.token(Name->getLocation()));
+    else if (runsOnHost(Function) && comesFromMathH(U, *Name))
+      if (Site Where = U.token(Name->getLocation()))
+        Where.File->Headers.insert("math.h");
 
   for (auto [Call, Function] : U.all<CallExpr>()) {
     StringRef Name = nameOf(U.libraryCallee(*Call));
     StringRef Double = Name;
     if (!is_contained(DeviceOnlyInHip, Double))
       Double.consume_back("f");
+    // Where the types may vary, the double is the safe one.
+    bool WantsSuffix =
+        (is_contained(DeviceOnlyInHip, Name) ||
+         is_contained(DoubleOnlyInHip, Name)) &&
+        Call->getType()->isSpecificBuiltinType(BuiltinType::Float) &&
+        !isGeneric(*Call, Function);
+    std::string Exact = Name.str() + (WantsSuffix ? "f" : "");
     if ((Name == "min" || Name == "max") && Call->getNumArgs() == 2)
       portMinMax(U, *Call, Function, Name);
     else if (Name == "__ffs" || Name == "__ffsll")
       portFindFirstSet(U, *Call, Name == "__ffsll");
     else if (is_contained(DeviceOnlyInHip, Double) && runsOnHost(Function))
-      U.replace(U.calleeName(*Call), "gpuport::any_" + Name.str());
+      U.replace(U.calleeName(*Call), "gpuport::any_" + Exact);
+    else if (WantsSuffix)
+      U.replace(U.calleeName(*Call), Exact);
   }
 }
 

@@ -40,14 +40,21 @@ void reportCaveat(FilePort &F, int Index) {
                Each.Help);
 }
 
+bool isVectorName(StringRef Name) {
+  static const Regex Vector(
+      "^(u?(char|short|int|long)+|float|double|half)[1-4]?$");
+  return Vector.match(Name);
+}
+
 void rename(FilePort &F, int Index, const ApiName &Name) {
   StringRef Target = Name.target();
   if (Target == ApiName::Dropped)
     return F.remove(Index);
   // Where CUDA has a tag, HIP may have only a typedef.
   if (F.Code[Index - 1].is({"struct", "enum", "union"}) &&
-      Target != "hipArray" && !Target.starts_with("ihip") &&
-      Target != Name.Cuda && F.Code[Index + 1] != ";")
+      Name.Kind != NameKind::Macro && Target != "hipArray" &&
+      !Target.starts_with("ihip") &&
+      (Target != Name.Cuda || isVectorName(Target)) && F.Code[Index + 1] != ";")
     F.remove(Index - 1);
   F.replace(Index, Target.str());
 }
@@ -113,9 +120,7 @@ bool isEverydayName(StringRef CudaName) {
       "__(global|device|host|shared|constant|forceinline|managed)__|"
       "__syncthreads|(thread|block)Idx|(block|grid)Dim|dim3|atomic[A-Za-z]*|"
       "[a-z][a-z0-9]*|cuda_runtime.h|cuda.h|device_launch_parameters.h)$");
-  static const Regex Vector("^(u?(char|short|int|long)+|float|double|half)"
-                            "[1-4]?$");
-  return Everyday.match(CudaName) && !Vector.match(CudaName);
+  return Everyday.match(CudaName) && !isVectorName(CudaName);
 }
 
 } // namespace gpuport

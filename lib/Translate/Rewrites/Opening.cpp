@@ -7,6 +7,7 @@
 #include "Translate/SupportCode.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -40,7 +41,8 @@ public:
       rewriteInclude(*Line, Hip);
 
     unsigned After = End == First ? Top : Code.lineEndAfter(End - 1);
-    if (std::string Lines = standardIncludes(); !Lines.empty())
+    if (std::string Lines = standardIncludes() + lateHalves(Support, End);
+        !Lines.empty())
       insert(After, Lines, 1);
     if (!F.Notes.OpeningLines.empty())
       insert(After, join(F.Notes.OpeningLines, "\n") + "\n", 3);
@@ -139,9 +141,21 @@ private:
     for (const std::string &Header : F.Notes.Headers)
       if (none_of(Code.directives(), [&](const DirectiveLine &Line) {
             std::optional<IncludedName> Name = Code.includedName(Line);
-            return Name && Name->Name == Header;
+            return Name && Name->Name == Header && Line.Depth == Depth;
           }))
         Lines += "#include <" + Header + ">\n";
+    return Lines;
+  }
+
+  /// The support code's templates must see the functions on halves, also if the
+  /// file includes those only after \p End.
+  std::string lateHalves(StringRef Support, int End) const {
+    std::string Lines;
+    for (const auto &[Line, Hip] : F.Includes)
+      if (Line->Span.First >= End &&
+          is_contained({"hip/hip_fp16.h", "hip/hip_bf16.h"}, Hip) &&
+          !Support.contains(Hip) && Regex("__h[a-z]+2?\\(").match(Support))
+        Lines += "#include <" + Hip + ">\n";
     return Lines;
   }
 

@@ -40,6 +40,10 @@ void portCub(FilePort &F) {
       fixWarpWidth(F, I);
     else if (F.isUsers(I))
       continue;
+    else if (Word.ends_with("DirectWarpStriped") && F.Code[I - 1] == "::")
+      F.report(I, checks::Differs, Severity::Warning,
+               "hipCUB stripes over the wavefront, of 32 or 64 lanes",
+               "index the items yourself if their order matters");
     else if (Word == "CubDebug" || Word == "CubDebugExit")
       F.replace(I, "HipcubDebug");
     else if (Word == "CUB_PTX_WARP_THREADS" &&

@@ -113,6 +113,18 @@ bool actsLikeHips(const FunctionDecl &Operator) {
          ComponentwiseTest(*Definition).passes();
 }
 
+/// Whether it takes a scalar that HIP's would first turn into the component's
+/// type.
+bool takesOtherScalar(const FunctionDecl &Operator) {
+  QualType Component, Scalar;
+  for (const ParmVarDecl *Parameter : Operator.parameters())
+    if (QualType Type = valueType(Parameter->getType()); vectorRank(Type))
+      Component = valueType(Type->getAsRecordDecl()->field_begin()->getType());
+    else
+      Scalar = Type;
+  return !Scalar.isNull() && Scalar != Component;
+}
+
 /// A directive cannot go into a macro.
 bool canBeLeftOut(const FunctionDecl &Operator) {
   return actsLikeHips(Operator) &&
@@ -226,7 +238,7 @@ void portVectorOperators(AstUnit &U) {
           "HIP's operator for vectors may be chosen here instead of your "
           "template",
           "make yours a named function if it is not component by component");
-    else if (!actsLikeHips(*Operator))
+    else if (!actsLikeHips(*Operator) || takesOtherScalar(*Operator))
       castScalars(U, *Call);
   }
 }

@@ -83,6 +83,17 @@ void portNatively(FilePort &F) {
   }
 }
 
+/// Whether the attribute that ends at \p Index is the warp's size, or a
+/// variable that may hold it.
+bool mayAskWarpSize(const FilePort &F, int Index) {
+  return any_of(ArrayRef<StringRef>{"cudaDevAttrWarpSize",
+                                    "CU_DEVICE_ATTRIBUTE_WARP_SIZE"},
+                [&](StringRef Name) {
+                  return F.apiAt(Index) ? F.Code[Index].Text == Name
+                                        : F.Program.Words.contains(Name);
+                });
+}
+
 /// Whether the function describes the device to its reader, who wants the
 /// truth.
 bool isDeviceReport(AstUnit &U, const clang::MemberExpr &Size,
@@ -112,8 +123,7 @@ void portWarps(FilePort &F) {
     if (F.Code[I].is({"cudaDeviceGetAttribute", "cuDeviceGetAttribute"}))
       if (auto Arguments = F.Code.arguments(I);
           Arguments && Arguments->size() == 3 && F.freeApiAt(I) &&
-          F.Code[(*Arguments)[1].Last].is(
-              {"cudaDevAttrWarpSize", "CU_DEVICE_ATTRIBUTE_WARP_SIZE"}))
+          mayAskWarpSize(F, (*Arguments)[1].Last))
         F.replace(I, "gpuport::get_warp_size");
 }
 

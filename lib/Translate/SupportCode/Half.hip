@@ -855,3 +855,75 @@ template <typename T> __device__ T hltu2(T a, T b) {
 template <typename T> __device__ unsigned hltu2_mask(T a, T b) {
   return (__hltu(a.x, b.x) ? 0xffffu : 0) | (__hltu(a.y, b.y) ? 0xffff0000u : 0);
 }
+
+//@ both_members
+// Makes a comparison of pairs true only if it is so for both members.
+template <typename T> struct BothMembers {
+  float x, y;
+  __host__ __device__ bool operator!=(T b) const { return x != float(b.x) && y != float(b.y); }
+  __host__ __device__ bool operator<(T b) const { return x < float(b.x) && y < float(b.y); }
+  __host__ __device__ bool operator>(T b) const { return x > float(b.x) && y > float(b.y); }
+  __host__ __device__ bool operator<=(T b) const { return x <= float(b.x) && y <= float(b.y); }
+  __host__ __device__ bool operator>=(T b) const { return x >= float(b.x) && y >= float(b.y); }
+};
+template <typename T> __host__ __device__ BothMembers<T> both_members(T pair) {
+  return {float(pair.x), float(pair.y)};
+}
+
+//@ __hisinf
+// Unlike HIP's, gives -1 for negative infinity.
+template <typename T> __host__ __device__ int hisinf(T x) {
+  return (float(x) == INFINITY) - (float(x) == -INFINITY);
+}
+
+//@ __double2bfloat16
+#include <hip/hip_bf16.h>
+__host__ __device__ inline __hip_bfloat16 double2bfloat16(double x) {
+  return to_nearest<__hip_bfloat16>(x);
+}
+
+//@ to_unit
+// Clamps to between 0 and 1. Unlike HIP's saturating functions, NaN gives 0.
+template <typename T> __device__ T to_unit(T x) {
+  return float(x) >= 1 ? T(1.0f) : float(x) > 0 ? x : T(0.0f);
+}
+
+//@ __hadd_sat
+template <typename T, typename U> __device__ T hadd_sat(T a, U b) {
+  return to_unit(__hadd(a, T(b)));
+}
+
+//@ __hadd2_sat
+template <typename T> __device__ T hadd2_sat(T a, T b) {
+  return {hadd_sat(a.x, b.x), hadd_sat(a.y, b.y)};
+}
+
+//@ __hsub_sat
+template <typename T, typename U> __device__ T hsub_sat(T a, U b) {
+  return to_unit(__hsub(a, T(b)));
+}
+
+//@ __hsub2_sat
+template <typename T> __device__ T hsub2_sat(T a, T b) {
+  return {hsub_sat(a.x, b.x), hsub_sat(a.y, b.y)};
+}
+
+//@ __hmul_sat
+template <typename T, typename U> __device__ T hmul_sat(T a, U b) {
+  return to_unit(__hmul(a, T(b)));
+}
+
+//@ __hmul2_sat
+template <typename T> __device__ T hmul2_sat(T a, T b) {
+  return {hmul_sat(a.x, b.x), hmul_sat(a.y, b.y)};
+}
+
+//@ __hfma_sat
+template <typename T, typename U, typename V> __device__ T hfma_sat(T a, U b, V c) {
+  return to_unit(__hfma(a, T(b), T(c)));
+}
+
+//@ __hfma2_sat
+template <typename T> __device__ T hfma2_sat(T a, T b, T c) {
+  return {hfma_sat(a.x, b.x, c.x), hfma_sat(a.y, b.y, c.y)};
+}

@@ -14,11 +14,11 @@
 
 void solve(const float *image, const float *filter, float *out, int width, int height);
 
-// Small whole numbers, so that sums are exact in any order.
+// Small multiples of a half, so that sums are exact in any order.
 static float *upload(int count, unsigned seed) {
   std::vector<float> values(count);
   for (float &value : values)
-    value = (seed = seed * 1664525 + 1013904223) >> 29;
+    value = 0.5f * ((seed = seed * 1664525 + 1013904223) >> 28);
   float *device;
   CHECK(cudaMalloc(&device, count * sizeof(float)));
   CHECK(cudaMemcpy(device, values.data(), count * sizeof(float), cudaMemcpyHostToDevice));

@@ -35,6 +35,12 @@ __global__ void run() {
   SHOW(__hmax2(p, q)); SHOW(__hgt2_mask(p, q)); SHOW(__hne(h, __float2half(NAN)));
   SHOW(__double2half(f * 1.0001)); SHOW(__floats2bfloat162_rn(f, 2)); SHOW(__hgeu2(p, q));
   SHOW(__shfl_down_sync(~0u, p, 3)); SHOW(__shfl_xor_sync(~0u, b, 1));
+  __half2 r = __halves2half2(h, h);
+  nv_bfloat162 m = __floats2bfloat162_rn(f, 2), n = __floats2bfloat162_rn(1, t % 4);
+  SHOW(p != r); SHOW(m != n); SHOW(m < n); SHOW(m >= n); SHOW(__double2bfloat16(1.00390626 + t));
+  SHOW(__hisinf(__float2half(f * 1e9f))); SHOW(__hisinf(__float2bfloat16(f * 1e38f)));
+  SHOW(__hadd_sat(h, __float2half(NAN))); SHOW(__hmul_sat(h, g)); SHOW(__hsub2_sat(p, q));
+  SHOW(__hfma2_sat(p, q, r));
 
   atomicAdd(&Single[t % 2], __float2half(1)), atomicAdd(&Pair, __floats2half2_rn(1, 2));
   atomicAdd(&Brain, __float2bfloat16(2)), atomicOr(&Bits, 1ll << t);

@@ -1,0 +1,62 @@
+#include "Runtime/Host/RefusedLaunches.h"
+
+#include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Observer.h"
+#include "Runtime/Core/Program.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace gpuport::rt::host {
+namespace {
+
+struct Refusals final : Observer {
+  void errorWorded(const char *, const char *) override { Unseen.clear(); }
+  void programEnded() override {
+    for (const Finding &F : Unseen)
+      report(F);
+  }
+
+  std::vector<Finding> Unseen;
+};
+
+/// Null without checks.
+Refusals *Watcher = nullptr;
+
+[[maybe_unused]] const bool Registered = atProgramStart([] {
+  if (isChecked())
+    addObserver(*(Watcher = new Refusals));
+});
+
+std::string inBrackets(abi::Dim3 Size) {
+  return '(' + std::to_string(Size.X) + ',' + std::to_string(Size.Y) + ',' +
+         std::to_string(Size.Z) + ')';
+}
+
+} // namespace
+
+void noteRefusedLaunch(const char *Kernel, const LaunchShape &Shape) {
+  if (!Watcher ||
+      std::ranges::count(Watcher->Unseen, hostSite(), &Finding::Where))
+    return;
+  Watcher->Unseen.push_back(
+      {.Check = "launch-config",
+       .IsError = false,
+       .Where = hostSite(),
+       .Message = std::string(Kernel) +
+                  " never ran: the GPU refused a grid of " +
+                  inBrackets(Shape.Grid) + " with blocks of " +
+                  inBrackets(Shape.Block) + " and " +
+                  std::to_string(Shape.SharedBytes) +
+                  " bytes of dynamic shared memory",
+       .Help = "no size may be 0, and a block has at most " +
+               std::to_string(gpu().MaxThreadsPerBlock) +
+               " threads; ask for the last error after each launch"});
+}
+
+void noteErrorSeen() {
+  if (Watcher)
+    Watcher->Unseen.clear();
+}
+
+} // namespace gpuport::rt::host

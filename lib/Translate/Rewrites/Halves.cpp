@@ -1,0 +1,31 @@
+// CUDA compares pairs of halves as true only if both members compare so. HIP's
+// != is true if either does, and ROCm 6.4's orderings of bfloat16 pairs mix the
+// members up.
+
+#include "Translate/AstUnit.h"
+#include "Translate/Rewrites/Rewrites.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpuport {
+
+void portPairComparisons(AstUnit &U) {
+  for (auto [Call, Function] : U.all<CXXOperatorCallExpr>()) {
+    if (!Call->isComparisonOp() || Call->getOperator() == OO_EqualEqual ||
+        !Call->getDirectCallee() || U.isUsers(*Call->getDirectCallee()))
+      continue;
+    StringRef Type = nameOf(Call->getArg(0)->getType()->getAsRecordDecl());
+    if (Type != "__nv_bfloat162" &&
+        (Type != "__half2" || Call->getOperator() != OO_ExclaimEqual))
+      continue;
+    if (Function && Function->getTemplateInstantiationPattern())
+      U.report(Call->getOperatorLoc(), checks::Differs, Severity::Warning,
+               "HIP compares pairs of 16-bit floats otherwise than CUDA",
+               "compare the members one by one");
+    else
+      U.wrap(*Call->getArg(0), "gpuport::both_members(", ")");
+  }
+}
+
+} // namespace gpuport
