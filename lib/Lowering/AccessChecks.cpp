@@ -141,6 +141,8 @@ Value *Instrumenter::callChecker(NeutralBuilder &B, const Check &C,
   } else if (IsWord && C.Flags == abi::Writes) {
     Name = "store_word";
     Arguments.push_back(Stored);
+  } else if (IsWord && C.Flags == (abi::Reads | abi::Writes | abi::Atomic)) {
+    Name = "update_word";
   } else {
     Arguments.append({Size, Stored});
   }

@@ -199,11 +199,10 @@ Checker::access(char *Address, const char *Origin, abi::Access &Site,
   return inspect(Address, Origin, Site, Bytes, Stored);
 }
 
-template <bool IsWrite>
+template <uint32_t Flags>
 [[gnu::noinline]] void *Checker::findRoute(char *Address, const char *Origin,
                                            abi::Access &Site, uint64_t Stored) {
-  void *Safe = access(Address, Origin, Site, IsWrite ? abi::Writes : abi::Reads,
-                      4, Stored);
+  void *Safe = access(Address, Origin, Site, Flags, 4, Stored);
   // That has done what a launch's first use of the memory calls for.
   if (Allocation *Memory = Order.isCoarse() ? locate(Origin) : nullptr;
       Memory && Safe == Address && Memory->contains(Address, 4) &&
@@ -218,7 +217,7 @@ template <bool IsWrite>
   return Safe;
 }
 
-template <bool IsWrite>
+template <uint32_t Flags>
 [[gnu::always_inline]] inline void *
 Checker::accessWord(char *Address, const char *Origin, abi::Access &Site,
                     uint64_t Stored) {
@@ -229,11 +228,13 @@ Checker::accessWord(char *Address, const char *Origin, abi::Access &Site,
   if (!Site.Id || Known.Origin != Origin || Known.Epoch != Epoch ||
       Word >= Known.Words || !isAligned(Address, Site) ||
       !Known.History->hasWordCells() ||
-      (!IsWrite && hasUnwritten(Known.Kinds + Offset, 4)) ||
-      !Races.tryPlain(*Known.History, Word, Site, IsWrite, Known.IsShared))
-      [[unlikely]]
-    return findRoute<IsWrite>(Address, Origin, Site, Stored);
-  if (IsWrite)
+      (Flags & abi::Reads && hasUnwritten(Known.Kinds + Offset, 4)) ||
+      !(Flags & abi::Atomic
+            ? Races.tryAtomic(*Known.History, Word, Site, Known.IsShared)
+            : Races.tryPlain(*Known.History, Word, Site, Flags & abi::Writes,
+                             Known.IsShared))) [[unlikely]]
+    return findRoute<Flags>(Address, Origin, Site, Stored);
+  if (Flags & abi::Writes)
     std::fill_n(Known.Kinds + Offset, 4, ValueKind{Site.Kind});
   return Address;
 }
@@ -277,12 +278,19 @@ void *__gpuport_access(char *Address, const char *Origin, abi::Access *Site,
 
 void *__gpuport_load_word(char *Address, const char *Origin,
                           abi::Access *Site) {
-  return Checker::get()->accessWord<false>(Address, Origin, *Site, 0);
+  return Checker::get()->accessWord<abi::Reads>(Address, Origin, *Site, 0);
 }
 
 void *__gpuport_store_word(char *Address, const char *Origin, abi::Access *Site,
                            uint64_t Stored) {
-  return Checker::get()->accessWord<true>(Address, Origin, *Site, Stored);
+  return Checker::get()->accessWord<abi::Writes>(Address, Origin, *Site,
+                                                 Stored);
+}
+
+void *__gpuport_update_word(char *Address, const char *Origin,
+                            abi::Access *Site) {
+  return Checker::get()->accessWord<abi::Reads | abi::Writes | abi::Atomic>(
+      Address, Origin, *Site, 0);
 }
 
 void __gpuport_copy_kinds(const char *To, const char *From, uint64_t Bytes) {

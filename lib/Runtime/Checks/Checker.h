@@ -20,8 +20,9 @@ public:
   /// those of \p Site, for a caller that knows them beforehand.
   void *access(char *Address, const char *Origin, abi::Access &Site,
                uint32_t Flags, size_t Bytes, uint64_t Stored);
-  /// The same for a plain load or store of four bytes, which most accesses are.
-  template <bool IsWrite>
+  /// The same for four bytes, which most accesses are: a plain load or store,
+  /// or an atomic update whose result is not used.
+  template <uint32_t Flags>
   void *accessWord(char *Address, const char *Origin, abi::Access &Site,
                    uint64_t Stored);
   void copyKinds(const char *To, const char *From, size_t Bytes);
@@ -78,7 +79,7 @@ private:
     bool IsShared;
   };
 
-  template <bool IsWrite>
+  template <uint32_t Flags>
   void *findRoute(char *Address, const char *Origin, abi::Access &Site,
                   uint64_t Stored);
   void beginUse(AccessHistory &History);

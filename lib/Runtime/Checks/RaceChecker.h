@@ -75,6 +75,20 @@ public:
     return true;
   }
 
+  /// And for an atomic update of a cell that an atomic wrote last.
+  [[gnu::always_inline]] bool tryAtomic(AccessHistory &History, size_t Cell,
+                                        abi::Access &Site,
+                                        bool IsShared) const {
+    uint32_t Rank = currentThread().Rank;
+    Stamp &Write = History.lastWrite(Cell);
+    if (!Order.isCoarse() || !Write || !(Write.site().Flags & abi::Atomic) ||
+        !Order.precedesCoarsely(History.lastRead(Cell), Rank, IsShared))
+      return false;
+    if (Order.precedesCoarsely(Write, Rank, IsShared))
+      Write = Stamp(Order.now(), Rank, Site);
+    return true;
+  }
+
 private:
   /// Returns whether the two concurrent accesses race.
   bool reportIfRace(const Allocation &Memory, const char *Address,

@@ -90,6 +90,8 @@ void BlockRunner::start(abi::Dim3 Index) {
   Group.Index = Index;
   LiveCount = Lanes.size();
   Votes = 0;
+  LastBarrier = nullptr;
+  BarriersDiffer = false;
   for (Warp &W : Warps) {
     unsigned Count = std::min(gpu().WarpSize, LiveCount - W.Lanes->Rank);
     W.Live = W.Ready = ~LaneMask{0} >> (WidestWarp - Count);
@@ -99,8 +101,10 @@ void BlockRunner::start(abi::Dim3 Index) {
 
 void BlockRunner::abandon() {
   for (Lane &L : Lanes)
-    if (L.Stack)
+    if (L.Stack) {
       Stacks.give(std::exchange(L.Stack, nullptr));
+      L.Context = nullptr;
+    }
 }
 
 Lane *BlockRunner::takeReadyLane() {
@@ -113,23 +117,29 @@ Lane *BlockRunner::takeReadyLane() {
   return Next;
 }
 
-/// Goes straight to the warp's next ready lane, and only then to the scheduler.
-/// Whoever is resumed stores the context that was left.
-void BlockRunner::switchToNext(fcontext_t &Save) {
-  fcontext_t To = Scheduler;
-  if (Lane *Next = takeReadyLane()) {
-    if (!Next->Stack) {
-      Next->Stack = Stacks.take();
-      Next->Context = make_fcontext(Next->Stack, Stacks.size(), fiberMain);
-    }
-    To = Next->Context;
-  }
-  transfer_t From = jump_fcontext(To, &Save);
+static transfer_t saveContext(transfer_t From) {
   *static_cast<fcontext_t *>(From.data) = From.fctx;
+  return From;
+}
+
+[[gnu::noinline]] void BlockRunner::begin(Lane &Next, fcontext_t &Save) {
+  if (!Next.Stack)
+    Next.Stack = Stacks.take();
+  jump_fcontext(make_fcontext(Next.Stack, Stacks.size(), fiberMain), &Save);
+}
+
+/// Goes straight to the warp's next ready lane, and only then to the scheduler.
+/// The switch is a tail call, and the resumed thread returns from saveContext
+/// to where the last one called from, so that the CPU predicts that return.
+[[gnu::always_inline]] inline void BlockRunner::switchToNext(fcontext_t &Save) {
+  Lane *Next = takeReadyLane();
+  if (Next && !Next->Context)
+    return begin(*Next, Save);
+  ontop_fcontext(Next ? Next->Context : Scheduler, &Save, saveContext);
 }
 
 void BlockRunner::fiberMain(transfer_t From) {
-  *static_cast<fcontext_t *>(From.data) = From.fctx;
+  saveContext(From);
   BlockRunner &Runner = current();
   for (Warp &W = *Runner.Running;;) {
     self().At = nullptr;
@@ -138,6 +148,7 @@ void BlockRunner::fiberMain(transfer_t From) {
       Runner.exitThread();
     // The next lane has not begun, and can have this stack.
     Runner.retire();
+    self().Context = nullptr;
     char *Stack = std::exchange(self().Stack, nullptr);
     Runner.takeReadyLane()->Stack = Stack;
   }
@@ -154,12 +165,11 @@ void BlockRunner::exitThread() {
   Lane &Self = self();
   // A lane that starts now must not be given the stack that we are still on.
   if (LaneMask Ready = Running->Ready)
-    if (Lane &Next = Running->Lanes[std::countr_zero(Ready)]; !Next.Stack) {
+    if (Lane &Next = Running->Lanes[std::countr_zero(Ready)]; !Next.Stack)
       Next.Stack = Stacks.take();
-      Next.Context = make_fcontext(Next.Stack, Stacks.size(), fiberMain);
-    }
   Stacks.give(std::exchange(Self.Stack, nullptr));
-  switchToNext(Self.Context);
+  Self.Context = nullptr;
+  switchToNext(Exited);
   __builtin_unreachable();
 }
 
@@ -168,9 +178,15 @@ void BlockRunner::wait(Wait For) {
   switchToNext(self().Context);
 }
 
+void BlockRunner::barrier() {
+  BarriersDiffer |= LastBarrier && LastBarrier != self().Where;
+  LastBarrier = self().Where;
+  wait(Wait::Barrier);
+}
+
 unsigned BlockRunner::countingBarrier(bool Vote) {
   Votes += Vote;
-  wait(Wait::Barrier);
+  barrier();
   return LastVotes;
 }
 
@@ -265,6 +281,8 @@ const Lane *BlockRunner::pollingLane() const {
 
 /// Returns where the first thread waits.
 const abi::Site *BlockRunner::checkBarrier() const {
+  if (!BarriersDiffer && LiveCount == Lanes.size())
+    return LastBarrier;
   const Lane *First = nullptr, *Elsewhere = nullptr;
   for (const Warp &W : Warps)
     forEachLane(W.Live, [&](unsigned L) {
@@ -302,6 +320,8 @@ void BlockRunner::releaseBarrier() {
     Watcher->blockMet(checkBarrier());
   }
   LastVotes = std::exchange(Votes, 0);
+  LastBarrier = nullptr;
+  BarriersDiffer = false;
   releaseAll(Wait::Barrier);
 }
 

@@ -23,6 +23,7 @@ enum class Wait : uint8_t {
 };
 
 struct Lane : abi::Thread {
+  /// Null until it first waits, and after it exits.
   boost::context::detail::fcontext_t Context;
   /// The top of its stack. Null before it starts and after it exits.
   char *Stack;
@@ -63,6 +64,7 @@ public:
   static BlockRunner &current() { return *Current; }
   static Lane &self() { return static_cast<Lane &>(currentThread()); }
   void wait(Wait For);
+  void barrier();
   /// Returns how many of the block's threads voted.
   unsigned countingBarrier(bool Vote);
   void noteProgress() { Progressed = true; }
@@ -86,6 +88,7 @@ private:
   static void fiberMain(boost::context::detail::transfer_t From);
   LaneMask selfBit() const { return LaneMask{1} << (&self() - Running->Lanes); }
   Lane *takeReadyLane();
+  void begin(Lane &Next, boost::context::detail::fcontext_t &Save);
   void switchToNext(boost::context::detail::fcontext_t &Save);
   void retire();
 
@@ -107,6 +110,11 @@ private:
   std::vector<Warp> Warps;
   Warp *Running = nullptr;
   boost::context::detail::fcontext_t Scheduler = nullptr;
+  /// Where an exiting thread's context goes, never to be resumed.
+  boost::context::detail::fcontext_t Exited = nullptr;
+  /// Of the threads that wait at the present barrier.
+  const abi::Site *LastBarrier = nullptr;
+  bool BarriersDiffer = false;
   unsigned LiveCount = 0, PollingCount = 0;
   unsigned Votes = 0, LastVotes = 0;
   bool Progressed = false;

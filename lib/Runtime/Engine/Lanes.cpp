@@ -45,7 +45,7 @@ void failThread(KernelStatus Why) {
 
 extern "C" {
 
-void __gpuport_barrier() { BlockRunner::current().wait(Wait::Barrier); }
+void __gpuport_barrier() { BlockRunner::current().barrier(); }
 
 uint32_t __gpuport_counting_barrier(uint32_t Vote) {
   return BlockRunner::current().countingBarrier(Vote);
