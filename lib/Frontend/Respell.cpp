@@ -1,5 +1,6 @@
 #include "Frontend/Dialect.h"
 #include "Frontend/RawLexer.h"
+#include "Frontend/SharedObjects.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -108,33 +109,6 @@ void rename(const RawToken &Token, StringRef Name, std::string &Text) {
   Text.replace(Token.Text.data() - Text.data(), Name.size(), Name);
 }
 
-/// The statement of \p Line that holds \p Token, with its semicolon.
-ArrayRef<RawToken> statementAround(const RawToken &Token,
-                                   ArrayRef<RawToken> Line) {
-  const RawToken *First = &Token, *Last = &Token;
-  while (First != Line.begin() &&
-         !is_contained({tok::semi, tok::l_brace, tok::r_brace}, First[-1].Kind))
-    --First;
-  while (Last + 1 != Line.end() && Last->Kind != tok::semi)
-    ++Last;
-  return {First, Last + 1};
-}
-
-/// Whether \p Words is a whole declaration of sized arrays, of a type that may
-/// have a constructor.
-bool declaresClassArrays(ArrayRef<RawToken> Words) {
-  return Words.size() > 3 && Words.back().Kind == tok::semi &&
-         Words.end()[-2].Kind == tok::r_square &&
-         Words.end()[-3].Kind != tok::l_square &&
-         none_of(Words,
-                 [](const RawToken &Token) {
-                   return is_contained({"extern", "="}, Token.Text);
-                 }) &&
-         !is_contained(
-             {"char", "double", "float", "int", "long", "short", "unsigned"},
-             Words[1].Text);
-}
-
 } // namespace
 
 void respellForClang(std::string &Text) {
@@ -145,13 +119,11 @@ void respellForClang(std::string &Text) {
       // The vendor's headers must not take Clang for nvcc; the user's should.
       if (Token.Text == "__NVCC__")
         rename(Token, "__CUDA__", Text);
-      else if (Token.Text == "__shared__" && directiveName(Line).empty() &&
-               declaresClassArrays(statementAround(Token, Line)))
-        rename(Token, "__shared_a", Text);
       else if (is_contained({"asm", "__asm", "__asm__"}, Token.Text))
         respellAsm(ArrayRef(&Token + 1, Rest.end()), Text);
     }
   }
+  respellSharedObjects(Tokens, Text);
   joinChevrons(Tokens, Text);
 }
 

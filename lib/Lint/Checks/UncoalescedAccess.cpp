@@ -80,9 +80,10 @@ static void checkCoalescing(Context &Ctx) {
         Ctx.report(
                A.Where,
                formatv("{0}neighbouring threads access '{1}' {2} bytes apart, "
-                       "so most of each memory transaction is wasted",
+                       "so {3} of each memory transaction is wasted",
                        supposing(symbolsOf(A.Offset, Assumed)),
-                       memoryName(A.expression()), *Stride))
+                       memoryName(A.expression()), *Stride,
+                       *Stride == 2 * A.Bytes ? "half" : "most"))
             .help(isa<MemberExpr>(A.Where)
                       ? "keep each field in an array of its own"
                       : "let threadIdx.x pick consecutive elements, if need be "

@@ -5,6 +5,7 @@
 #include "Translate/Rewrites/Rewrites.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -20,14 +21,28 @@ void portSharedObjects(AstUnit &U) {
       continue;
     const clang::CXXRecordDecl *Class =
         U.Context.getBaseElementType(Variable->getType())->getAsCXXRecordDecl();
+    const clang::SourceManager &Sources = U.Context.getSourceManager();
     Site Keyword =
-        U.token(U.Context.getSourceManager().getImmediateMacroCallerLoc(
-            Unset->getLocation()));
-    if (Class && Class->hasDefinition() &&
-        !Class->hasTrivialDefaultConstructor() && Keyword &&
-        Keyword.text() == "__shared__")
-      U.replace(Keyword,
-                "static __shared__ __attribute__((loader_uninitialized))");
+        U.token(Sources.getImmediateMacroCallerLoc(Unset->getLocation()));
+    bool IsSingle = !Keyword && nameOf(D).ends_with("_object");
+    if (IsSingle)
+      Keyword = U.token(Sources.getExpansionLoc(Unset->getLocation()));
+    if (!Class || !Class->hasDefinition() ||
+        Class->hasTrivialDefaultConstructor() || !Keyword)
+      continue;
+    // The front end may have spelled it shorter.
+    Keyword.Range.End = Keyword.Range.Begin + StringRef("__shared__").size();
+    if (Keyword.text() != "__shared__")
+      continue;
+    U.replace(Keyword,
+              "static __shared__ __attribute__((loader_uninitialized))");
+    if (IsSingle) {
+      StringRef Name = nameOf(D).rsplit('_').first;
+      unsigned End = Keyword.File->Text.find(';', Keyword.Range.End);
+      unsigned Begin = Keyword.File->Text.rfind(Name, End);
+      U.replace({Keyword.File, {Begin, End}},
+                formatv("{0}_object[1]; auto &{0} = {0}_object[0]", Name));
+    }
   }
 }
 

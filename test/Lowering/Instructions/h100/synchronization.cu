@@ -65,8 +65,8 @@ using BlockBarrier = cuda::barrier<cuda::thread_scope_block>;
 
 __global__ void barrier(int *Data, int *Out) {
   alignas(16) __shared__ int Tile[Threads];
-  alignas(BlockBarrier) __shared__ char Storage[sizeof(BlockBarrier)];
-  auto &Barrier = *reinterpret_cast<BlockBarrier *>(Storage);
+#pragma nv_diag_suppress static_var_with_dynamic_init
+  __shared__ BlockBarrier Barrier;
   cg::thread_block Block = cg::this_thread_block();
   if (threadIdx.x == 0)
     init(&Barrier, Threads);
