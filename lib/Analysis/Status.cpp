@@ -64,13 +64,18 @@ private:
         none_of(Code.Functions, std::mem_fn(&FunctionDecl::isMain)))
       return false;
     int Reads = 0;
+    bool CallsOtherFiles = false;
     for (const FunctionDecl *Each : Code.Functions)
       forEachStmt(Each->getBody(), [&](const Stmt *S) {
         const auto *Name = dyn_cast<DeclRefExpr>(S);
+        if (const auto *Callee =
+                Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr)
+          CallsOtherFiles |= isUserCode(Callee) && !Callee->isDefined() &&
+                             !Callee->getBuiltinID();
         Reads +=
             (Name && Name->getDecl() == Variable) - overwrites(S, Variable);
       });
-    return Reads == 0;
+    return Reads == 0 && !CallsOtherFiles;
   }
 
   bool isReadAfter(const CallExpr *Call, const Stmt *Store,

@@ -38,8 +38,8 @@ std::vector<PatchedHeader> patchedHeaders(const Sdk &Kit);
 
 /// Respells a user's file for Clang: chevrons split by spaces are joined,
 /// registers in inline PTX get their second percent sign, and
-/// __NVCC__ and some __shared__ become other macros. All other tokens keep
-/// their offsets and lines.
+/// __NVCC__, some __shared__ and some built-in variables become other macros.
+/// All other tokens keep their offsets and lines.
 void respellForClang(std::string &Text);
 
 } // namespace gpuport

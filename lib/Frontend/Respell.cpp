@@ -109,6 +109,19 @@ void rename(const RawToken &Token, StringRef Name, std::string &Text) {
   Text.replace(Token.Text.data() - Text.data(), Name.size(), Name);
 }
 
+/// Whether \p Token is all that initialises an `auto` variable of \p Line.
+bool initializesAuto(const RawToken &Token, ArrayRef<RawToken> Line) {
+  ArrayRef<RawToken> Before(Line.begin(), &Token);
+  if (Before.empty() || Before.back().Kind != tok::equal ||
+      &Token + 1 == Line.end() || (&Token)[1].Kind != tok::semi)
+    return false;
+  auto Start = find_if(reverse(Before), [](const RawToken &Each) {
+    return is_contained({"auto", ";", "{"}, Each.Text);
+  });
+  return Start != Before.rend() && Start->Text == "auto" &&
+         Start[-1].Kind != tok::amp;
+}
+
 } // namespace
 
 void respellForClang(std::string &Text) {
@@ -119,6 +132,10 @@ void respellForClang(std::string &Text) {
       // The vendor's headers must not take Clang for nvcc; the user's should.
       if (Token.Text == "__NVCC__")
         rename(Token, "__CUDA__", Text);
+      else if (is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
+                            Token.Text) &&
+               initializesAuto(Token, Line))
+        rename(Token, ("__" + Token.Text.drop_back(2)).str(), Text);
       else if (is_contained({"asm", "__asm", "__asm__"}, Token.Text))
         respellAsm(ArrayRef(&Token + 1, Rest.end()), Text);
     }

@@ -136,7 +136,7 @@ TestVerdict judgeResults(const Assignment &Task, const Observation &Solution,
             Sign.str() + "\n"};
   Layouts Types(Declared);
   Rules Allowed = cantFail(Rules::read({}, Task.Tolerances));
-  Allowed.AllowsPadding = true;
+  Allowed.IsIndependent = true;
   Comparison Found = compareRuns(Solution, Run, Allowed, Types);
   erase_if(Found.Differences, [&](const Difference &D) {
     bool IsOnDevice = D.Kind == Difference::DeviceResult;

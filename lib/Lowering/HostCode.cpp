@@ -159,11 +159,12 @@ void markApiCalls(Module &Host, SiteTable &Sites) {
           !Sites.userLocation(I))
         continue;
       Value *First = Call->arg_empty() ? nullptr : Call->getArgOperand(0);
-      bool IsNamed = isa_and_present<AllocaInst, GlobalVariable>(First);
+      std::string Name = destinationOf(*Call);
+      if (Name.empty() && isa_and_present<AllocaInst, GlobalVariable>(First))
+        Name = sourceName(*First);
       IRBuilder<> B(Call);
-      B.CreateStore(
-          Sites.pointer(I, IsNamed ? sourceName(*First) : destinationOf(*Call)),
-          B.CreateThreadLocalAddress(Current));
+      B.CreateStore(Sites.pointer(I, Name),
+                    B.CreateThreadLocalAddress(Current));
     }
   }
 }

@@ -54,7 +54,11 @@ std::string destinationOf(const CallBase &Call) {
   else if (const auto *Method = dyn_cast<CallBase>(Holder);
            Method && !Method->arg_empty())
     Holder = Method->getArgOperand(0);
-  return isa<AllocaInst, GlobalVariable>(Holder) ? sourceName(*Holder) : "";
+  std::string Name =
+      isa<AllocaInst, GlobalVariable>(Holder) ? sourceName(*Holder) : "";
+  if (!Name.empty() && isa<AllocaInst>(Holder))
+    Name += (" " + Call.getFunction()->getName()).str();
+  return Name;
 }
 
 } // namespace gpuport

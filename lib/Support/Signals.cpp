@@ -50,16 +50,13 @@ void cleanUp() {
   }
 }
 
-void onInterrupt() {
+[[noreturn]] void endBy(int Signal) {
   cleanUp();
   // LLVM has put back the action that we inherited, which may be to ignore it.
-  signal(SIGINT, SIG_DFL);
-  raise(SIGINT);
-}
-
-void onBrokenPipe() {
-  cleanUp();
-  raise(SIGPIPE);
+  signal(Signal, SIG_DFL);
+  raise(Signal);
+  // The first process of a container survives that.
+  _exit(128 + Signal);
 }
 
 [[noreturn]] void onCrash(void *Message) {
@@ -83,8 +80,8 @@ void installSignalHandlers(const char *CrashMessage) {
     if (struct sigaction Old = {};
         sigaction(Signal, nullptr, &Old) == 0 && Old.sa_handler == SIG_IGN)
       Ignored.push_back(Signal);
-  sys::SetOneShotPipeSignalFunction(onBrokenPipe);
-  sys::SetInterruptFunction(onInterrupt);
+  sys::SetOneShotPipeSignalFunction([] { endBy(SIGPIPE); });
+  sys::SetInterruptFunction([] { endBy(SIGINT); });
   sys::AddSignalHandler(onCrash, const_cast<char *>(CrashMessage));
   install_fatal_error_handler(onFatalError);
   for (int Signal : Ignored)

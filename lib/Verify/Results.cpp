@@ -12,6 +12,14 @@ namespace {
 using record::Reach;
 using Span = Recording::Span;
 
+/// Single values may well pass through one variable of the host's, or lie
+/// anywhere.
+constexpr uint64_t LargestValue = 16;
+
+StringRef variableIn(StringRef DestinationName) {
+  return DestinationName.split(' ').first;
+}
+
 /// What the host had of a buffer at one time: one copy, copies of separate
 /// parts, or managed memory as the host found it.
 struct View {
@@ -50,8 +58,6 @@ bool View::canTake(const Recording::Result &Copy) const {
 }
 
 bool View::copiesOverEachOther() const {
-  // Single values may well pass through one variable.
-  constexpr uint64_t LargestValue = 16;
   std::map<uint64_t, uint64_t> Ends;
   for (const Recording::Result *Part : make_second_range(Parts))
     if (Part->Contents.Size > LargestValue &&
@@ -181,7 +187,7 @@ class Matcher {
 public:
   Matcher(const ValueComparer &Values, const Rules &Allowed, StringRef Printed,
           bool LeftBehind)
-      : Values(Values), Printed(Printed), AllowsPadding(Allowed.AllowsPadding),
+      : Values(Values), Printed(Printed), IsIndependent(Allowed.IsIndependent),
         Original(collectSeries(Values.Original, Allowed, LeftBehind)),
         Port(collectSeries(Values.Port, Allowed, LeftBehind)),
         HostUsesAny(any_of(Original, [](const Series &Each) {
@@ -213,7 +219,7 @@ private:
 
   const ValueComparer &Values;
   const StringRef Printed;
-  const bool AllowsPadding;
+  const bool IsIndependent;
   std::vector<Series> Original, Port;
   const bool HostUsesAny;
   bool Unknown = false;
@@ -228,18 +234,22 @@ Match Matcher::compareValues(const View &A, const View &B, Extent How) const {
     return {.Shape = "HIP copies its parts over each other on the host"};
   if (StringRef Name = A.last().DestinationName;
       SameSize && A.Parts.size() == B.Parts.size() && !Name.empty() &&
+      !IsIndependent &&
       all_of(make_second_range(B.Parts),
-             [&](const auto *Part) { return Part->DestinationName == Name; }) &&
+             [&](const auto *Part) {
+               return Part->DestinationName == Name &&
+                      Part->Contents.Size > LargestValue;
+             }) &&
       A.isWholeOnHost() && !B.isWholeOnHost())
     return {.Shape = formatv("its parts follow each other in '{0}' in CUDA, "
                              "and lie elsewhere in HIP",
-                             Name)};
+                             variableIn(Name))};
   bool BothCopied =
       A.last().How == Reach::Copied && B.last().How == Reach::Copied;
   bool Covered = sizeOf(overlap(UsedA, B.available()).first) == sizeOf(UsedA);
   Span Beyond = {.Offset = A.last().Contents.Of->Size, .Size = UINT64_MAX / 2};
   bool HasMore =
-      B.last().How != Reach::Unread && !AllowsPadding &&
+      B.last().How != Reach::Unread && !IsIndependent &&
       ValueComparer::countNumbers(overlap(UsedB, {Beyond}).first) > 0;
   if (Covered && !HasMore && !(SameSize && BothCopied)) {
     auto [InA, InB] = overlap(A.available(), B.available());
@@ -330,8 +340,8 @@ Match Matcher::compareSeries(const Series &A, const Series &B,
 /// Whether the port copies \p B to where the original keeps another result.
 bool Matcher::goesAstray(const Series &A, const Series &B) const {
   StringRef Name = B.destination();
-  return !Name.empty() && !A.destination().empty() && !A.everGoesTo(Name) &&
-         any_of(Original, [&](const Series &Other) {
+  return !IsIndependent && !Name.empty() && !A.destination().empty() &&
+         !A.everGoesTo(Name) && any_of(Original, [&](const Series &Other) {
            return Other.destination() == Name;
          });
 }
@@ -455,7 +465,7 @@ void Matcher::explain(const Series &A, Comparison &Found) {
     B->Matched = true;
     std::string Message =
         formatv("{0} is copied to '{1}' in CUDA and to '{2}' in HIP", Subject,
-                A.destination(), B->destination());
+                variableIn(A.destination()), variableIn(B->destination()));
     if (any_of(Port, [&](const Series &Other) {
           return Other.destination() == A.destination();
         }))

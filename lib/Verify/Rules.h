@@ -43,8 +43,10 @@ public:
   bool ignoresBuffer(llvm::StringRef Name) const;
 
   Tolerance Floats;
-  /// Whether more may follow a result in the port's buffer.
-  bool AllowsPadding = false;
+  /// Whether the port was written without sight of the original, as a student's
+  /// answer is. The names of its host arrays then mean nothing, and it may pad
+  /// its results.
+  bool IsIndependent = false;
   /// Each ignore in words, for the report.
   std::vector<std::string> Ignored;
 

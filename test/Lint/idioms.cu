@@ -91,3 +91,38 @@ void deepCopy() {
   cudaMemcpy(&device->data, &data, sizeof data, cudaMemcpyHostToDevice);
   clear<<<1, 64>>>(device);
 }
+
+void growingVector(bool more) {
+  std::vector<int> v = {1, 2, 3};
+  if (more) v.push_back(4);
+  if (more) cudaMemcpy(fresh<int>(4), v.data(), 16, cudaMemcpyHostToDevice);
+}
+
+void listOfShapes() {
+  for (const dim3 &block : {64, 128, 256}) zero<<<1, block>>>(fresh<float>(256));
+}
+
+template <class F> __global__ void each(F f) { f(X); }
+void nestedLambdas() {
+  float *p = fresh<float>(32);
+  auto small = [=] __device__(int i) { p[i] = 1; };
+  p = fresh<float>(256);
+  each<<<1, 256>>>([=] __device__(int i) { if (i < 32) small(i); p[i] = 2; });
+}
+
+void mendedInManagedMemory() {
+  Vector host = {(float *)malloc(256), 64}, *both;
+  cudaMallocManaged(&both, sizeof host);
+  cudaMemcpy(both, &host, sizeof host, cudaMemcpyDefault);
+  cudaMallocManaged(&both->data, 256);
+  clear<<<1, 64>>>(both);
+}
+
+__global__ void warpForEachRow(float *out, int first, int n) {
+  int row = first + X / warpSize;
+  if (row < n && X % warpSize == 0) out[row] = row;
+}
+void inHalves() {
+  float *out = fresh<float>(128);
+  for (int first : {0, 64}) warpForEachRow<<<16, 128>>>(out, first, 128);
+}

@@ -51,10 +51,15 @@ void kernels() {
   cudaMemcpy2D(host, 32, v, 64, 32, 4, cudaMemcpyHostToDevice); // expect memcpy-direction
 }
 
-int main() {
+int main(int argc, char **) {
   float *again, *never, *stray = nullptr;
   for (int i = 0; i < 100; ++i) cudaMalloc(&again, 256); // expect device-leak
   cudaFree(again);
   cudaMalloc(&never, 256); // expect device-leak
+  for (int i = 0; i < 3; ++i) {
+    float *either;
+    if (argc > 1) cudaMallocManaged(&either, 256); else cudaMalloc(&either, 256);
+    cudaFree(either);
+  }
   cudaFree(&stray);
 }

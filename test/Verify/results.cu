@@ -85,6 +85,19 @@ SCENARIO(sharedDestination) {
   else API(Memcpy)(y.data(), b, 200, API(MemcpyDeviceToHost));
 }
 
+template <int Which> static void toOwnArray(int *from) {
+  int x[50], y[50];
+  if (Which ^ Port) API(Memcpy)(x, from, sizeof x, API(MemcpyDeviceToHost));
+  else API(Memcpy)(y, from, sizeof y, API(MemcpyDeviceToHost));
+}
+
+// CHECK-LABEL: renamedInOtherFunctions: equivalent
+SCENARIO(renamedInOtherFunctions) {
+  BUFFER(int, a, 50); BUFFER(int, b, 50);
+  ramp<<<1, 64>>>(a, 50, 2); ramp<<<1, 64>>>(b, 50, 3);
+  toOwnArray<0>(a); toOwnArray<1>(b);
+}
+
 // CHECK-LABEL: wrongHostPitch: different
 // CHECK-NEXT: its parts follow each other in 'rows' in CUDA, and lie elsewhere in HIP
 SCENARIO(wrongHostPitch) {

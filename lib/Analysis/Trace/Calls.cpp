@@ -79,6 +79,46 @@ Value Tracer::inlineCall(const Expr *Where, const FunctionDecl *Callee,
   return Result;
 }
 
+/// The variable of the function around a lambda that \p Capture copies, or
+/// null.
+static const VarDecl *copiedBy(const LambdaCapture &Capture) {
+  const auto *Variable = Capture.getCaptureKind() == LCK_ByCopy
+                             ? dyn_cast<VarDecl>(Capture.getCapturedVar())
+                             : nullptr;
+  return Variable && !Variable->isInitCapture() ? Variable : nullptr;
+}
+
+Value Tracer::makeClosure(const LambdaExpr *Lambda) {
+  const CXXRecordDecl *Class = Lambda->getLambdaClass();
+  Value Closure = temporary(Lambda->getType());
+  for (auto [Capture, Field] : zip(Class->captures(), Class->fields()))
+    if (const VarDecl *Variable = copiedBy(Capture))
+      copyObject(fieldOf(Closure, Field), addressOf(Variable),
+                 Field->getType());
+  return Closure;
+}
+
+/// A lambda's body names the captured variables themselves. A kernel has not
+/// seen those of the host.
+Value Tracer::callLambda(const Call &C, const FunctionDecl *Body) {
+  const CXXRecordDecl *Lambda = cast<CXXMethodDecl>(Body)->getParent();
+  SmallVector<std::pair<const VarDecl *, Buffer *>> Hidden;
+  for (auto [Capture, Field] : zip(Lambda->captures(), Lambda->fields()))
+    if (const VarDecl *Variable = copiedBy(Capture);
+        Variable && C.Object.Base && !Variable->getType()->isReferenceType() &&
+        (!Variables.contains(Variable) || Imported.contains(Variable))) {
+      Imported.insert(Variable);
+      Hidden.emplace_back(Variable, Variables.lookup(Variable));
+      copyObject(declare(Variable), fieldOf(C.Object, Field), Field->getType());
+    }
+  // Its `this` is that of the function around it.
+  Value Result = inlineCall(C.Where, Body, Frames.back().Object, C.Arguments);
+  for (auto [Variable, Memory] : Hidden)
+    if (Memory)
+      Variables[Variable] = Memory;
+  return Result;
+}
+
 void Tracer::construct(Value Address, const CXXConstructExpr *E) {
   const CXXConstructorDecl *Constructor = E->getConstructor();
   if (E->getType()->isArrayType() || constructLibraryObject(Address, E))
@@ -133,12 +173,8 @@ Value Tracer::evaluateCall(const CallExpr *E) {
     return C.Object;
   }
   if (const FunctionDecl *Definition = inlinable(C.Callee)) {
-    // In a lambda, `this` is that of the function around it.
-    if (Method && Method->getParent()->isLambda() && !Frames.empty()) {
-      if (Object)
-        importCaptures(Method->getParent(), C.Object);
-      C.Object = Frames.back().Object;
-    }
+    if (Method && Method->getParent()->isLambda() && !Frames.empty())
+      return callLambda(C, Definition);
     return inlineCall(E, Definition, C.Object, C.Arguments);
   }
   if (C.Callee && !Method && !isUserCode(C.Callee))

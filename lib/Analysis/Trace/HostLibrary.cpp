@@ -268,8 +268,16 @@ std::optional<Value> HostTracer::callContainer(const Call &C) {
     return advance(Data, C.Arguments[0].Number, Element);
   if (C.Name == "size")
     return Value{Terms.make(Op::Div, Size, sizeOf(Element))};
-  if (!isOneOf(C.Name, {"begin", "end", "resize"}))
-    return std::nullopt;
+  if (!isOneOf(C.Name, {"begin", "end", "resize"})) {
+    if (Method->isConst() || Data == C.Object)
+      return std::nullopt;
+    // Merely forgotten, the old elements would stand for both sides of a
+    // branch.
+    noteLibraryUse(C);
+    Value Result = callUnknown(C);
+    poke(C.Object, unknown(Unit.VoidPtrTy));
+    return Result;
+  }
   // A range-based loop sees to that itself.
   if (!isRangeOfLoop(C.Where))
     forget(Data);
@@ -302,9 +310,11 @@ std::optional<HostTracer::List> HostTracer::listOf(const LoopParts &Parts) {
     forget(Found.First);
     return std::nullopt;
   }
-  if (!Size || !Size->isLiteral() || !Found.Element->isScalarType() ||
-      Found.Element->isRealFloatingType() ||
-      Taken.getNonReferenceType()->isRealFloatingType())
+  auto IsFollowed = [](QualType Each) {
+    return Each->isIntegralOrEnumerationType() || Each->isPointerType();
+  };
+  if (!Size || !Size->isLiteral() || !IsFollowed(Found.Element) ||
+      !IsFollowed(Taken.getNonReferenceType()))
     return std::nullopt;
   Found.Count = Size->Tag / sizeOf(Found.Element);
   return Found;

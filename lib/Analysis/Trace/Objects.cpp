@@ -194,37 +194,6 @@ void Tracer::copyObject(Value To, Value From, QualType Type) {
   });
 }
 
-/// The variable of the function around a lambda that \p Capture copies, or
-/// null.
-static const VarDecl *copiedBy(const LambdaCapture &Capture) {
-  const auto *Variable = Capture.getCaptureKind() == LCK_ByCopy
-                             ? dyn_cast<VarDecl>(Capture.getCapturedVar())
-                             : nullptr;
-  return Variable && !Variable->isInitCapture() ? Variable : nullptr;
-}
-
-Value Tracer::makeClosure(const LambdaExpr *Lambda) {
-  const CXXRecordDecl *Class = Lambda->getLambdaClass();
-  Value Closure = temporary(Lambda->getType());
-  for (auto [Capture, Field] : zip(Class->captures(), Class->fields()))
-    if (const VarDecl *Variable = copiedBy(Capture))
-      copyObject(fieldOf(Closure, Field), addressOf(Variable),
-                 Field->getType());
-  return Closure;
-}
-
-/// A lambda's body names the captured variables themselves. A kernel has not
-/// seen those of the host.
-void Tracer::importCaptures(const CXXRecordDecl *Lambda, Value Closure) {
-  for (auto [Capture, Field] : zip(Lambda->captures(), Lambda->fields()))
-    if (const VarDecl *Variable = copiedBy(Capture);
-        Variable && !Variable->getType()->isReferenceType() &&
-        (!Variables.contains(Variable) || Imported.contains(Variable))) {
-      Imported.insert(Variable);
-      copyObject(declare(Variable), fieldOf(Closure, Field), Field->getType());
-    }
-}
-
 void Tracer::initializeList(Value Address, const InitListExpr *List) {
   QualType Type = List->getType();
   ArrayRef<Expr *> Inits = List->inits().take_front(MaxScalars);

@@ -164,10 +164,10 @@ private:
   Value temporary(clang::QualType Type);
   Value fieldOf(Value Object, const clang::FieldDecl *Field);
   void initializeList(Value Address, const clang::InitListExpr *List);
-  Value makeClosure(const clang::LambdaExpr *Lambda);
-  void importCaptures(const clang::CXXRecordDecl *Lambda, Value Closure);
 
   Value evaluateCall(const clang::CallExpr *E);
+  Value makeClosure(const clang::LambdaExpr *Lambda);
+  Value callLambda(const Call &C, const clang::FunctionDecl *Body);
   void construct(Value Address, const clang::CXXConstructExpr *E);
   const clang::FunctionDecl *inlinable(const clang::FunctionDecl *Callee) const;
   Value inlineCall(const clang::Expr *Where, const clang::FunctionDecl *Callee,

@@ -53,3 +53,26 @@
 #define __GPUPORT_OBJECT(NAME, ...)                                            \
   __shared_a __VA_ARGS__ NAME##_object[1];                                     \
   auto &NAME = NAME##_object[0];
+
+// nvcc's built-in variables can be copied. respellForClang writes these where
+// `auto` does so; a variable of the user's may have the same name.
+template <class T>
+__host__ __device__ constexpr const T &__gpuport_copy(const T &__value) {
+  return __value;
+}
+__device__ inline uint3 __gpuport_copy(decltype((threadIdx)) __value) {
+  return __value;
+}
+__device__ inline uint3 __gpuport_copy(decltype((blockIdx)) __value) {
+  return __value;
+}
+__device__ inline dim3 __gpuport_copy(decltype((blockDim)) __value) {
+  return __value;
+}
+__device__ inline dim3 __gpuport_copy(decltype((gridDim)) __value) {
+  return __value;
+}
+#define __threadI __gpuport_copy(threadIdx)
+#define __blockI __gpuport_copy(blockIdx)
+#define __blockD __gpuport_copy(blockDim)
+#define __gridD __gpuport_copy(gridDim)

@@ -1,5 +1,6 @@
 // The min and max that nvcc also gives to host code. They are templates so that
 // a program's own max(int, int) takes their place and is no redefinition.
+// Also nvcc's pow.
 
 #pragma once
 #pragma clang system_header
@@ -42,3 +43,17 @@ __GPUPORT_FLOATS(double, double, double)
 #undef __GPUPORT_EITHER_SIGN
 #undef __GPUPORT_INTEGERS
 #undef __GPUPORT_PICK
+
+// Clang has these overloads of C++98, which multiply in the base's type. nvcc
+// computes in double. The attribute makes ours the better match.
+static inline __device__ __attribute__((always_inline, nodebug)) double
+pow(float __base, int __exponent) __attribute__((enable_if(true, ""))) {
+  return pow(double(__base), double(__exponent));
+}
+static inline __device__ __attribute__((always_inline, nodebug)) double
+pow(double __base, int __exponent) __attribute__((enable_if(true, ""))) {
+  return pow(__base, double(__exponent));
+}
+namespace std {
+using ::pow;
+} // namespace std

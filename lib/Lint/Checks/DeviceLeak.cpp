@@ -55,6 +55,24 @@ static StringSet<> unaccountedFrees(const Context &Ctx, const HostTrace &Main) {
   return Names;
 }
 
+/// Whether the next iteration loses the address before any call could free it.
+static bool isOverwritten(const HostEvent &Allocation, const HostTrace &Main) {
+  const auto *Address =
+      dyn_cast<UnaryOperator>(Allocation.Target.Written->IgnoreParenCasts());
+  if (!Address || !Allocation.Within ||
+      !holdsOwnAllocations(variableOf(Address->getSubExpr()), Main))
+    return false;
+  for (const HostEvent &Next :
+       ArrayRef(Main.Events).drop_front(&Allocation - Main.Events.data() + 1)) {
+    if (Next.Kind == HostEvent::Free &&
+        variableOf(Next.Target.Written) == variableOf(Address->getSubExpr()))
+      return false;
+    if (Next.Where == Allocation.Where)
+      return Next.Condition == Allocation.Condition;
+  }
+  return false;
+}
+
 static void checkLeaks(Context &Ctx) {
   // Only the whole of a program shows that nothing frees an allocation.
   if (Ctx.Prog.Traces.empty())
@@ -76,18 +94,8 @@ static void checkLeaks(Context &Ctx) {
         Memory->Escaped)
       continue;
     std::string Name = memoryName(Event.Target.Written);
-    // The next iteration loses the address before any later call could free it.
-    const auto *Address =
-        dyn_cast<UnaryOperator>(Event.Target.Written->IgnoreParenCasts());
-    bool IsOverwritten =
-        Address && Event.Within &&
-        holdsOwnAllocations(variableOf(Address->getSubExpr()), Main) &&
-        any_of(Main.Events, [&](const HostEvent &Next) {
-          return &Next > &Event && Next.Where == Event.Where &&
-                 Next.Condition == Event.Condition;
-        });
     if (!MaybeFreed.contains("*") &&
-        (IsOverwritten || !MaybeFreed.contains(Name)))
+        (isOverwritten(Event, Main) || !MaybeFreed.contains(Name)))
       Ctx.report(Event.Where, formatv("the {0} in '{1}' is never freed",
                                       describe(Memory->Kind), Name))
           .help(formatv("call {0} when it is no longer needed",

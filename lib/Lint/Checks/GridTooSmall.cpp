@@ -139,7 +139,8 @@ static void checkIndex(Context &Ctx, const KernelRun &Run) {
     return;
   for (auto [Id, Bound] : guardsOf(Ctx.Terms, Run, 0)) {
     int64_t Reach = Ranges().of(Id).High + 1, Wanted = Bound->Fixed.value_or(0);
-    if (Id->dependsOn(AnyData) || Reach >= Wanted || Wanted > Threads ||
+    if (Id->dependsOn(AnyData) || slope(Id, Run.ThreadIdx[0]) != 1 ||
+        Reach >= Wanted || Wanted > Threads ||
         !is_contained(Run.Arguments, Value{Bound}))
       continue;
     for (const Access &A : Run.Accesses)

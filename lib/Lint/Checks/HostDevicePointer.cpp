@@ -131,7 +131,7 @@ static void checkPointerSides(Context &Ctx) {
         checkHostAccess(Ctx, Event);
       else if (Event.Kind == HostEvent::Launch)
         checkArguments(Ctx, Event);
-      else if (Memory && !Event.HostPointers.empty())
+      else if (Memory && Memory->isDeviceOnly() && !Event.HostPointers.empty())
         checkShallowCopy(Ctx, Event,
                          ArrayRef(Trace.Events).drop_front(Index + 1));
       else if (Event.Kind == HostEvent::Fill && Memory && Memory->isPageable())

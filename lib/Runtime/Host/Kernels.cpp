@@ -10,12 +10,15 @@
 #include <cstring>
 #include <map>
 #include <thread>
+#include <utility>
 
 namespace gpuport::rt::host {
 namespace {
 
 /// A stack, since a kernel's arguments may themselves launch kernels.
 std::map<std::thread::id, std::vector<Configuration>> Configurations;
+/// Whether the next launch is one whose status the program is not given.
+thread_local bool IsByChevrons = false;
 
 size_t roundUp(size_t Value, size_t Unit) {
   return (Value + Unit - 1) / Unit * Unit;
@@ -110,10 +113,8 @@ Status prepare(const KernelCall &Call, Work &Prepared) {
   if (!Kernel)
     return Call.Kernel ? conventions().UnregisteredKernel
                        : Status::InvalidKernel;
-  if (Status Result = validate(Call, *Kernel); failed(Result)) {
-    noteRefusedLaunch(Kernel->Code->Name, Call.Shape);
+  if (Status Result = validate(Call, *Kernel); failed(Result))
     return Result;
-  }
   const auto &[Grid, Block, SharedBytes] = Call.Shape;
   Launch Pattern{Kernel->Code, Grid, Block, static_cast<uint32_t>(SharedBytes),
                  Call.Cooperative};
@@ -133,6 +134,9 @@ Status prepare(const KernelCall &Call, Work &Prepared) {
 Status launchKernel(const KernelCall &Call, StreamHandle Stream) {
   Work Prepared;
   Status Result = prepare(Call, Prepared);
+  if (std::exchange(IsByChevrons, false) && failed(Result))
+    if (const RegisteredKernel *Kernel = findKernel(Call.Kernel))
+      noteRefusedLaunch(Kernel->Code->Name, Call.Shape);
   return failed(Result) ? Result : submit(Stream, Prepared);
 }
 
@@ -141,6 +145,7 @@ void pushConfiguration(const Configuration &Pushed) {
 }
 
 Configuration popConfiguration() {
+  IsByChevrons = true;
   auto &Stack = Configurations[std::this_thread::get_id()];
   if (Stack.empty())
     return {.Shape = {.Grid = {0, 0, 0}}};

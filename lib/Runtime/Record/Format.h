@@ -118,7 +118,8 @@ enum class Reach : uint32_t {
   LeftBehind,
 };
 
-/// Texts: the variable that it was copied to, if that is known.
+/// Texts: the variable that it was copied to, if that is known; a local one
+/// with a space and its function.
 struct Result {
   static constexpr EntryType Type = EntryType::Result;
   Snapshot Data;

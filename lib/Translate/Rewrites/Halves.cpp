@@ -4,6 +4,7 @@
 
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 using namespace llvm;
@@ -19,8 +20,12 @@ void portPairComparisons(AstUnit &U) {
     if (Type != "__nv_bfloat162" &&
         (Type != "__half2" || Call->getOperator() != OO_ExclaimEqual))
       continue;
-    if (Function && Function->getTemplateInstantiationPattern())
-      U.report(Call->getOperatorLoc(), checks::Differs, Severity::Warning,
+    SourceLocation Sign = Call->getOperatorLoc();
+    // The same text may stand for other types too.
+    if ((Function && Function->getTemplateInstantiationPattern()) ||
+        (Sign.isMacroID() &&
+         !U.Context.getSourceManager().isMacroArgExpansion(Sign)))
+      U.report(Sign, checks::Differs, Severity::Warning,
                "HIP compares pairs of 16-bit floats otherwise than CUDA",
                "compare the members one by one");
     else

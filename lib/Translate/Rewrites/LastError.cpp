@@ -124,9 +124,11 @@ private:
   /// next.
   static void repeatVaryingLaunch(const Stmt &Loop, Events &Into) {
     if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Into.back());
-        Launch && any_of(seq(0, 3), [&](int Argument) {
-          return variesIn(Loop, Launch->getConfig()->getArg(Argument));
-        }))
+        Launch &&
+        any_of(seq(std::min(3U, Launch->getConfig()->getNumArgs())),
+               [&](unsigned Argument) {
+                 return variesIn(Loop, Launch->getConfig()->getArg(Argument));
+               }))
       Into.push_back(Launch);
   }
 

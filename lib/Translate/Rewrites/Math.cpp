@@ -2,6 +2,7 @@
 // the host and for mixed types anywhere, functions such as rsqrt on the host,
 // overloads for float, and __ffs for arguments that convert.
 
+#include "Analysis/UserCode.h"
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
 #include "Translate/TypeNames.h"
@@ -41,6 +42,26 @@ QualType writtenType(const Expr *Argument) {
       .getUnqualifiedType();
 }
 
+/// Whether the types in \p Call may be others in another instance or build, as
+/// with `typedef float real`.
+bool mayVary(const CallExpr &Call, const FunctionDecl *Caller) {
+  bool Varies = isGeneric(Call, Caller);
+  for (const Expr *Argument : Call.arguments())
+    analysis::forEach<Expr>(Argument, [&](const Expr *Part) {
+      if (!isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, ExplicitCastExpr>(
+              Part) ||
+          !Part->getType()->isRealFloatingType())
+        return;
+      const auto *Variable = dyn_cast_if_present<DeclaratorDecl>(
+          Part->getReferencedDeclOfCallee());
+      if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Part))
+        Variable = analysis::variableOf(Element->getBase());
+      Varies |= Part->getType()->getAs<TypedefType>() ||
+                (Variable && Variable->getTypeSpecStartLoc().isMacroID());
+    });
+  return Varies;
+}
+
 /// Whether HIP's min and max give what CUDA's did for this call.
 bool hipAgrees(const AstUnit &U, const CallExpr &Call,
                const FunctionDecl *Caller) {
@@ -68,7 +89,7 @@ void portMinMax(AstUnit &U, const CallExpr &Call, const FunctionDecl *Caller,
     return U.keep(Where);
   QualType Result = Call.getType().getCanonicalType();
   // Where the types may vary, the map's support code serves them all.
-  if (isGeneric(Call, Caller) ||
+  if (mayVary(Call, Caller) ||
       (Result->isIntegerType() &&
        (runsOnDevice(Caller) || any_of(Call.arguments(), namesStaticMember))))
     return U.replace(Where, ("gpuport::" + Name).str());
@@ -81,6 +102,22 @@ void portMinMax(AstUnit &U, const CallExpr &Call, const FunctionDecl *Caller,
     Standard += "<" + typeName(Result) + ">";
   U.replace(Where, Standard);
   Where.File->Headers.insert("algorithm");
+}
+
+/// nvcc raises a float to an int's power in double, and HIP in float.
+void portPower(AstUnit &U, const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (U.isUsers(*Callee) || Callee->getNumParams() != 2 ||
+      Callee->getParamDecl(0)->getType() != U.Context.FloatTy ||
+      Callee->getParamDecl(1)->getType() != U.Context.IntTy)
+    return;
+  const Expr &Exponent = *Call.getArg(1);
+  Site Where = U.span(Exponent.getSourceRange());
+  if (Where && Where.text().ltrim("0123456789").empty() &&
+      !Where.text().starts_with("0"))
+    U.wrap(Where, "", ".0");
+  else
+    U.wrap(Exponent, "double(", ")");
 }
 
 /// HIP overloads __ffs by sign, so any other argument type is ambiguous.
@@ -116,10 +153,12 @@ void portMath(AstUnit &U) {
         (is_contained(DeviceOnlyInHip, Name) ||
          is_contained(DoubleOnlyInHip, Name)) &&
         Call->getType()->isSpecificBuiltinType(BuiltinType::Float) &&
-        !isGeneric(*Call, Function);
+        !mayVary(*Call, Function);
     std::string Exact = Name.str() + (WantsSuffix ? "f" : "");
     if ((Name == "min" || Name == "max") && Call->getNumArgs() == 2)
       portMinMax(U, *Call, Function, Name);
+    else if (nameOf(Call->getDirectCallee()) == "pow" && runsOnDevice(Function))
+      portPower(U, *Call);
     else if (Name == "__ffs" || Name == "__ffsll")
       portFindFirstSet(U, *Call, Name == "__ffsll");
     else if (is_contained(DeviceOnlyInHip, Double) && runsOnHost(Function))

@@ -54,7 +54,8 @@ void rename(FilePort &F, int Index, const ApiName &Name) {
   if (F.Code[Index - 1].is({"struct", "enum", "union"}) &&
       Name.Kind != NameKind::Macro && Target != "hipArray" &&
       !Target.starts_with("ihip") &&
-      (Target != Name.Cuda || isVectorName(Target)) && F.Code[Index + 1] != ";")
+      (Target != Name.Cuda || isVectorName(Target)) &&
+      !F.Code[Index + 1].is({";", "{", ":"}))
     F.remove(Index - 1);
   F.replace(Index, Target.str());
 }

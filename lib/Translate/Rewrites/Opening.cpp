@@ -152,7 +152,7 @@ private:
   std::string lateHalves(StringRef Support, int End) const {
     std::string Lines;
     for (const auto &[Line, Hip] : F.Includes)
-      if (Line->Span.First >= End &&
+      if (Line->Span.First >= End && Line->Depth == Depth &&
           is_contained({"hip/hip_fp16.h", "hip/hip_bf16.h"}, Hip) &&
           !Support.contains(Hip) && Regex("__h[a-z]+2?\\(").match(Support))
         Lines += "#include <" + Hip + ">\n";

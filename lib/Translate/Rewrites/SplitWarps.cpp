@@ -11,9 +11,16 @@ using namespace llvm;
 namespace gpuport {
 namespace {
 
-/// Whether \p E is made of threadIdx, with no division that could make it alike
-/// across a warp.
-bool followsLane(const Expr *E, unsigned Depth = 4) {
+std::optional<uint32_t> constantOf(const Expr *E, const ASTContext &Context) {
+  Expr::EvalResult Value;
+  if (E->isValueDependent() || !E->EvaluateAsInt(Value, Context))
+    return std::nullopt;
+  return Value.Val.getInt().extOrTrunc(32).getZExtValue();
+}
+
+/// Whether \p E is sure to differ among the lanes of a warp, as far as
+/// constants show.
+bool followsLane(const Expr *E, const ASTContext &Context, unsigned Depth = 4) {
   E = E->IgnoreParenCasts();
   if (const auto *Property = dyn_cast<PseudoObjectExpr>(E)) {
     const auto *Member =
@@ -25,26 +32,31 @@ bool followsLane(const Expr *E, unsigned Depth = 4) {
   }
   if (const VarDecl *Variable = analysis::variableOf(E))
     return Depth > 0 && Variable->hasInit() &&
-           followsLane(Variable->getInit(), Depth - 1);
+           followsLane(Variable->getInit(), Context, Depth - 1);
   if (const auto *Unary = dyn_cast<UnaryOperator>(E))
-    return followsLane(Unary->getSubExpr(), Depth);
+    return followsLane(Unary->getSubExpr(), Context, Depth);
   const auto *Binary = dyn_cast<BinaryOperator>(E);
-  return Binary && !is_contained({BO_Div, BO_Shr}, Binary->getOpcode()) &&
-         (followsLane(Binary->getLHS(), Depth) ||
-          followsLane(Binary->getRHS(), Depth));
-}
-
-/// Whether \p Test sends the lanes of one warp different ways, as far as its
-/// constant shows.
-bool splitsWarp(const Expr *Test, const ASTContext &Context) {
-  bool HasSmallConstant = false;
-  analysis::forEach<Expr>(Test, [&](const Expr *Part) {
-    Expr::EvalResult Value;
-    HasSmallConstant |= !Part->isValueDependent() &&
-                        Part->EvaluateAsInt(Value, Context) &&
-                        Value.Val.getInt() > 0 && Value.Val.getInt() < 32;
-  });
-  return HasSmallConstant && followsLane(Test);
+  if (!Binary)
+    return false;
+  bool Left = followsLane(Binary->getLHS(), Context, Depth);
+  if (Binary->isAdditiveOp() || Binary->isEqualityOp())
+    return Left || followsLane(Binary->getRHS(), Context, Depth);
+  std::optional<uint32_t> Right = constantOf(Binary->getRHS(), Context);
+  if (!Left || !Right)
+    return false;
+  switch (Binary->getOpcode()) {
+  case BO_Rem:
+    return true;
+  case BO_And:
+  case BO_LT:
+  case BO_GE:
+    return *Right % 32 != 0;
+  case BO_LE:
+  case BO_GT:
+    return *Right % 32 != 31;
+  default:
+    return false;
+  }
 }
 
 /// The calls in \p Arm that meet by a constant mask, by their name and mask.
@@ -53,11 +65,10 @@ meetingsIn(AstUnit &U, const Stmt *Arm) {
   std::map<std::pair<StringRef, uint32_t>, const CallExpr *> Found;
   analysis::forEach<CallExpr>(Arm, [&](const CallExpr *Call) {
     StringRef Name = nameOf(U.libraryCallee(*Call));
-    Expr::EvalResult Mask;
     if (Name.starts_with("__") && Name.ends_with("_sync") &&
-        Call->getNumArgs() > 1 && !Call->getArg(0)->isValueDependent() &&
-        Call->getArg(0)->EvaluateAsInt(Mask, U.Context))
-      Found.try_emplace({Name, Mask.Val.getInt().getExtValue()}, Call);
+        Call->getNumArgs() > 1)
+      if (std::optional<uint32_t> Mask = constantOf(Call->getArg(0), U.Context))
+        Found.try_emplace({Name, *Mask}, Call);
   });
   return Found;
 }
@@ -67,7 +78,7 @@ meetingsIn(AstUnit &U, const Stmt *Arm) {
 void reportSplitWarps(AstUnit &U) {
   for (auto [If, Function] : U.all<IfStmt>()) {
     if (!If->getElse() || !If->getCond() || !runsOnDevice(Function) ||
-        !splitsWarp(If->getCond(), U.Context))
+        !followsLane(If->getCond(), U.Context))
       continue;
     auto InElse = meetingsIn(U, If->getElse());
     for (auto [Meeting, Call] : meetingsIn(U, If->getThen()))

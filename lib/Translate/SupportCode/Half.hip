@@ -889,41 +889,37 @@ template <typename T> __device__ T to_unit(T x) {
 }
 
 //@ __hadd_sat
-template <typename T, typename U> __device__ T hadd_sat(T a, U b) {
-  return to_unit(__hadd(a, T(b)));
-}
+#include <hip/hip_fp16.h>
+__device__ inline __half hadd_sat(__half a, __half b) { return to_unit(__hadd(a, b)); }
 
 //@ __hadd2_sat
-template <typename T> __device__ T hadd2_sat(T a, T b) {
+__device__ inline __half2 hadd2_sat(__half2 a, __half2 b) {
   return {hadd_sat(a.x, b.x), hadd_sat(a.y, b.y)};
 }
 
 //@ __hsub_sat
-template <typename T, typename U> __device__ T hsub_sat(T a, U b) {
-  return to_unit(__hsub(a, T(b)));
-}
+#include <hip/hip_fp16.h>
+__device__ inline __half hsub_sat(__half a, __half b) { return to_unit(__hsub(a, b)); }
 
 //@ __hsub2_sat
-template <typename T> __device__ T hsub2_sat(T a, T b) {
+__device__ inline __half2 hsub2_sat(__half2 a, __half2 b) {
   return {hsub_sat(a.x, b.x), hsub_sat(a.y, b.y)};
 }
 
 //@ __hmul_sat
-template <typename T, typename U> __device__ T hmul_sat(T a, U b) {
-  return to_unit(__hmul(a, T(b)));
-}
+#include <hip/hip_fp16.h>
+__device__ inline __half hmul_sat(__half a, __half b) { return to_unit(__hmul(a, b)); }
 
 //@ __hmul2_sat
-template <typename T> __device__ T hmul2_sat(T a, T b) {
+__device__ inline __half2 hmul2_sat(__half2 a, __half2 b) {
   return {hmul_sat(a.x, b.x), hmul_sat(a.y, b.y)};
 }
 
 //@ __hfma_sat
-template <typename T, typename U, typename V> __device__ T hfma_sat(T a, U b, V c) {
-  return to_unit(__hfma(a, T(b), T(c)));
-}
+#include <hip/hip_fp16.h>
+__device__ inline __half hfma_sat(__half a, __half b, __half c) { return to_unit(__hfma(a, b, c)); }
 
 //@ __hfma2_sat
-template <typename T> __device__ T hfma2_sat(T a, T b, T c) {
+__device__ inline __half2 hfma2_sat(__half2 a, __half2 b, __half2 c) {
   return {hfma_sat(a.x, b.x, c.x), hfma_sat(a.y, b.y, c.y)};
 }

@@ -63,6 +63,8 @@ int main(int argc, char **) {
 
   unset<<<0, 1>>>(device, 0);
   if (API(GetLastError)() == API(Success)) return 2;
+  void *arguments[] = {&device, &n};
+  if (API(LaunchKernel)((void *)unset, 1, 4096, arguments, 0, 0) == API(Success)) return 2;
   unset<<<1, 2048>>>(device, 0);
   // CHECK: unseen.cu:[[@LINE-1]]:{{.*}} warning: unset never ran: the GPU refused a grid of (1,1,1) with blocks of (2048,1,1){{.*}} [launch-config]
   API(Free)(rows);

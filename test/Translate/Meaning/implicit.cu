@@ -1,5 +1,7 @@
 // What nvcc provides or decides unasked, in a file that includes little.
+// The expected output was recorded on an H100, with nvcc 13.0.
 // RUN: same-when-ported %s %t
+// RUN: diff %t/h100.out %S/Inputs/implicit.h100.txt
 
 #include <cstdio>
 #include <cuda_runtime.h>
@@ -16,6 +18,9 @@ __global__ void __maxnreg__(32) kernel(float x) {
   half2 pair = __floats2half2_rn(x, 2);
   printf("%d %d %d %g\n", (make_int2(10, 20) * 0.5).x, pixel.x, int(alignof(Wide)), __high2float(__hmax2(pair, pair)));
   int sizes[] = {sizeof rsqrt(x), sizeof sinpi(x), sizeof exp10(x), sizeof normcdf(x), sizeof rsqrt(2.0)};
+  auto thread = threadIdx;
+  const auto grid = gridDim;
+  printf("%u %u %d %.9g\n", thread.x, grid.y, int(sizeof pow(x, 2)), pow(x + 0.1f, 7));
   for (int size : sizes) printf("%d\n", size);
 #ifdef __CUDA_ARCH_LIST__
   printf("listed\n");
@@ -45,6 +50,8 @@ int main(int argc, char **) {
     nothing<<<1, block>>>();
   }
   printf("%d\n", cudaGetLastError() != cudaSuccess);
-  kernel<<<ONE, 1>>>(f);
+  dim3 blockDim(1);
+  auto same = blockDim;
+  kernel<<<ONE, same>>>(f);
   cudaDeviceSynchronize();
 }

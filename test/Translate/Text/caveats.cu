@@ -1,7 +1,9 @@
 // What is ported but may compute something else is reported at its line.
 // RUN: gpuport %s --checks=-all -o %t.cpp 2>&1 | FileCheck %s --implicit-check-not=warning:
 // RUN: grep -q '1, HIPBLAS_COMPUTE_32F, HIPBLAS_GEMM_DEFAULT' %t.cpp
+// RUN: FileCheck %s --check-prefix=KEPT --input-file=%t.cpp
 #include <cublas_v2.h>
+#include <cuda_fp16.h>
 #include <cub/block/block_load.cuh>
 
 __global__ void kernel(int *v) {
@@ -10,6 +12,8 @@ __global__ void kernel(int *v) {
   if (lane & 1) v[lane] = __shfl_xor_sync(~0u, 2, 1);
   else v[lane] = __shfl_xor_sync(~0u, 3, 1);
   if (threadIdx.x / 32 == 1) v[lane] = __shfl_xor_sync(~0u, 2, 1);
+  else v[lane] = __shfl_xor_sync(~0u, 3, 1);
+  if (threadIdx.x < 2 * 32 || threadIdx.x < blockDim.x / 2) v[lane] = __shfl_xor_sync(~0u, 2, 1);
   else v[lane] = __shfl_xor_sync(~0u, 3, 1);
   if (lane < 16) v[lane] = __shfl_xor_sync(0xffff, 2, 1);
   else v[lane] = __shfl_xor_sync(0xffff0000, 3, 1);
@@ -20,4 +24,27 @@ __global__ void kernel(int *v) {
 void multiply(cublasHandle_t handle, float *a, const float *one) {
   cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, one, a, CUDA_R_32F, 1, a, CUDA_R_32F, 1, one,
                a + 1, CUDA_R_32F, 1, CUDA_R_32F, CUBLAS_GEMM_DEFAULT);
+}
+
+#define DIFFER(pair) ((pair)[0] != (pair)[1])
+// CHECK: :[[@LINE+1]]:{{.*}} warning: HIP compares pairs of 16-bit floats otherwise
+__device__ bool differ(__half2 *h, float *f) { return DIFFER(h) || DIFFER(f); }
+
+// Another build may choose other types, or take this branch.
+typedef float real;
+#define REAL float
+// KEPT: {{^}}__device__ real root(real *p, REAL x) { return rsqrt(p[0]) + exp10(x); }
+__device__ real root(real *p, REAL x) { return rsqrt(p[0]) + exp10(x); }
+#ifndef __CUDACC__
+// KEPT: {{^}}struct float3 {
+struct float3 { float x, y, z; };
+#endif
+
+// Templates that are never instantiated.
+template <class T> __global__ void pick(T *p) {
+  if ([&] { T one(1); return one > *p; }()) *p = 1; else *p = 2;
+}
+template <class V> bool launch(V &v) {
+  for (int i = 0; i < 3; ++i) pick<<<v.size(), 32>>>(v.data());
+  return cudaGetLastError();
 }
