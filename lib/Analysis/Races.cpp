@@ -9,17 +9,19 @@ namespace {
 
 /// Loops that halve or double are replayed to their end, and others for a few
 /// iterations: enough for the last step of one to meet the first of the next.
-constexpr int64_t ShortLoop = 12, SomeIterations = 3;
+constexpr int64_t ShortLoop = 12, HalvingLoop = 32, SomeIterations = 3;
 /// In accesses by single threads.
 constexpr int64_t MaxWork = 400000;
 
 /// Whether ids and loop counters reach \p T only through loads and other
-/// opaque functions, such as sinf.
-bool isPureData(Term T) {
+/// opaque functions, such as sinf. Symbols that are \p Allowed may do so
+/// directly.
+bool isPureData(Term T, unsigned Allowed = 0) {
   TermSet Parts;
   Parts.insert(T);
   for (size_t I = 0; I < Parts.size(); ++I) {
-    if (Parts[I]->Kind == Op::Symbol && !Parts[I]->Fixed)
+    if (Parts[I]->Kind == Op::Symbol && !Parts[I]->Fixed &&
+        !Parts[I]->dependsOn(Allowed))
       return false;
     if (Parts[I]->Kind != Op::Opaque)
       Parts.insert_range(Parts[I]->Operands);
@@ -96,6 +98,14 @@ public:
     for (unsigned Axis = 0; !IsShared && Axis < 3; ++Axis)
       if (*Run.Grid[Axis]->Fixed > 1)
         replayBlock({Axis == 0, Axis == 1, Axis == 2});
+    // An array is often folded at its middle, or mirrored.
+    int64_t Blocks = *Run.Grid[0]->Fixed;
+    if (!IsShared && Blocks > 2 && Blocks == volume(Run.Grid) &&
+        !Run.hasAssumedShape()) {
+      if (Blocks > 3)
+        replayBlock({Blocks / 2, 0, 0});
+      replayBlock({Blocks - 1, 0, 0});
+    }
     return std::move(Races);
   }
 
@@ -103,7 +113,8 @@ private:
   void plan(const Access &A) {
     bool Scatters = A.Offset->dependsOn(Loaded);
     if (A.Offset->dependsOn(Unknown | Guessed) ||
-        (Scatters && !isPureData(A.Offset)) || (A.IsVolatile && !IsShared))
+        (Scatters && !isPureData(A.Offset, Iteration)) ||
+        (A.IsVolatile && !IsShared))
       return;
     Plan New{&A, nullptr, isUpdate(A), Scatters, false};
     // A sort compares two of the threads' own elements, which go either way.
@@ -144,7 +155,11 @@ private:
     bool IsLeaf = none_of(L.Body, [](Step Next) {
       return std::holds_alternative<const Loop *>(Next);
     });
-    if (Count > ShortLoop || (Count > SomeIterations && !IsLeaf && L.Within))
+    bool Halves = any_of(subterms(L.Continues, Iteration), [&](Term Part) {
+      return Part->Kind == Op::Shl || Part->Kind == Op::Shr;
+    });
+    if (Count > (Halves ? HalvingLoop : ShortLoop) ||
+        (Count > SomeIterations && !IsLeaf && L.Within))
       Count = SomeIterations;
     auto ReplayRound = [&](int64_t Round) {
       Values.bind(L.Counter, Round);

@@ -120,6 +120,18 @@ private:
   std::unique_ptr<CFG> Graph;
 };
 
+/// Whether \p Function returns a runtime call's status, unread.
+bool onlyPassesOn(const FunctionDecl *Function) {
+  const auto *Body = dyn_cast_if_present<CompoundStmt>(Function->getBody());
+  const auto *Return =
+      Body ? dyn_cast_if_present<ReturnStmt>(Body->body_back()) : nullptr;
+  const auto *Call =
+      Return && Return->getRetValue()
+          ? dyn_cast<CallExpr>(Return->getRetValue()->IgnoreParenImpCasts())
+          : nullptr;
+  return Call && !runtimeName(Call->getDirectCallee()).empty();
+}
+
 } // namespace
 
 bool isStatusType(QualType Type) {
@@ -137,7 +149,8 @@ StatusUses findStatusUses(const UserCode &Code) {
     std::optional<StatusTracker> Tracker;
     forEach<CallExpr>(Function->getBody(), [&](const CallExpr *Call) {
       const FunctionDecl *Callee = Call->getDirectCallee();
-      if (!Callee || isUserCode(Callee) || !isStatusType(Call->getType()) ||
+      if (!Callee || (isUserCode(Callee) && !onlyPassesOn(Callee)) ||
+          !isStatusType(Call->getType()) ||
           nameOf(Callee).ends_with("CallConfiguration") ||
           nameOf(Callee).ends_with("ConfigureCall"))
         return;

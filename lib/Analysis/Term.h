@@ -55,6 +55,8 @@ enum Source : unsigned {
   Assumed = 1 << 11,
   /// A sample for an Unknown, which the program may never produce.
   Guessed = 1 << 12,
+  /// An Unknown that a loop searched for, such as the next power of two.
+  Sought = 1 << 13,
 
   AnyThread = ThreadX | ThreadY | ThreadZ,
   AnyBlock = BlockX | BlockY | BlockZ,

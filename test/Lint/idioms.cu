@@ -126,3 +126,9 @@ void inHalves() {
   float *out = fresh<float>(128);
   for (int first : {0, 64}) warpForEachRow<<<16, 128>>>(out, first, 128);
 }
+
+void paddedInALoop(int n) {
+  int padded = 256;
+  while (padded < n) padded *= 2;
+  zero<<<padded / 256, 256>>>(fresh<float>(padded));
+}

@@ -270,6 +270,20 @@ Term Tracer::compare(BinaryOperatorKind Kind, Term Left, Term Right,
             : Type->isRealFloatingType()       ? Op::RealLess
                                                : Op::Less;
   Term Result = Terms.make(Test, Left, Right);
+  // Ranges follow integers alone, as in `i < ceil(n / 16.0)`.
+  auto Whole = [&](Op Rounding, Term Real) {
+    return Terms.make(Op::ToInteger, {Terms.make(Rounding, {Real})});
+  };
+  auto IsModest = [](Term Real) {
+    return Real->Fixed && std::abs(bit_cast<double>(*Real->Fixed)) < 0x1p31;
+  };
+  auto IsCounter = [](Term Real) {
+    return Real->Kind == Op::ToReal && !Real->dependsOn(AnyData);
+  };
+  if (Test == Op::RealLess && IsCounter(Left) && IsModest(Right))
+    Result = Terms.make(Op::Less, Left->Operands[0], Whole(Op::Ceil, Right));
+  else if (Test == Op::RealLess && IsCounter(Right) && IsModest(Left))
+    Result = Terms.make(Op::Less, Whole(Op::Floor, Left), Right->Operands[0]);
   return is_contained({BO_NE, BO_LE, BO_GE}, Kind) ? Terms.negate(Result)
                                                    : Result;
 }

@@ -120,8 +120,13 @@ void HostTracer::runLoop(const LoopParts &Parts) {
     return;
 
   Now.forgetChangesSince(Before);
-  for (const auto &Change : changesOf(Parts))
+  for (const auto &Change : changesOf(Parts)) {
     forgetVariable(Change.first);
+    if (!Parts.Increment && CallsSeen == FirstCall &&
+        Change.first->getType()->isIntegerType() &&
+        Variables.contains(Change.first))
+      poke(addressOf(Change.first), {Terms.symbol(Unknown | Sought)});
+  }
   Now.Path = Before.Path;
   if (contains<ReturnStmt>(Parts.Body))
     returnUnknownIf(Terms.truth(Terms.unknown()));

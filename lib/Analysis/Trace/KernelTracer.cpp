@@ -34,6 +34,19 @@ bool boundIterations(Term Counter, Term Continues) {
   return true;
 }
 
+/// `i != n` as `i < n`, where i steps by one: unlike the first, that stays
+/// false.
+Term asOrdering(TermPool &Terms, Term Continues, Term Counter) {
+  if (Continues->Kind != Op::Not || Continues->Operands[0]->Kind != Op::Equal)
+    return Continues;
+  ArrayRef<Term> Sides = Continues->Operands[0]->Operands;
+  std::optional<int64_t> Step =
+      slope(Terms.make(Op::Sub, Sides[0], Sides[1]), Counter);
+  return Step == 1    ? Terms.make(Op::Less, Sides[0], Sides[1])
+         : Step == -1 ? Terms.make(Op::Less, Sides[1], Sides[0])
+                      : Continues;
+}
+
 /// Whether \p S can leave the loop whose body it is, other than by its test.
 bool leavesEarly(const Stmt *S) {
   if (!S)
@@ -224,6 +237,7 @@ void KernelTracer::runLoop(const LoopParts &Parts) {
   Current.Continues = Parts.TestsFirst || !contains<CallExpr>(Parts.Test)
                           ? condition(Parts.Test)
                           : Terms.truth(Terms.unknown());
+  Current.Continues = asOrdering(Terms, Current.Continues, Counter);
   assume(Parts.TestsFirst ? Current.Continues
                           : Terms.either(IsFirst, Current.Continues));
   bool Ends = boundIterations(Counter, Current.Continues);
@@ -402,6 +416,16 @@ std::optional<Value> KernelTracer::callLibrary(const Call &C) {
       addBarrier(C.Where, Barrier::Warp);
     return unknown(C.Where->getType());
   }
+
+  // These store through their pointers.
+  if (any_of(ArrayRef<StringRef>{"curand", "hiprand", "sincos", "__sincos",
+                                 "modf", "frexp"},
+             [&](StringRef Prefix) { return C.Name.starts_with(Prefix); }))
+    for (auto [Written, Argument] : zip(C.Written, C.Arguments))
+      if (QualType Held = Written->getType()->getPointeeType();
+          !Held.isNull() && !Held.isConstQualified())
+        addAccess(Access::Write, Argument, Written, Held,
+                  Terms.unknown({Run.ThreadIdx[0]}));
 
   Run.Prints |= C.Name == "printf";
   if (C.Name.starts_with("__threadfence") || C.Name.contains("barrier") ||

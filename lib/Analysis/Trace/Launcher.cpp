@@ -72,6 +72,11 @@ std::optional<Launcher::Request> Launcher::instantiate(const HostEvent &Launch,
   };
 
   LaunchShape &Extents = Wanted.Extents;
+  // Such a size was most likely sought for being round.
+  if (Scenario != RoundScenario && any_of(Extents.Grid, [&](Term Extent) {
+        return WithArgumentCount(Extent)->dependsOn(Sought);
+      }))
+    return std::nullopt;
   int64_t Width = !Extents.Block[2]->is(1)   ? 4
                   : !Extents.Block[1]->is(1) ? 16
                                              : 128;

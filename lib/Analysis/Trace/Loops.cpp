@@ -38,15 +38,17 @@ std::optional<Update> asUpdate(const Expr *E) {
 
 /// Collects the updates in \p S that no branch or inner loop is around.
 void findUpdates(const Stmt *S, SmallVectorImpl<Update> &Updates) {
-  const auto *Comma = dyn_cast_if_present<BinaryOperator>(S);
-  if (isa_and_present<CompoundStmt, ParenExpr>(S) ||
-      (Comma && Comma->isCommaOp())) {
-    for (const Stmt *Part : S->children())
-      findUpdates(Part, Updates);
-  } else if (const auto *E = dyn_cast_if_present<Expr>(S)) {
+  if (!isa_and_present<CompoundStmt, DeclStmt, Expr>(S) ||
+      isa<AbstractConditionalOperator, LambdaExpr, UnaryExprOrTypeTraitExpr>(S))
+    return;
+  if (const auto *Logic = dyn_cast<BinaryOperator>(S);
+      Logic && Logic->isLogicalOp())
+    return findUpdates(Logic->getLHS(), Updates);
+  if (const auto *E = dyn_cast<Expr>(S))
     if (std::optional<Update> Found = asUpdate(E); Found && Found->first)
       Updates.push_back(*Found);
-  }
+  for (const Stmt *Part : S->children())
+    findUpdates(Part, Updates);
 }
 
 } // namespace
@@ -94,6 +96,8 @@ changesOf(const LoopParts &Parts) {
 
   SmallVector<Update> Updates;
   findUpdates(Parts.Increment, Updates);
+  if (Parts.TestsFirst)
+    findUpdates(Parts.Test, Updates);
   if (!contains<ContinueStmt>(Parts.Body))
     findUpdates(Parts.Body, Updates);
   for (auto &[Variable, Rule] : Updates) {

@@ -65,6 +65,18 @@ static void checkMaskArgument(Context &Ctx, const CallExpr *Call) {
             "ports such masks by itself");
 }
 
+/// By its name, or as a remainder of warpSize.
+static bool isLane(const Expr *E) {
+  const VarDecl *Variable = variableOf(E);
+  if (nameOf(Variable).contains_insensitive("lane"))
+    return true;
+  const Expr *Value = Variable ? Variable->getInit() : E;
+  const auto *Split = dyn_cast_if_present<BinaryOperator>(
+      Value ? Value->IgnoreParenCasts() : nullptr);
+  return Split && Split->getOpcode() == BO_Rem &&
+         nameOf(variableOf(Split->getRHS())) == "warpSize";
+}
+
 /// Finds `1u << lane` in a function that works with masks of lanes.
 static void checkLaneBits(Context &Ctx, const Stmt *Body) {
   bool UsesMasks = false;
@@ -74,7 +86,7 @@ static void checkLaneBits(Context &Ctx, const Stmt *Body) {
     if (UsesMasks && Shift->getOpcode() == BO_Shl &&
         isNarrow(Ctx, Shift->getType()) &&
         isa<IntegerLiteral>(Shift->getLHS()->IgnoreParenCasts()) &&
-        nameOf(variableOf(Shift->getRHS())).contains_insensitive("lane"))
+        isLane(Shift->getRHS()))
       Ctx.report(
              Shift,
              "a 32-bit shift has no bit for lanes 32 to 63 of some AMD GPUs")

@@ -7,9 +7,10 @@ using namespace llvm;
 namespace gpuport::lint {
 
 /// Whether the error of \p Launch is fetched while it can still be told from
-/// that of a later piece of work. Launches in a row count as one piece.
+/// that of a later piece of work. Launches in a row count as one piece. \p
+/// CallerMay is the answer if \p Later leaves it open.
 static bool isFetched(const Context &Ctx, const HostEvent &Launch,
-                      ArrayRef<HostEvent> Later) {
+                      ArrayRef<HostEvent> Later, bool CallerMay) {
   bool MovedOn = false;
   for (const HostEvent &Event : Later) {
     if (exclusive(Launch.Condition, Event.Condition))
@@ -17,22 +18,50 @@ static bool isFetched(const Context &Ctx, const HostEvent &Launch,
     if (Event.Kind == HostEvent::FetchError)
       return Ctx.Statuses.lookup(Event.Where) == StatusUse::Read ||
              (Event.apiName().starts_with("Peek") &&
-              isFetched(Ctx, Launch, {&Event + 1, Later.end()}));
+              isFetched(Ctx, Launch, {&Event + 1, Later.end()}, CallerMay));
     if (Event.Kind == HostEvent::Launch && MovedOn &&
         !(Launch.Within && Event.Within))
       return false;
     MovedOn |= Event.Kind == HostEvent::Copy || Event.Kind == HostEvent::Wait;
   }
-  return false;
+  return CallerMay;
+}
+
+/// Whether the file may call \p Entry in a way that is not traced, and fetch an
+/// error after such a call.
+static bool isCheckedByPointer(const Context &Ctx, const FunctionDecl *Entry) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Entry);
+  bool IsTaken = Method && Method->isVirtual();
+  auto Search = [&](const Stmt *Code) {
+    forEach<DeclRefExpr>(Code, [&](const DeclRefExpr *Name) {
+      IsTaken |= declaresSameEntity(Name->getDecl(), Entry);
+    });
+  };
+  for (const FunctionDecl *Function : Ctx.Prog.Code.Functions)
+    Search(Function->getBody());
+  for (const VarDecl *Global : Ctx.Prog.Code.Globals)
+    Search(Global->getInit());
+  return IsTaken && any_of(Ctx.Prog.Traces, [&](const HostTrace &Trace) {
+           auto Call = find_if(Trace.Events, [](const HostEvent &Event) {
+             return Event.Kind == HostEvent::Untraced;
+           });
+           return std::any_of(Call, Trace.Events.end(),
+                              [](const HostEvent &Event) {
+                                return Event.Kind == HostEvent::FetchError;
+                              });
+         });
 }
 
 static void checkLaunchStatuses(Context &Ctx) {
   for (const HostTrace &Trace : Ctx.Prog.Traces) {
     if (!Trace.Complete)
       continue;
+    bool CallerMay = !Trace.Entry->isMain() && !Trace.Events.empty() &&
+                     isCheckedByPointer(Ctx, Trace.Entry);
     for (auto [Index, Event] : enumerate(Trace.Events))
       if (Event.Kind == HostEvent::Launch &&
-          !isFetched(Ctx, Event, ArrayRef(Trace.Events).drop_front(Index + 1)))
+          !isFetched(Ctx, Event, ArrayRef(Trace.Events).drop_front(Index + 1),
+                     CallerMay))
         Ctx.report(Event.Where, "nothing checks whether this launch succeeded")
             .help(
                 formatv("check {0}() right after it", Ctx.api("GetLastError")))

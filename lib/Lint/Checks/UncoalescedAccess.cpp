@@ -15,18 +15,20 @@ static constexpr int64_t Channels = 3;
 /// The distance in bytes between the addresses of neighbouring lanes, if most
 /// of them are apart by at least twice what they access.
 static std::optional<int64_t> strideOf(Warp &Lanes, const Access &A) {
-  SmallVector<int64_t> Gaps;
+  SmallVector<int64_t> Gaps, Spacings;
   Lanes.forEachNeighbour(A.Offset, [&](int64_t Own, int64_t Next) {
     Gaps.push_back(std::abs(Next - Own));
   });
   if (Gaps.size() + 1 < EnoughLanes)
     return std::nullopt;
-  sort(Gaps);
-  int64_t Median = Gaps[Gaps.size() / 2];
   // Lanes that a guard leaves out make gaps too, but no extra traffic.
-  int64_t Spacing =
-      (Lanes.Lanes.back() - Lanes.Lanes.front()) / (Lanes.Lanes.size() - 1);
-  if (Median < 2 * A.Bytes * Spacing || A.Bytes >= SectorBytes)
+  for (auto [Lane, Next] : zip(Lanes.Lanes, drop_begin(Lanes.Lanes)))
+    Spacings.push_back(Next - Lane);
+  sort(Gaps);
+  sort(Spacings);
+  int64_t Median = Gaps[Gaps.size() / 2];
+  if (Median < 2 * A.Bytes * Spacings[Spacings.size() / 2] ||
+      A.Bytes >= SectorBytes)
     return std::nullopt;
   return Median;
 }

@@ -80,6 +80,20 @@ static void checkArithmetic(Context &Ctx, const KernelRun &Run,
           return is_contained(conjuncts(At->Condition),
                               Ctx.Terms.make(Op::Less, Use.Id, 32));
         });
+    // Beside warpSize, a 32 is more likely the bits of a word or a count of
+    // slots.
+    bool KnowsBetter =
+        any_of(Run.WarpCalls,
+               [](const WarpCall &Call) {
+                 return Call.Condition->dependsOn(WarpWidth);
+               }) &&
+        Use.Id->dependsOn(AnyBlock) && !Named.contains(Use.Where) &&
+        none_of(Run.Arithmetic, [&](const IdArithmetic &Other) {
+          return Other.Literal == 0 && subterms(Other.Id).contains(Use.Id);
+        });
+    if (KnowsBetter ||
+        (!Use.Id->dependsOn(AnyThread) && Use.Id->dependsOn(AnyBlock)))
+      continue;
     if (PicksFirstWarp ||
         (Divides && (!Points.empty() ||
                      (Run.WarpCalls.empty() && Named.contains(Use.Where)))))
@@ -112,9 +126,39 @@ static void checkShuffle(Context &Ctx, const WarpCall &Call) {
               "of 32");
 }
 
+/// Whether \p Run is of a template for 32 lanes, and the host may pick that for
+/// 64 instead.
+static bool hasWideTwin(const Context &Ctx, const KernelRun &Run) {
+  auto IsFor = [](const HostEvent *Launch, int64_t Lanes) {
+    const TemplateArgumentList *Arguments =
+        Launch->Kernel ? Launch->Kernel->getTemplateSpecializationArgs()
+                       : nullptr;
+    return Arguments &&
+           any_of(Arguments->asArray(), [&](const TemplateArgument &Each) {
+             return Each.getKind() == TemplateArgument::Integral &&
+                    Each.getAsIntegral() == Lanes;
+           });
+  };
+  bool AsksDevice = false;
+  for (const FunctionDecl *Function : Ctx.Prog.Code.Functions)
+    forEach<MemberExpr>(Function->getBody(), [&](const MemberExpr *Member) {
+      AsksDevice |= nameOf(Member->getMemberDecl()) == "warpSize";
+    });
+  std::vector<const HostEvent *> Launches = Ctx.Prog.events(HostEvent::Launch);
+  return AsksDevice && any_of(Launches, [&](const HostEvent *Own) {
+           return is_contained(Own->Runs, &Run) && IsFor(Own, 32) &&
+                  any_of(Launches, [&](const HostEvent *Other) {
+                    return IsFor(Other, 64) &&
+                           exclusive(Own->Condition, Other->Condition);
+                  });
+         });
+}
+
 static void checkWarpWidths(Context &Ctx) {
   DenseSet<const Stmt *> Named = namedAfterWarps(Ctx.Prog.Code);
   for (const KernelRun &Run : Ctx.Prog.Runs) {
+    if (Run.Kernel->isTemplateInstantiation() && hasWideTwin(Ctx, Run))
+      continue;
     checkArithmetic(Ctx, Run, Named);
     // A step of 32 before that of 16 shows code that is written for 64 lanes.
     if (none_of(Run.WarpCalls, [](const WarpCall &Call) {
