@@ -36,6 +36,10 @@ struct PatchedHeader {
 /// take the first elements of `reserved`, which keeps the struct's layout.
 std::vector<PatchedHeader> patchedHeaders(const Sdk &Kit);
 
+/// Whether a statement that starts so is one before which nvcc ignores `#pragma
+/// unroll`, and Clang refuses it.
+bool isPlainlyNoLoop(llvm::StringRef FirstWord);
+
 /// Respells a user's file for Clang: chevrons split by spaces are joined,
 /// registers in inline PTX get their second percent sign, and
 /// __NVCC__, some __shared__ and some built-in variables become other macros.

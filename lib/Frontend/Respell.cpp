@@ -124,10 +124,20 @@ bool initializesAuto(const RawToken &Token, ArrayRef<RawToken> Line) {
 
 } // namespace
 
+bool isPlainlyNoLoop(StringRef FirstWord) {
+  return is_contained({"{", "}", "auto", "const", "double", "float", "if",
+                       "int", "return", "switch", "unsigned", "__syncthreads"},
+                      FirstWord);
+}
+
 void respellForClang(std::string &Text) {
   std::vector<RawToken> Tokens = lexRaw(Text);
   for (ArrayRef<RawToken> Rest = Tokens; !Rest.empty();) {
     ArrayRef<RawToken> Line = takeLine(Rest);
+    if (directiveName(Line) == "pragma" && Line.size() > 2 &&
+        Line[2].Text == "unroll" && !Rest.empty() &&
+        isPlainlyNoLoop(Rest.front().Text))
+      rename(Line[2], "unused", Text);
     for (const RawToken &Token : Line) {
       // The vendor's headers must not take Clang for nvcc; the user's should.
       if (Token.Text == "__NVCC__")
@@ -136,6 +146,9 @@ void respellForClang(std::string &Text) {
                             Token.Text) &&
                initializesAuto(Token, Line))
         rename(Token, ("__" + Token.Text.drop_back(2)).str(), Text);
+      else if (Token.Text == "__device__" && &Token + 1 != Line.end() &&
+               (&Token)[1].Text == "__shared__")
+        rename(Token, std::string(Token.Text.size(), ' '), Text);
       else if (is_contained({"asm", "__asm", "__asm__"}, Token.Text))
         respellAsm(ArrayRef(&Token + 1, Rest.end()), Text);
     }

@@ -1,6 +1,8 @@
 #include "Translate/AstUnit.h"
 
+#include "Analysis/UserCode.h"
 #include "Frontend/Dialect.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"
@@ -248,7 +250,13 @@ bool runsOnDevice(const FunctionDecl *Function) {
 }
 
 bool isGeneric(const Stmt &Node, const FunctionDecl *Function) {
-  return Node.getBeginLoc().isMacroID() ||
+  // What is in a lambda counts as part of the function around it.
+  bool IsInGenericLambda = false;
+  analysis::forEach<DeclRefExpr>(&Node, [&](const DeclRefExpr *Name) {
+    IsInGenericLambda |= isGenericLambdaCallOperatorSpecialization(
+        dyn_cast<CXXMethodDecl>(Name->getDecl()->getDeclContext()));
+  });
+  return IsInGenericLambda || Node.getBeginLoc().isMacroID() ||
          (Function && (Function->isTemplated() ||
                        Function->getTemplateInstantiationPattern()));
 }

@@ -84,9 +84,12 @@ PortedFile portFile(FileNotes &File, const Tokens &Code,
           File.Given, File.Checked, std::move(Port.Statistics)};
 }
 
-/// Whether \p Word is reserved to a compiler, and is neither in the map nor
-/// common to all of them.
-bool isUnknownBuiltin(StringRef Word) {
+/// Whether code with \p Word may be refused as HIP although only names changed:
+/// it brings lookups or sides that the two compilers judge differently, or it
+/// is a builtin that is neither in the map nor common to all compilers.
+bool invitesDoubt(StringRef Word) {
+  if (is_contained({"__host__", "enum", "template", "using"}, Word))
+    return true;
   return Word.starts_with("__") && !findApiName(Word) &&
          !is_contained({"__FILE__", "__LINE__", "__func__", "__FUNCTION__",
                         "__VA_ARGS__", "__cplusplus", "__restrict__",
@@ -121,7 +124,7 @@ struct Translator::State {
   NotesByFile Files;
   std::vector<CheckableUnit> Units;
   Translation Result;
-  bool UsesUnknownBuiltin = false;
+  bool IsInDoubt = false;
 
   std::map<std::string, PortedFile> portFiles();
   void checkPorts(const std::map<std::string, PortedFile> &Ports);
@@ -139,7 +142,7 @@ std::map<std::string, PortedFile> Translator::State::portFiles() {
     if (!File.IsHip)
       Program.Collisions.merge(File.Collisions);
   }
-  UsesUnknownBuiltin = any_of(Program.Words, isUnknownBuiltin);
+  IsInDoubt = any_of(Program.Words, invitesDoubt);
   std::map<std::string, PortedFile> Ports;
   for (auto [Entry, Lexed] : zip(Files, Code))
     Ports[Entry.first] = portFile(Entry.second, Lexed, Program, Options);
@@ -150,7 +153,7 @@ void Translator::State::checkPorts(
     const std::map<std::string, PortedFile> &Ports) {
   parallelForEach(Units, [&](const CheckableUnit &Unit) {
     std::vector<const FileNotes *> Parts;
-    bool Trusted = !UsesUnknownBuiltin;
+    bool Trusted = !IsInDoubt;
     for (const std::string &Key : Unit.Files) {
       Parts.push_back(&Files.at(Key));
       // What is left unported would only be reported a second time.

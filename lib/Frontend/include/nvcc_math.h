@@ -1,6 +1,6 @@
 // The min and max that nvcc also gives to host code. They are templates so that
 // a program's own max(int, int) takes their place and is no redefinition.
-// Also nvcc's pow.
+// Also nvcc's pow and sincos.
 
 #pragma once
 #pragma clang system_header
@@ -57,3 +57,9 @@ pow(double __base, int __exponent) __attribute__((enable_if(true, ""))) {
 namespace std {
 using ::pow;
 } // namespace std
+
+template <int = 0>
+inline __host__ __attribute__((always_inline, nodebug)) void
+sincos(float __x, float *__sine, float *__cosine) {
+  sincosf(__x, __sine, __cosine);
+}

@@ -16,11 +16,18 @@ std::string ownName(StringRef Name) { return ("my_" + Name.ltrim('_')).str(); }
 
 bool redefinesHipOverload(AstUnit &U, const NamedDecl *D) {
   const auto *Function = dyn_cast<FunctionDecl>(D);
-  if (!Function || !Function->getIdentifier() || Function->isTemplated() ||
-      Function->isTemplateInstantiation() || !U.isUsers(*Function) ||
+  if (!Function || !Function->getIdentifier() || !U.isUsers(*Function) ||
       !Function->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
       U.Collisions.contains(Function->getName()))
     return false;
+  // Of templates, HIP has min and max for two values of one type on the device.
+  if (const FunctionDecl *Pattern =
+          Function->isTemplated() ? Function
+                                  : Function->getTemplateInstantiationPattern())
+    return is_contained({"min", "max"}, Function->getName()) &&
+           runsOnDevice(Pattern) && Pattern->getNumParams() == 2 &&
+           Pattern->getParamDecl(0)->getType() ==
+               Pattern->getParamDecl(1)->getType();
   std::string Types = parameterTypes(*Function);
   // nvcc lets a program have its own min(int, int); HIP has that one itself.
   if (is_contained({"min", "max"}, Function->getName()))
@@ -55,6 +62,35 @@ void portCollidingOverloads(AstUnit &U) {
                      "' for some types and CUDA's for others, and HIP has both",
                  "delete your overload if HIP's does the same, and restore "
                  "the name");
+  }
+}
+
+/// HIP's header brings in <algorithm>, <array> and <thread>. Under `using
+/// namespace std`, a global with one of their names must then be named in full.
+void portStandardNames(AstUnit &U) {
+  constexpr StringRef Brought[] = {
+      "apply",     "array",    "begin",     "clamp",  "copy",    "count",
+      "data",      "distance", "empty",     "end",    "equal",   "extent",
+      "fill",      "find",     "generate",  "hash",   "merge",   "next",
+      "partition", "prev",     "rank",      "ratio",  "ref",     "replace",
+      "reverse",   "rotate",   "sample",    "search", "shuffle", "size",
+      "sort",      "thread",   "transform", "tuple",  "unique"};
+  if (none_of(U.declarations(), [](const NamedDecl *D) {
+        const auto *Using = dyn_cast<UsingDirectiveDecl>(D);
+        return Using && Using->getNominatedNamespace()->isStdNamespace();
+      }))
+    return;
+  for (auto [Name, Function] : U.all<DeclRefExpr>()) {
+    const ValueDecl *Target = Name->getDecl();
+    // A call picks the right function by its arguments.
+    const auto *Call = dyn_cast_if_present<CallExpr>(U.writtenParent(Name));
+    bool IsCalled = isa<FunctionDecl>(Target) && Call &&
+                    Call->getCallee()->IgnoreParenImpCasts() == Name;
+    if (!IsCalled && !Name->hasQualifier() &&
+        is_contained(Brought, nameOf(Target)) &&
+        Target->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+        U.isUsers(*Target))
+      U.wrap(U.token(Name->getLocation()), "::", "");
   }
 }
 

@@ -1,5 +1,6 @@
 // Spellings that nvcc lets pass and Clang refuses.
 
+#include "Frontend/Dialect.h"
 #include "Translate/AstUnit.h"
 #include "Translate/FilePort.h"
 #include "Translate/Rewrites/Rewrites.h"
@@ -52,6 +53,15 @@ void portDialect(FilePort &F) {
   for (int I : Code.indices()) {
     if (Code[I] == "register" && !IsC && !Code.isDeclared(I))
       F.remove(I);
+
+    if (Code[I] == "__device__" && Code[I + 1] == "__shared__")
+      F.remove(I);
+
+    if (const DirectiveLine *Line =
+            Code[I] == "unroll" ? Code.directiveOf(I) : nullptr;
+        Line && Line->Name == "pragma" &&
+        isPlainlyNoLoop(Code[Line->Span.Last + 1].Text))
+      F.wrap(Line->Span, "// ", "");
 
     // A budget of NVIDIA's registers means nothing to another GPU.
     if (std::optional<int> Close =

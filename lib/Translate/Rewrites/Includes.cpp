@@ -44,6 +44,18 @@ void portInclude(FilePort &F, const DirectiveLine &Line,
                                F.Code.newline())
                                   .str(),
                               F.Rewrite, /*Rank=*/4);
+  // Each of these brings in the others' types in CUDA, and not in HIP.
+  auto Mentions = [&](StringRef Type) {
+    return any_of(F.Code.indices(), [&](int I) {
+      return F.Code[I].Text.contains(Type) && F.apiAt(I);
+    });
+  };
+  if (Hip == "hip/hip_bf16.h" && Mentions("half") &&
+      !F.Code.text().contains("cuda_fp16.h"))
+    F.Notes.Headers.insert("hip/hip_fp16.h");
+  if (Hip == "hipblas/hipblas.h" && Mentions("bfloat16") &&
+      !F.Code.text().contains("cuda_bf16.h"))
+    F.Notes.Headers.insert("hip/hip_bf16.h");
   F.Includes.push_back({&Line, Hip});
 }
 

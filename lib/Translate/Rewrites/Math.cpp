@@ -42,6 +42,12 @@ QualType writtenType(const Expr *Argument) {
       .getUnqualifiedType();
 }
 
+/// nvcc takes such a value for an int. On the device, HIP keeps its type, or
+/// beside an int makes it a double.
+bool isSmallInteger(const AstUnit &U, const Expr *Argument) {
+  return U.Context.isPromotableIntegerType(writtenType(Argument));
+}
+
 /// Whether the types in \p Call may be others in another instance or build, as
 /// with `typedef float real`.
 bool mayVary(const CallExpr &Call, const FunctionDecl *Caller) {
@@ -67,6 +73,10 @@ bool hipAgrees(const AstUnit &U, const CallExpr &Call,
                const FunctionDecl *Caller) {
   QualType Left = writtenType(Call.getArg(0)),
            Right = writtenType(Call.getArg(1));
+  if (runsOnDevice(Caller) && any_of(Call.arguments(), [&](const Expr *Each) {
+        return isSmallInteger(U, Each);
+      }))
+    return false;
   if (!runsOnHost(Caller) && Left == Right)
     return true;
   auto IsInt = [&](QualType Type) {
@@ -88,6 +98,12 @@ void portMinMax(AstUnit &U, const CallExpr &Call, const FunctionDecl *Caller,
   if (!Where || hipAgrees(U, Call, Caller))
     return U.keep(Where);
   QualType Result = Call.getType().getCanonicalType();
+  if (Result == U.Context.IntTy && !mayVary(Call, Caller)) {
+    for (const Expr *Argument : Call.arguments())
+      if (isSmallInteger(U, Argument))
+        U.wrap(*Argument, "int(", ")");
+    return U.keep(Where);
+  }
   // Where the types may vary, the map's support code serves them all.
   if (mayVary(Call, Caller) ||
       (Result->isIntegerType() &&
@@ -159,6 +175,15 @@ void portMath(AstUnit &U) {
       portMinMax(U, *Call, Function, Name);
     else if (nameOf(Call->getDirectCallee()) == "pow" && runsOnDevice(Function))
       portPower(U, *Call);
+    else if (Name == "sincos" &&
+             Call->getArg(0)->getType()->isSpecificBuiltinType(
+                 BuiltinType::Float))
+      U.replace(U.calleeName(*Call),
+                mayVary(*Call, Function) ? "gpuport::any_sincos" : "sincosf");
+    else if (Name == "sincospi" &&
+             Call->getArg(0)->getType()->isSpecificBuiltinType(
+                 BuiltinType::Float))
+      U.replace(U.calleeName(*Call), "gpuport::any_sincospi");
     else if (Name == "__ffs" || Name == "__ffsll")
       portFindFirstSet(U, *Call, Name == "__ffsll");
     else if (is_contained(DeviceOnlyInHip, Double) && runsOnHost(Function))

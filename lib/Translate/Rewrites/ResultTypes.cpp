@@ -1,6 +1,8 @@
 // Intrinsics whose result has the other signedness in HIP. A cast restores
-// CUDA's, so that "__popc(x) - 16" can still be negative.
+// CUDA's, so that "__popc(x) - 16" can still be negative. The same goes for
+// a grid's size and ranks, which have 64 bits in CUDA and 32 in HIP.
 
+#include "Translate/AstUnit.h"
 #include "Translate/FilePort.h"
 #include "Translate/Rewrites/Rewrites.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -8,6 +10,24 @@
 using namespace llvm;
 
 namespace gpuport {
+
+void portGridSizes(AstUnit &U) {
+  for (auto [Call, Function] : U.all<clang::CallExpr>()) {
+    const auto *Method =
+        dyn_cast_if_present<clang::CXXMethodDecl>(Call->getDirectCallee());
+    if (!Method || nameOf(Method->getParent()) != "grid_group" ||
+        U.isUsers(*Method) ||
+        !is_contained({"size", "thread_rank"}, nameOf(Method)) ||
+        (Function && Function->getTemplateInstantiationPattern()))
+      continue;
+    // Stored or compared, either gives the same.
+    const clang::Stmt *Use = U.writtenParent(Call);
+    const auto *Operator = dyn_cast_if_present<clang::BinaryOperator>(Use);
+    if (Operator ? !Operator->isAssignmentOp() && !Operator->isComparisonOp()
+                 : isa_and_present<clang::CallExpr>(Use))
+      U.wrap(*Call, "(unsigned long long)", "");
+  }
+}
 
 void portResultTypes(FilePort &F) {
   const Tokens &Code = F.Code;

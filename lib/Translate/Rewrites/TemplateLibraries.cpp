@@ -1,8 +1,10 @@
 // The libraries that are ported by namespace: CUB becomes hipCUB, Thrust's CUDA
 // system its HIP system, and cuda::std the standard library.
 
+#include "Translate/AstUnit.h"
 #include "Translate/FilePort.h"
 #include "Translate/Rewrites/Rewrites.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace llvm;
 
@@ -71,6 +73,21 @@ void portCudaNamespace(FilePort &F, int Index) {
 }
 
 } // namespace
+
+/// The headers of NVIDIA's Thrust bring in more of each other than AMD's.
+void includeThrustAlgorithms(AstUnit &U) {
+  const clang::SourceManager &Sources = U.Context.getSourceManager();
+  for (auto [Loc, Target] : U.references()) {
+    StringRef Path =
+        Sources.getFilename(Sources.getFileLoc(Target->getLocation()));
+    std::string Header = ("thrust/" + nameOf(Target) + ".h").str();
+    bool IsItsOwn =
+        Path.ends_with("/" + Header) ||
+        Path.ends_with(("/thrust/detail/" + nameOf(Target) + ".inl").str());
+    if (Site Use = IsItsOwn && Target->getAsFunction() ? U.token(Loc) : Site())
+      Use.File->Headers.insert(Header);
+  }
+}
 
 void portTemplateLibraries(FilePort &F) {
   if (F.Program.Words.contains("cub") && !F.Notes.UserNames.contains("cub"))

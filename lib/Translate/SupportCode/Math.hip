@@ -1,10 +1,9 @@
 // Maths that nvcc declares for the host as well, or for more types than HIP.
 
 //@ min
-#include <type_traits>
 // For any two numbers. HIP's takes only int on the host, and no mixed types.
 template <typename A, typename B> __host__ __device__ constexpr auto min(A a, B b) {
-  typename std::common_type<A, B>::type x = a, y = b;
+  decltype(a + b) x = a, y = b;
   return y < x || x != x ? y : x;
 }
 
@@ -20,10 +19,9 @@ __host__ __device__ inline unsigned long long ullmin(unsigned long long a, unsig
 }
 
 //@ max
-#include <type_traits>
 // For any two numbers. HIP's takes only int on the host, and no mixed types.
 template <typename A, typename B> __host__ __device__ constexpr auto max(A a, B b) {
-  typename std::common_type<A, B>::type x = a, y = b;
+  decltype(a + b) x = a, y = b;
   return y > x || x != x ? y : x;
 }
 
@@ -222,6 +220,15 @@ __host__ __device__ inline float any_erfcxf(float x) {
 #endif
 }
 
+//@ any_sincos
+// HIP has no overload for float.
+__host__ __device__ inline void any_sincos(float x, float *sine, float *cosine) {
+  sincosf(x, sine, cosine);
+}
+__host__ __device__ inline void any_sincos(double x, double *sine, double *cosine) {
+  sincos(x, sine, cosine);
+}
+
 //@ any_sincospi any_sincospif
 template <typename T> __host__ __device__ void any_sincospi(double x, T *sine, T *cosine) {
   *sine = any_sinpi(x);
@@ -241,3 +248,40 @@ struct maximum {
 struct minimum {
   template <typename T> __host__ __device__ T operator()(T a, T b) const { return b < a ? b : a; }
 };
+
+//@ scaled_modulus
+// Unlike HIP's, squares nothing that could overflow or vanish.
+template <typename T> __host__ __device__ T scaled_modulus(T x, T y) {
+  T large = std::fmax(std::fabs(x), std::fabs(y)), ratio = std::fmin(std::fabs(x), std::fabs(y)) / large;
+  return large == 0 || !std::isfinite(x) || !std::isfinite(y) ? std::fabs(x) + std::fabs(y)
+                                                              : large * std::sqrt(1 + ratio * ratio);
+}
+
+//@ cuCabsf
+#include <hip/hip_complex.h>
+__host__ __device__ inline float cuCabsf(hipFloatComplex z) { return scaled_modulus(z.x, z.y); }
+
+//@ cuCabs
+#include <hip/hip_complex.h>
+__host__ __device__ inline double cuCabs(hipDoubleComplex z) { return scaled_modulus(z.x, z.y); }
+
+//@ scaled_quotient
+// Unlike HIP's, brings the divisor near 1 before it squares it.
+template <typename C> __host__ __device__ C scaled_quotient(C a, C b) {
+  auto scale = 1 / (std::fabs(b.x) + std::fabs(b.y));
+  auto ax = a.x * scale, ay = a.y * scale, bx = b.x * scale, by = b.y * scale;
+  scale = 1 / (bx * bx + by * by);
+  return {(ax * bx + ay * by) * scale, (ay * bx - ax * by) * scale};
+}
+
+//@ cuCdivf
+#include <hip/hip_complex.h>
+__host__ __device__ inline hipFloatComplex cuCdivf(hipFloatComplex a, hipFloatComplex b) {
+  return scaled_quotient(a, b);
+}
+
+//@ cuCdiv
+#include <hip/hip_complex.h>
+__host__ __device__ inline hipDoubleComplex cuCdiv(hipDoubleComplex a, hipDoubleComplex b) {
+  return scaled_quotient(a, b);
+}

@@ -48,3 +48,8 @@ template <class V> bool launch(V &v) {
   for (int i = 0; i < 3; ++i) pick<<<v.size(), 32>>>(v.data());
   return cudaGetLastError();
 }
+
+// KEPT: T my_min(T a, T b)
+template <class T> __device__ T min(T a, T b) { return a < b ? a : b; }
+// KEPT: return my_min<short>(a, 2);
+__device__ short least(short a) { return min<short>(a, 2); }
