@@ -14,14 +14,12 @@ constexpr int64_t ShortLoop = 12, HalvingLoop = 32, SomeIterations = 3;
 constexpr int64_t MaxWork = 400000;
 
 /// Whether ids and loop counters reach \p T only through loads and other
-/// opaque functions, such as sinf. Symbols that are \p Allowed may do so
-/// directly.
-bool isPureData(Term T, unsigned Allowed = 0) {
+/// opaque functions, such as sinf.
+bool isPureData(Term T) {
   TermSet Parts;
   Parts.insert(T);
   for (size_t I = 0; I < Parts.size(); ++I) {
-    if (Parts[I]->Kind == Op::Symbol && !Parts[I]->Fixed &&
-        !Parts[I]->dependsOn(Allowed))
+    if (Parts[I]->Kind == Op::Symbol && !Parts[I]->Fixed)
       return false;
     if (Parts[I]->Kind != Op::Opaque)
       Parts.insert_range(Parts[I]->Operands);
@@ -113,8 +111,7 @@ private:
   void plan(const Access &A) {
     bool Scatters = A.Offset->dependsOn(Loaded);
     if (A.Offset->dependsOn(Unknown | Guessed) ||
-        (Scatters && !isPureData(A.Offset, Iteration)) ||
-        (A.IsVolatile && !IsShared))
+        (Scatters && !isPureData(A.Offset)) || (A.IsVolatile && !IsShared))
       return;
     Plan New{&A, nullptr, isUpdate(A), Scatters, false};
     // A sort compares two of the threads' own elements, which go either way.

@@ -109,6 +109,16 @@ void rename(const RawToken &Token, StringRef Name, std::string &Text) {
   Text.replace(Token.Text.data() - Text.data(), Name.size(), Name);
 }
 
+/// Whether \p Tokens seem to declare a variable \p Name of their own.
+bool declares(ArrayRef<RawToken> Tokens, StringRef Name) {
+  return adjacent_find(
+             Tokens, [&](const RawToken &First, const RawToken &Second) {
+               return (First.Text == "dim3" && Second.Text == Name) ||
+                      (First.Text == Name &&
+                       is_contained({"(", "[", "{", "="}, Second.Text));
+             }) != Tokens.end();
+}
+
 /// Whether \p Token is all that initialises an `auto` variable of \p Line.
 bool initializesAuto(const RawToken &Token, ArrayRef<RawToken> Line) {
   ArrayRef<RawToken> Before(Line.begin(), &Token);
@@ -144,7 +154,7 @@ void respellForClang(std::string &Text) {
         rename(Token, "__CUDA__", Text);
       else if (is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
                             Token.Text) &&
-               initializesAuto(Token, Line))
+               initializesAuto(Token, Line) && !declares(Tokens, Token.Text))
         rename(Token, ("__" + Token.Text.drop_back(2)).str(), Text);
       else if (Token.Text == "__device__" && &Token + 1 != Line.end() &&
                (&Token)[1].Text == "__shared__")

@@ -65,6 +65,9 @@ bool setsMembers(StringRef Name, ArrayRef<RawToken> Body) {
 /// Types are not known yet, and a plain object must stay as it is, since a
 /// reference cannot be jumped over.
 bool hasConstructor(ArrayRef<RawToken> Words, ArrayRef<RawToken> File) {
+  // Thrust's complex numbers are plain, and the standard's are not.
+  if (Words.front().Text == "thrust")
+    return false;
   while (Words.size() > 2 &&
          (Words[0].Kind == tok::coloncolon || Words[1].Kind == tok::coloncolon))
     Words = Words.drop_front();
@@ -96,12 +99,13 @@ void respellObject(ArrayRef<RawToken> Words, ArrayRef<RawToken> Tokens,
   const RawToken &Name = Words.end()[-2], &Before = Words.end()[-3];
   ArrayRef<RawToken> Head = Words.drop_back(2).take_until(
       [](const RawToken &Token) { return Token.Kind == tok::less; });
-  bool IsWholeType = Head.end() == &Name
-                         ? none_of(Head,
-                                   [](const RawToken &Token) {
-                                     return Token.Kind == tok::comma;
-                                   })
-                         : Before.Text.ends_with(">");
+  bool IsWholeType =
+      Head.end() == &Name
+          ? none_of(Head,
+                    [](const RawToken &Token) {
+                      return is_contained({tok::comma, tok::star}, Token.Kind);
+                    })
+          : Before.Text.ends_with(">");
   if (Name.Kind != tok::raw_identifier || Name.Text.data()[-1] != ' ' ||
       !IsWholeType || !hasConstructor(Words.drop_front(), Tokens))
     return;

@@ -1,5 +1,6 @@
 // Loops in their less plain spellings, and races between blocks that lie far apart.
 // RUN: %{expect} %s shared-race,global-race,missing-bounds-check
+#include <curand_kernel.h>
 #define X int(blockIdx.x * blockDim.x + threadIdx.x)
 
 __global__ void realBound(float *v, int width) {
@@ -33,8 +34,12 @@ __global__ void fold(float *v, int n) {
     __syncthreads();
   }
 }
-__global__ void channels(const unsigned char *rgb, int *bins) {
-  for (int c = 0; c < 3; ++c) bins[c * 256 + rgb[3 * X + c]]++; // expect global-race
+__global__ void ownSegments(const int *starts, float *v) {
+  for (int k = 0; k < 4; ++k) v[starts[X] + k] *= 2;
+}
+__global__ void seeds(curandState *own, curandStateSobol32 *quasi, unsigned *directions) {
+  curand_init(directions, X, &quasi[X]);
+  curand_init(1, X, 0, &own[X]); // expect missing-bounds-check
 }
 __global__ void angles(float *sines) {
   float cosine;
@@ -51,6 +56,11 @@ int main() {
   updatesInIndices<<<1, 256>>>(small);
   mirror<<<n / 256, 256>>>(large, n);
   fold<<<n / 256, 256>>>(large, n);
-  channels<<<1, 256>>>((unsigned char *)small, (int *)large);
-  angles<<<4, 256>>>(small);
+  ownSegments<<<1, 256>>>((int *)small, large);
+  curandState *states;
+  cudaMalloc(&states, 100 * sizeof *states);
+  seeds<<<1, 128>>>(states, (curandStateSobol32 *)large, (unsigned *)small);
+  dim3 gridDim(4);
+  auto grid = gridDim;
+  angles<<<grid, 256>>>(small);
 }

@@ -65,6 +65,21 @@ bool isInNamespace(const Decl *D, StringRef Name) {
   return false;
 }
 
+/// Whether a library's function stores through its pointer to \p Held, which
+/// may be null.
+bool storesTo(StringRef Function, QualType Held) {
+  if (Held.isNull() || Held.isConstQualified())
+    return false;
+  // The threads of a block share a Mersenne Twister's state.
+  if (Function.starts_with("curand") || Function.starts_with("hiprand")) {
+    StringRef Type = nameOf(Held->getAsRecordDecl());
+    return Type.contains_insensitive("state") &&
+           !Type.contains_insensitive("mtgp");
+  }
+  return any_of(ArrayRef<StringRef>{"sincos", "__sincos", "modf", "frexp"},
+                [&](StringRef Prefix) { return Function.starts_with(Prefix); });
+}
+
 bool isWarpOperation(StringRef Name) {
   return any_of(ArrayRef<StringRef>{"__shfl", "__ballot", "__any", "__all",
                                     "__match_", "__reduce_", "__activemask",
@@ -417,15 +432,11 @@ std::optional<Value> KernelTracer::callLibrary(const Call &C) {
     return unknown(C.Where->getType());
   }
 
-  // These store through their pointers.
-  if (any_of(ArrayRef<StringRef>{"curand", "hiprand", "sincos", "__sincos",
-                                 "modf", "frexp"},
-             [&](StringRef Prefix) { return C.Name.starts_with(Prefix); }))
-    for (auto [Written, Argument] : zip(C.Written, C.Arguments))
-      if (QualType Held = Written->getType()->getPointeeType();
-          !Held.isNull() && !Held.isConstQualified())
-        addAccess(Access::Write, Argument, Written, Held,
-                  Terms.unknown({Run.ThreadIdx[0]}));
+  for (auto [Written, Argument] : zip(C.Written, C.Arguments))
+    if (QualType Held = Written->getType()->getPointeeType();
+        storesTo(C.Name, Held))
+      addAccess(Access::Write, Argument, Written, Held,
+                Terms.unknown({Run.ThreadIdx[0]}));
 
   Run.Prints |= C.Name == "printf";
   if (C.Name.starts_with("__threadfence") || C.Name.contains("barrier") ||

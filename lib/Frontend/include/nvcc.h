@@ -56,8 +56,7 @@
 
 // nvcc's built-in variables can be copied. respellForClang writes these where
 // `auto` does so; a variable of the user's may have the same name.
-template <class T>
-__host__ __device__ constexpr const T &__gpuport_copy(const T &__value) {
+template <class T> __host__ __device__ constexpr T &__gpuport_copy(T &__value) {
   return __value;
 }
 __device__ inline uint3 __gpuport_copy(decltype((threadIdx)) __value) {

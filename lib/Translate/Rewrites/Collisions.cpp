@@ -86,11 +86,19 @@ void portStandardNames(AstUnit &U) {
     const auto *Call = dyn_cast_if_present<CallExpr>(U.writtenParent(Name));
     bool IsCalled = isa<FunctionDecl>(Target) && Call &&
                     Call->getCallee()->IgnoreParenImpCasts() == Name;
-    if (!IsCalled && !Name->hasQualifier() &&
-        is_contained(Brought, nameOf(Target)) &&
-        Target->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-        U.isUsers(*Target))
-      U.wrap(U.token(Name->getLocation()), "::", "");
+    // A macro's text may mean another variable elsewhere, or be printed.
+    if (IsCalled || Name->hasQualifier() || Name->getLocation().isMacroID() ||
+        !is_contained(Brought, nameOf(Target)) || Target->isLocalExternDecl() ||
+        !Target->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+        !U.isUsers(*Target))
+      continue;
+    if (Site Use = U.token(Name->getLocation()))
+      U.wrap(
+          Use,
+          StringRef(Use.File->Text).take_front(Use.Range.Begin).ends_with(":")
+              ? " ::"
+              : "::",
+          "");
   }
 }
 

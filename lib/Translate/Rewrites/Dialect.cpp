@@ -61,7 +61,7 @@ void portDialect(FilePort &F) {
             Code[I] == "unroll" ? Code.directiveOf(I) : nullptr;
         Line && Line->Name == "pragma" &&
         isPlainlyNoLoop(Code[Line->Span.Last + 1].Text))
-      F.wrap(Line->Span, "// ", "");
+      F.wrap(Line->Span, "/* ", " */");
 
     // A budget of NVIDIA's registers means nothing to another GPU.
     if (std::optional<int> Close =

@@ -56,13 +56,14 @@ bool mayVary(const CallExpr &Call, const FunctionDecl *Caller) {
     analysis::forEach<Expr>(Argument, [&](const Expr *Part) {
       if (!isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, ExplicitCastExpr>(
               Part) ||
-          !Part->getType()->isRealFloatingType())
+          !Part->getType()->isArithmeticType())
         return;
       const auto *Variable = dyn_cast_if_present<DeclaratorDecl>(
           Part->getReferencedDeclOfCallee());
       if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Part))
         Variable = analysis::variableOf(Element->getBase());
-      Varies |= Part->getType()->getAs<TypedefType>() ||
+      const auto *Alias = Part->getType()->getAs<TypedefType>();
+      Varies |= (Alias && analysis::isUserCode(Alias->getDecl())) ||
                 (Variable && Variable->getTypeSpecStartLoc().isMacroID());
     });
   return Varies;
@@ -121,9 +122,10 @@ void portMinMax(AstUnit &U, const CallExpr &Call, const FunctionDecl *Caller,
 }
 
 /// nvcc raises a float to an int's power in double, and HIP in float.
-void portPower(AstUnit &U, const CallExpr &Call) {
+void portPower(AstUnit &U, const CallExpr &Call, const FunctionDecl *Caller) {
   const FunctionDecl *Callee = Call.getDirectCallee();
-  if (U.isUsers(*Callee) || Callee->getNumParams() != 2 ||
+  if (isGeneric(Call, Caller) || U.isUsers(*Callee) ||
+      Callee->getNumParams() != 2 ||
       Callee->getParamDecl(0)->getType() != U.Context.FloatTy ||
       Callee->getParamDecl(1)->getType() != U.Context.IntTy)
     return;
@@ -174,7 +176,7 @@ void portMath(AstUnit &U) {
     if ((Name == "min" || Name == "max") && Call->getNumArgs() == 2)
       portMinMax(U, *Call, Function, Name);
     else if (nameOf(Call->getDirectCallee()) == "pow" && runsOnDevice(Function))
-      portPower(U, *Call);
+      portPower(U, *Call, Function);
     else if (Name == "sincos" &&
              Call->getArg(0)->getType()->isSpecificBuiltinType(
                  BuiltinType::Float))

@@ -890,36 +890,72 @@ template <typename T> __device__ T to_unit(T x) {
 
 //@ __hadd_sat
 #include <hip/hip_fp16.h>
-__device__ inline __half hadd_sat(__half a, __half b) { return to_unit(__hadd(a, b)); }
+template <typename T> __device__ T hadd_sat(T a, T b) {
+  return to_unit(__hadd(a, b));
+}
+// For arguments that convert.
+__device__ inline __half hadd_sat(__half a, __half b) {
+  return hadd_sat<__half>(a, b);
+}
 
 //@ __hadd2_sat
-__device__ inline __half2 hadd2_sat(__half2 a, __half2 b) {
+template <typename T> __device__ T hadd2_sat(T a, T b) {
   return {hadd_sat(a.x, b.x), hadd_sat(a.y, b.y)};
+}
+__device__ inline __half2 hadd2_sat(__half2 a, __half2 b) {
+  return hadd2_sat<__half2>(a, b);
 }
 
 //@ __hsub_sat
 #include <hip/hip_fp16.h>
-__device__ inline __half hsub_sat(__half a, __half b) { return to_unit(__hsub(a, b)); }
+template <typename T> __device__ T hsub_sat(T a, T b) {
+  return to_unit(__hsub(a, b));
+}
+// For arguments that convert.
+__device__ inline __half hsub_sat(__half a, __half b) {
+  return hsub_sat<__half>(a, b);
+}
 
 //@ __hsub2_sat
-__device__ inline __half2 hsub2_sat(__half2 a, __half2 b) {
+template <typename T> __device__ T hsub2_sat(T a, T b) {
   return {hsub_sat(a.x, b.x), hsub_sat(a.y, b.y)};
+}
+__device__ inline __half2 hsub2_sat(__half2 a, __half2 b) {
+  return hsub2_sat<__half2>(a, b);
 }
 
 //@ __hmul_sat
 #include <hip/hip_fp16.h>
-__device__ inline __half hmul_sat(__half a, __half b) { return to_unit(__hmul(a, b)); }
+template <typename T> __device__ T hmul_sat(T a, T b) {
+  return to_unit(__hmul(a, b));
+}
+// For arguments that convert.
+__device__ inline __half hmul_sat(__half a, __half b) {
+  return hmul_sat<__half>(a, b);
+}
 
 //@ __hmul2_sat
-__device__ inline __half2 hmul2_sat(__half2 a, __half2 b) {
+template <typename T> __device__ T hmul2_sat(T a, T b) {
   return {hmul_sat(a.x, b.x), hmul_sat(a.y, b.y)};
+}
+__device__ inline __half2 hmul2_sat(__half2 a, __half2 b) {
+  return hmul2_sat<__half2>(a, b);
 }
 
 //@ __hfma_sat
 #include <hip/hip_fp16.h>
-__device__ inline __half hfma_sat(__half a, __half b, __half c) { return to_unit(__hfma(a, b, c)); }
+template <typename T> __device__ T hfma_sat(T a, T b, T c) {
+  return to_unit(__hfma(a, b, c));
+}
+// For arguments that convert.
+__device__ inline __half hfma_sat(__half a, __half b, __half c) {
+  return hfma_sat<__half>(a, b, c);
+}
 
 //@ __hfma2_sat
-__device__ inline __half2 hfma2_sat(__half2 a, __half2 b, __half2 c) {
+template <typename T> __device__ T hfma2_sat(T a, T b, T c) {
   return {hfma_sat(a.x, b.x, c.x), hfma_sat(a.y, b.y, c.y)};
+}
+__device__ inline __half2 hfma2_sat(__half2 a, __half2 b, __half2 c) {
+  return hfma2_sat<__half2>(a, b, c);
 }

@@ -40,7 +40,7 @@ __global__ void run() {
   SHOW(p != r); SHOW(m != n); SHOW(m < n); SHOW(m >= n); SHOW(__double2bfloat16(1.00390626 + t));
   SHOW(__hisinf(__float2half(f * 1e9f))); SHOW(__hisinf(__float2bfloat16(f * 1e38f)));
   SHOW(__hadd_sat(h, __float2half(NAN))); SHOW(__hmul_sat(0.5f, g)); SHOW(__hsub2_sat(p, q));
-  SHOW(__hfma2_sat(p, q, r));
+  SHOW(__hfma2_sat(p, q, r)); SHOW(__hadd_sat(b, b)); SHOW(__hmul2_sat(m, n));
 
   atomicAdd(&Single[t % 2], __float2half(1)), atomicAdd(&Pair, __floats2half2_rn(1, 2));
   atomicAdd(&Brain, __float2bfloat16(2)), atomicOr(&Bits, 1ll << t);
