@@ -109,9 +109,9 @@ void respellObject(ArrayRef<RawToken> Words, ArrayRef<RawToken> Tokens,
   if (Name.Kind != tok::raw_identifier || Name.Text.data()[-1] != ' ' ||
       !IsWholeType || !hasConstructor(Words.drop_front(), Tokens))
     return;
-  overwrite(Words.front().Text.data(), "__shared_(", Text);
-  overwrite(Name.Text.data() - 1, ",", Text);
-  overwrite(Words.back().Text.data(), ")", Text);
+  overwrite(Words.front().Text.begin(), "__shared_(", Text);
+  overwrite(Name.Text.begin() - 1, ",", Text);
+  overwrite(Words.back().Text.begin(), ")", Text);
 }
 
 } // namespace
@@ -127,7 +127,7 @@ void respellSharedObjects(ArrayRef<RawToken> Tokens, std::string &Text) {
         continue;
       if (Words.end()[-2].Kind == tok::r_square &&
           Words.end()[-3].Kind != tok::l_square)
-        overwrite(Token.Text.data(), "__shared_a", Text);
+        overwrite(Token.Text.begin(), "__shared_a", Text);
       else if (Words.end() - &Token > 3)
         respellObject({&Token, Words.end()}, Tokens, Text);
     }

@@ -43,14 +43,13 @@ static StringSet<> unaccountedFrees(const Context &Ctx, const HostTrace &Main) {
           !Call->getNumArgs())
         return;
       // A name means little outside the function in which it is allocated.
-      if (Unresolved.contains(Call) &&
-          holdsOwnAllocations(variableOf(Call->getArg(0)), Main))
-        Names.insert(memoryName(Call->getArg(0)));
-      else if (Unresolved.contains(Call) ||
-               (!Resolved.contains(Call) && Function != Main.Entry))
-        Names.insert("*");
-      else if (!Resolved.contains(Call))
-        Names.insert(memoryName(Call->getArg(0)));
+      if (Unresolved.contains(Call)) {
+        bool IsOwn = holdsOwnAllocations(variableOf(Call->getArg(0)), Main);
+        Names.insert(IsOwn ? memoryName(Call->getArg(0)) : "*");
+      } else if (!Resolved.contains(Call)) {
+        Names.insert(Function == Main.Entry ? memoryName(Call->getArg(0))
+                                            : "*");
+      }
     });
   return Names;
 }
