@@ -27,37 +27,42 @@ static bool isFetched(const Context &Ctx, const HostEvent &Launch,
   return CallerMay;
 }
 
-/// Whether the file may call \p Entry in a way that is not traced, and fetch an
-/// error after such a call.
-static bool isCheckedByPointer(const Context &Ctx, const FunctionDecl *Entry) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(Entry);
-  bool IsTaken = Method && Method->isVirtual();
+/// The functions that the file may call in a way that is not traced, if it
+/// fetches an error after such a call.
+static DenseSet<const Decl *> checkedByPointer(const Context &Ctx) {
+  DenseSet<const Decl *> Taken;
+  bool Fetches = any_of(Ctx.Prog.Traces, [&](const HostTrace &Trace) {
+    auto Call = find_if(Trace.Events, [](const HostEvent &Event) {
+      return Event.Kind == HostEvent::Untraced;
+    });
+    return std::any_of(Call, Trace.Events.end(), [](const HostEvent &Event) {
+      return Event.Kind == HostEvent::FetchError;
+    });
+  });
+  if (!Fetches)
+    return Taken;
   auto Search = [&](const Stmt *Code) {
     forEach<DeclRefExpr>(Code, [&](const DeclRefExpr *Name) {
-      IsTaken |= declaresSameEntity(Name->getDecl(), Entry);
+      Taken.insert(Name->getDecl()->getCanonicalDecl());
     });
   };
-  for (const FunctionDecl *Function : Ctx.Prog.Code.Functions)
+  for (const FunctionDecl *Function : Ctx.Prog.Code.Functions) {
     Search(Function->getBody());
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+        Method && Method->isVirtual())
+      Taken.insert(Method->getCanonicalDecl());
+  }
   for (const VarDecl *Global : Ctx.Prog.Code.Globals)
     Search(Global->getInit());
-  return IsTaken && any_of(Ctx.Prog.Traces, [&](const HostTrace &Trace) {
-           auto Call = find_if(Trace.Events, [](const HostEvent &Event) {
-             return Event.Kind == HostEvent::Untraced;
-           });
-           return std::any_of(Call, Trace.Events.end(),
-                              [](const HostEvent &Event) {
-                                return Event.Kind == HostEvent::FetchError;
-                              });
-         });
+  return Taken;
 }
 
 static void checkLaunchStatuses(Context &Ctx) {
+  DenseSet<const Decl *> Taken = checkedByPointer(Ctx);
   for (const HostTrace &Trace : Ctx.Prog.Traces) {
     if (!Trace.Complete)
       continue;
-    bool CallerMay = !Trace.Entry->isMain() && !Trace.Events.empty() &&
-                     isCheckedByPointer(Ctx, Trace.Entry);
+    bool CallerMay = Taken.contains(Trace.Entry->getCanonicalDecl());
     for (auto [Index, Event] : enumerate(Trace.Events))
       if (Event.Kind == HostEvent::Launch &&
           !isFetched(Ctx, Event, ArrayRef(Trace.Events).drop_front(Index + 1),
