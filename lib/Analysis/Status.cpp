@@ -2,6 +2,7 @@
 
 #include "clang/AST/ParentMap.h"
 #include "clang/Analysis/CFG.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 using namespace llvm;
@@ -27,10 +28,35 @@ public:
         Store && !Parents.isConsumedExpr(Store) &&
         isOnlyWritten(variableOf(Store->getLHS())))
       return StatusUse::NeverRead;
+    if (isIgnoredBy(Parent, Call))
+      return StatusUse::Ignored;
     return Parents.isConsumedExpr(Call) ? StatusUse::Read : StatusUse::Dropped;
   }
 
 private:
+  /// Whether \p Parent hands the status to a function that does nothing with
+  /// it. One that is empty in this build alone has a directive in its body.
+  static bool isIgnoredBy(const Stmt *Parent, const CallExpr *Call) {
+    const auto *Outer = dyn_cast_if_present<CallExpr>(Parent);
+    const FunctionDecl *Callee = Outer ? Outer->getDirectCallee() : nullptr;
+    if (!Callee || isa<CXXOperatorCallExpr>(Outer) || !isUserCode(Callee) ||
+        Callee->isVirtualAsWritten() || !Callee->hasBody(Callee) ||
+        !Callee->getReturnType()->isVoidType())
+      return false;
+    const ASTContext &Context = Callee->getASTContext();
+    if (Lexer::getSourceText(CharSourceRange::getTokenRange(
+                                 Callee->getBody()->getSourceRange()),
+                             Context.getSourceManager(), Context.getLangOpts())
+            .contains('#'))
+      return false;
+    return any_of(zip(Outer->arguments(), Callee->parameters()),
+                  [&](const auto &Pair) {
+                    auto [Argument, Parameter] = Pair;
+                    return Argument->IgnoreParenImpCasts() == Call &&
+                           !Parameter->isReferenced();
+                  });
+  }
+
   /// The local variable that is all that receives the status, or null.
   const VarDecl *storedIn(const CallExpr *Call, const Stmt *Parent) const {
     const VarDecl *Variable = nullptr;

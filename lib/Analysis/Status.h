@@ -16,6 +16,8 @@ enum class StatusUse {
   Dropped,
   /// Stored in a variable that is overwritten, or dies, before any read.
   NeverRead,
+  /// Passed to a function that does not use it.
+  Ignored,
 };
 
 using StatusUses = llvm::MapVector<const clang::Expr *, StatusUse>;

@@ -72,3 +72,23 @@ void lastError(void *p) {
   cudaDeviceSynchronize();
   CHECK_LAST();
 }
+
+void empty(cudaError_t status, const char *file) { puts(file); }
+void declaredFirst(cudaError_t);
+void onlyInDebug(cudaError_t status) {
+#ifdef DEBUG
+  if (status != cudaSuccess) exit(1);
+#endif
+}
+template <class T> void generic(T status) { if (status) exit(1); }
+void elsewhere(cudaError_t status);
+
+void helpers(void *p) {
+  empty(cudaMemset(p, 0, 4), __FILE__); // expect: a function that never looks at it
+  declaredFirst(cudaMemset(p, 0, 4));
+  onlyInDebug(cudaMemset(p, 0, 4));
+  generic(cudaMemset(p, 0, 4));
+  elsewhere(cudaMemset(p, 0, 4));
+}
+
+void declaredFirst(cudaError_t status) { assert(status == cudaSuccess); }

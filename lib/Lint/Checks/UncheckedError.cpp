@@ -50,6 +50,11 @@ static void checkStatuses(Context &Ctx) {
                                Name))
           .help(formatv("compare it with {0} before the next call",
                         Ctx.api("Success")));
+    else if (Use == StatusUse::Ignored)
+      Ctx.report(Call, formatv("the status that '{0}' returns goes to a "
+                               "function that never looks at it",
+                               Name))
+          .help(formatv("compare it with {0} there", Ctx.api("Success")));
   }
 }
 
