@@ -67,14 +67,12 @@ struct FileTracker : PPCallbacks {
 
 } // namespace
 
-void watchTokens(Preprocessor &PP, std::function<void(const Token &)> Also) {
+TokenWatcher enforceLimits(Preprocessor &PP) {
   auto Owned = std::make_unique<FileTracker>();
   const FileTracker *Files = Owned.get();
   PP.addPPCallbacks(std::move(Owned));
-  PP.setTokenWatcher([&PP, Files, Also = std::move(Also), Used = Meter(),
+  return [&PP, Files, Used = Meter(),
                       IsOver = false](const Token &Next) mutable {
-    if (Also)
-      Also(Next);
     if (!IsOver && !Files->InSystemHeader)
       if (std::string Limit = Used.count(Next.getKind()); !Limit.empty()) {
         IsOver = true;
@@ -86,7 +84,7 @@ void watchTokens(Preprocessor &PP, std::function<void(const Token &)> Also) {
     // The parser goes on after a fatal error. This is how it stops itself.
     if (IsOver)
       const_cast<Token &>(Next).setKind(tok::eof);
-  });
+  };
 }
 
 bool isPastLimit(const DiagnosticsEngine &Diagnostics) {

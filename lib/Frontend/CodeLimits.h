@@ -4,14 +4,11 @@
 #ifndef GPUPORT_FRONTEND_CODELIMITS_H
 #define GPUPORT_FRONTEND_CODELIMITS_H
 
+#include "Frontend/TokenWatch.h"
 #include "llvm/ADT/StringRef.h"
-
-#include <functional>
 
 namespace clang {
 class DiagnosticsEngine;
-class Preprocessor;
-class Token;
 } // namespace clang
 
 namespace gpuport {
@@ -20,10 +17,8 @@ namespace gpuport {
 constexpr llvm::StringLiteral LimitMessage =
     "the code is past gpuport's limit of ";
 
-/// Ends the parse with an error at the first token past a limit. The
-/// preprocessor has one watcher, so \p Also is how to have another.
-void watchTokens(clang::Preprocessor &PP,
-                 std::function<void(const clang::Token &)> Also = {});
+/// Ends the parse with an error at the first token past a limit.
+TokenWatcher enforceLimits(clang::Preprocessor &PP);
 
 /// Whether that has happened, which leaves a tree too large to be worth a walk.
 bool isPastLimit(const clang::DiagnosticsEngine &Diagnostics);

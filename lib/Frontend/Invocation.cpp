@@ -1,6 +1,6 @@
 #include "Frontend/Invocation.h"
 
-#include "Frontend/CodeLimits.h"
+#include "Frontend/TokenWatch.h"
 #include "Frontend/UserFiles.h"
 #include "Support/Error.h"
 #include "Support/Files.h"

@@ -1,6 +1,7 @@
 #include "Translate/Parse.h"
 
 #include "Frontend/CodeLimits.h"
+#include "Frontend/TokenWatch.h"
 #include "Translate/ApiMap.h"
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"

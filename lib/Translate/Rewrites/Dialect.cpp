@@ -1,6 +1,7 @@
 // Spellings that nvcc lets pass and Clang refuses.
 
 #include "Frontend/Dialect.h"
+#include "Frontend/ExecutionSpaces.h"
 #include "Translate/AstUnit.h"
 #include "Translate/FilePort.h"
 #include "Translate/Rewrites/Rewrites.h"
@@ -44,6 +45,25 @@ void portSharedObjects(AstUnit &U) {
       U.replace({Keyword.File, {Begin, End}},
                 formatv("{0}_object[1]; auto &{0} = {0}_object[0]", Name));
     }
+  }
+}
+
+/// hipcc wants __device__ and its like on every declaration of a function.
+void portExecutionSpaces(AstUnit &U) {
+  for (const clang::NamedDecl *D : U.declarations()) {
+    const clang::FunctionDecl *Function = D->getAsFunction();
+    if (!Function || Function->isTemplateInstantiation())
+      continue;
+    std::string Keywords = borrowedExecutionSpaces(*Function);
+    if (Keywords.empty())
+      continue;
+    if (Site Where = U.span(
+            {Function->getInnerLocStart(), Function->getLocation()}))
+      U.wrap(Where, Keywords, "");
+    else
+      U.unported(Function->getLocation(),
+                 "HIP needs " + Keywords + "on this declaration too",
+                 "add it in the macro that spells the declaration");
   }
 }
 

@@ -1,6 +1,6 @@
 // Maths that nvcc offers more widely than HIP: min and max for every type on
 // the host and for mixed types anywhere, functions such as rsqrt on the host,
-// overloads for float, and __ffs for arguments that convert.
+// overloads for float, and __ffs and shuffles for arguments that convert.
 
 #include "Analysis/UserCode.h"
 #include "Translate/AstUnit.h"
@@ -121,14 +121,37 @@ void portMinMax(AstUnit &U, const CallExpr &Call, const FunctionDecl *Caller,
   Where.File->Headers.insert("algorithm");
 }
 
+/// Whether the text of the exponent of \p Call is a number's integer exponent
+/// in every instance and expansion, and nothing else.
+bool isAlwaysExponent(AstUnit &U, const CallExpr &Call) {
+  const SourceManager &Sources = U.Context.getSourceManager();
+  SourceLocation Exponent = Call.getArg(1)->getBeginLoc();
+  if (Sources.isMacroArgExpansion(Exponent) &&
+      !Sources.isMacroArgExpansion(Call.getRParenLoc()))
+    return false;
+  return all_of(U.all<CallExpr>(), [&](InFunction<CallExpr> Each) {
+    const CallExpr &Other = *Each.Node;
+    return Sources.getSpellingLoc(Other.getRParenLoc()) !=
+               Sources.getSpellingLoc(Call.getRParenLoc()) ||
+           Other.isTypeDependent() ||
+           (Other.getNumArgs() == 2 &&
+            writtenType(Other.getArg(0))->isArithmeticType() &&
+            writtenType(Other.getArg(1))->isIntegerType());
+  });
+}
+
 /// nvcc raises a float to an int's power in double, and HIP in float.
 void portPower(AstUnit &U, const CallExpr &Call, const FunctionDecl *Caller) {
   const FunctionDecl *Callee = Call.getDirectCallee();
-  if (isGeneric(Call, Caller) || U.isUsers(*Callee) ||
-      Callee->getNumParams() != 2 ||
+  if (U.isUsers(*Callee) || Callee->getNumParams() != 2 ||
       Callee->getParamDecl(0)->getType() != U.Context.FloatTy ||
       Callee->getParamDecl(1)->getType() != U.Context.IntTy)
     return;
+  if (isGeneric(Call, Caller) && !isAlwaysExponent(U, Call))
+    return U.report(Call.getBeginLoc(), checks::Differs, Severity::Warning,
+                    "pow of a float and an int is a double in CUDA and a float "
+                    "in HIP",
+                    "make the exponent a double to keep the precision");
   const Expr &Exponent = *Call.getArg(1);
   Site Where = U.span(Exponent.getSourceRange());
   if (Where && Where.text().ltrim("0123456789").empty() &&
@@ -136,6 +159,13 @@ void portPower(AstUnit &U, const CallExpr &Call, const FunctionDecl *Caller) {
     U.wrap(Where, "", ".0");
   else
     U.wrap(Exponent, "double(", ")");
+}
+
+/// CUDA shuffles a small integer as an int, and the port's shuffle keeps types.
+void portShuffledValue(AstUnit &U, const CallExpr &Call,
+                       const FunctionDecl *Caller, bool HasMask) {
+  if (const Expr *Value = Call.getArg(HasMask); isSmallInteger(U, Value))
+    U.wrap(*Value, mayVary(Call, Caller) ? "+(" : "int(", ")");
 }
 
 /// HIP overloads __ffs by sign, so any other argument type is ambiguous.
@@ -188,6 +218,8 @@ void portMath(AstUnit &U) {
       U.replace(U.calleeName(*Call), "gpuport::any_sincospi");
     else if (Name == "__ffs" || Name == "__ffsll")
       portFindFirstSet(U, *Call, Name == "__ffsll");
+    else if (Name.starts_with("__shfl") && Call->getNumArgs() >= 2)
+      portShuffledValue(U, *Call, Function, Name.ends_with("_sync"));
     else if (is_contained(DeviceOnlyInHip, Double) && runsOnHost(Function))
       U.replace(U.calleeName(*Call), "gpuport::any_" + Exact);
     else if (WantsSuffix)

@@ -53,3 +53,17 @@ template <class V> bool launch(V &v) {
 template <class T> __device__ T min(T a, T b) { return a < b ? a : b; }
 // KEPT: return my_min<short>(a, 2);
 __device__ short least(short a) { return min<short>(a, 2); }
+
+struct Body {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: HIP aligns 'place' to 32 bytes and CUDA to 16, so the struct grows from its 48 bytes
+  double4 place;
+  int id;
+};
+struct Even { double4 place, speed[2]; float4 colour, shade; };
+struct Indirect { double4 *places; int count; };
+
+template <class A, class B> __device__ double raise(A a, B b) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: pow of a float and an int is a double in CUDA
+  return pow(a, b);
+}
+__device__ double raised(float x) { return raise(x, 2) + raise(x, x); }
