@@ -44,9 +44,9 @@ private:
         !Callee->getReturnType()->isVoidType())
       return false;
     const ASTContext &Context = Callee->getASTContext();
-    if (Lexer::getSourceText(CharSourceRange::getTokenRange(
-                                 Callee->getBody()->getSourceRange()),
-                             Context.getSourceManager(), Context.getLangOpts())
+    if (Lexer::getSourceText(
+            CharSourceRange::getTokenRange(Callee->getBody()->getSourceRange()),
+            Context.getSourceManager(), Context.getLangOpts())
             .contains('#'))
       return false;
     return any_of(zip(Outer->arguments(), Callee->parameters()),

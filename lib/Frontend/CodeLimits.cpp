@@ -71,20 +71,20 @@ TokenWatcher enforceLimits(Preprocessor &PP) {
   auto Owned = std::make_unique<FileTracker>();
   const FileTracker *Files = Owned.get();
   PP.addPPCallbacks(std::move(Owned));
-  return [&PP, Files, Used = Meter(),
-                      IsOver = false](const Token &Next) mutable {
-    if (!IsOver && !Files->InSystemHeader)
-      if (std::string Limit = Used.count(Next.getKind()); !Limit.empty()) {
-        IsOver = true;
-        PP.Diag(Next, PP.getDiagnostics().getCustomDiagID(
-                          DiagnosticsEngine::Fatal, "%0%1"))
-            << LimitMessage << Limit;
-        PP.getDiagnostics().setSuppressAllDiagnostics(true);
-      }
-    // The parser goes on after a fatal error. This is how it stops itself.
-    if (IsOver)
-      const_cast<Token &>(Next).setKind(tok::eof);
-  };
+  return
+      [&PP, Files, Used = Meter(), IsOver = false](const Token &Next) mutable {
+        if (!IsOver && !Files->InSystemHeader)
+          if (std::string Limit = Used.count(Next.getKind()); !Limit.empty()) {
+            IsOver = true;
+            PP.Diag(Next, PP.getDiagnostics().getCustomDiagID(
+                              DiagnosticsEngine::Fatal, "%0%1"))
+                << LimitMessage << Limit;
+            PP.getDiagnostics().setSuppressAllDiagnostics(true);
+          }
+        // The parser goes on after a fatal error. This is how it stops itself.
+        if (IsOver)
+          const_cast<Token &>(Next).setKind(tok::eof);
+      };
 }
 
 bool isPastLimit(const DiagnosticsEngine &Diagnostics) {

@@ -99,8 +99,8 @@ void merge(Sema &S, FunctionDecl &New) {
   Spaces Before = statedSpaces(Old), Now = statedSpaces(New),
          Both = Before | Now;
   // One function for each side is Clang's own dialect, and stays two.
-  bool AreTwo = (Before && Now && !(Before & Now)) ||
-                (Old.isDefined() && Both != Before);
+  bool AreTwo =
+      (Before && Now && !(Before & Now)) || (Old.isDefined() && Both != Before);
   if (Before == Now || Both == Host || (Both & Global) || AreTwo)
     return;
   giveSpaces(New, Both);

@@ -57,8 +57,8 @@ void portExecutionSpaces(AstUnit &U) {
     std::string Keywords = borrowedExecutionSpaces(*Function);
     if (Keywords.empty())
       continue;
-    if (Site Where = U.span(
-            {Function->getInnerLocStart(), Function->getLocation()}))
+    if (Site Where =
+            U.span({Function->getInnerLocStart(), Function->getLocation()}))
       U.wrap(Where, Keywords, "");
     else
       U.unported(Function->getLocation(),
