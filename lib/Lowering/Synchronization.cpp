@@ -2,6 +2,7 @@
 
 #include "Lowering/MemoryAccess.h"
 #include "Lowering/Neutral.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -9,6 +10,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 
@@ -59,12 +61,47 @@ bool decidesExit(const Instruction &Read, const Loop &L) {
   });
 }
 
+/// Whether nothing that another thread does can change how often \p L turns.
+bool isCounted(const Loop &L) {
+  SmallVector<BasicBlock *> Exiting;
+  L.getExitingBlocks(Exiting);
+  SmallSetVector<const Value *, 16> Inputs;
+  for (const BasicBlock *Block : Exiting) {
+    if (Block != L.getHeader() && Block != L.getLoopLatch())
+      return false;
+    Inputs.insert(Block->getTerminator()->getOperand(0));
+  }
+  for (size_t Next = 0; Next < Inputs.size(); ++Next) {
+    const auto *I = dyn_cast<Instruction>(Inputs[Next]);
+    if (!I || !L.contains(I))
+      continue;
+    if (I->mayReadFromMemory() ||
+        (isa<PHINode>(I) && I->getParent() != L.getHeader()))
+      return false;
+    Inputs.insert_range(I->operand_values());
+  }
+  return !Exiting.empty();
+}
+
+/// Whether \p I is a load, or an atomic such as atomicAdd(p, 0).
+bool onlyReads(const Instruction &I) {
+  using namespace PatternMatch;
+  if (const auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
+    return Swap->getCompareOperand() == Swap->getNewValOperand();
+  const auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  return isa<LoadInst>(I) ||
+         (Update && Update->getOperation() != AtomicRMWInst::Xchg &&
+          match(Update->getValOperand(), m_Zero()));
+}
+
 bool mayWaitOn(Instruction &I, const Loop &L) {
   std::optional<MemoryAccess> Access = accessOf(I);
   if (!Access || !Access->Reads || I.use_empty() ||
-      isa<AllocaInst>(getUnderlyingObject(Access->pointer())) ||
-      !isInvariant(Access->pointer(), L))
+      isa<AllocaInst>(getUnderlyingObject(Access->pointer())))
     return false;
+  // A look-back stays at one flag until that is set, and then moves on.
+  if (!isInvariant(Access->pointer(), L))
+    return (I.isAtomic() || I.isVolatile()) && onlyReads(I) && isTested(I);
   return I.isAtomic() || I.isVolatile() ||
          (decidesExit(I, L) && rereadsPlainMemory(L));
 }
@@ -82,7 +119,7 @@ std::vector<Poll> findPolls(Function &F) {
   std::vector<Poll> Polls;
   for (Instruction &I : instructions(F)) {
     Loop *L = Loops.getLoopFor(I.getParent());
-    if (!L || !L->getLoopPreheader() || !mayWaitOn(I, *L) ||
+    if (!L || !L->getLoopPreheader() || !mayWaitOn(I, *L) || isCounted(*L) ||
         Evolution.hasLoopInvariantBackedgeTakenCount(L))
       continue;
     Poll &Found = Polls.emplace_back(&I, L->getLoopPreheader());
@@ -127,7 +164,7 @@ void insertPoll(const Poll &P) {
   NeutralBuilder B(Read.getNextNode());
   Value *Seen =
       isa<AtomicCmpXchgInst>(Read) ? B.CreateExtractValue(&Read, 0) : &Read;
-  Value *Repeats = isUnchanged(B, P, Seen);
+  Value *Repeats = isUnchanged(B, P, {accessOf(Read)->pointer(), Seen});
   B.SetInsertPoint(
       SplitBlockAndInsertIfThen(Repeats, B.GetInsertPoint(), false));
   B.SetCurrentDebugLocation(Read.getDebugLoc());
@@ -139,6 +176,19 @@ void insertPoll(const Poll &P) {
 }
 
 } // namespace
+
+bool isTested(const Instruction &Read) {
+  SmallSetVector<const Value *, 16> Derived;
+  Derived.insert(&Read);
+  for (size_t Next = 0; Next < Derived.size(); ++Next)
+    for (const User *U : Derived[Next]->users()) {
+      if (isa<CmpInst, BranchInst, SwitchInst, ReturnInst>(U))
+        return true;
+      if (!isa<LoadInst, GetElementPtrInst>(U))
+        Derived.insert(U);
+    }
+  return false;
+}
 
 bool isPolled(const Instruction &Read) {
   return Read.hasMetadata(PolledMetadata);

@@ -3,6 +3,7 @@
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Engine/Monitor.h"
+#include "Runtime/Engine/RunOrder.h"
 
 #include <bit>
 #include <compare>
@@ -86,7 +87,26 @@ BlockRunner::BlockRunner(const Launch &What, StackPool &Stacks)
   }
 }
 
-void BlockRunner::start(abi::Dim3 Index) {
+void BlockRunner::reorder(uint64_t Salt) {
+  Permutation OfWarps(Warps.size(), Salt), OfLanes(gpu().WarpSize, ~Salt);
+  for (size_t Place = 0; Place < Warps.size(); ++Place) {
+    Warp &W = Warps[Place];
+    W.Index = OfWarps.at(Place);
+    W.Lanes = &Lanes[size_t{W.Index} * gpu().WarpSize];
+  }
+  LaneOrder.resize(gpu().WarpSize);
+  for (size_t Place = 0; Place < LaneOrder.size(); ++Place)
+    LaneOrder[Place] = OfLanes.at(Place);
+}
+
+unsigned BlockRunner::firstInOrder(LaneMask Ready) const {
+  return *std::ranges::find_if(LaneOrder,
+                               [&](unsigned L) { return Ready >> L & 1; });
+}
+
+void BlockRunner::start(abi::Dim3 Index, uint64_t Salt) {
+  if (isReordered())
+    reorder(Salt);
   Group.Index = Index;
   LiveCount = Lanes.size();
   Votes = 0;
@@ -111,8 +131,9 @@ Lane *BlockRunner::takeReadyLane() {
   LaneMask &Ready = Running->Ready;
   if (!Ready)
     return nullptr;
-  Lane *Next = Running->Lanes + std::countr_zero(Ready);
-  Ready &= Ready - 1;
+  unsigned First = firstOf(Ready);
+  Lane *Next = Running->Lanes + First;
+  Ready ^= LaneMask{1} << First;
   __gpuport_thread = Next;
   return Next;
 }
@@ -144,7 +165,7 @@ void BlockRunner::fiberMain(transfer_t From) {
   for (Warp &W = *Runner.Running;;) {
     self().At = nullptr;
     Runner.What.Code->RunThread(Runner.What.Arguments);
-    if (!W.Ready || W.Lanes[std::countr_zero(W.Ready)].Stack)
+    if (!W.Ready || W.Lanes[Runner.firstOf(W.Ready)].Stack)
       Runner.exitThread();
     // The next lane has not begun, and can have this stack.
     Runner.retire();
@@ -165,7 +186,7 @@ void BlockRunner::exitThread() {
   Lane &Self = self();
   // A lane that starts now must not be given the stack that we are still on.
   if (LaneMask Ready = Running->Ready)
-    if (Lane &Next = Running->Lanes[std::countr_zero(Ready)]; !Next.Stack)
+    if (Lane &Next = Running->Lanes[firstOf(Ready)]; !Next.Stack)
       Next.Stack = Stacks.take();
   Stacks.give(std::exchange(Self.Stack, nullptr));
   Self.Context = nullptr;

@@ -1,5 +1,5 @@
 // The general way to run a block: each thread runs until it has to wait, on a
-// stack of its own only if it does. Warps run in order, and so do their lanes.
+// stack of its own only if it does. Warps and lanes run in the run's order.
 
 #ifndef GPUPORT_RUNTIME_ENGINE_BLOCKRUNNER_H
 #define GPUPORT_RUNTIME_ENGINE_BLOCKRUNNER_H
@@ -8,6 +8,7 @@
 #include "Runtime/Engine/Stacks.h"
 
 #include <array>
+#include <bit>
 #include <boost/context/detail/fcontext.hpp>
 #include <utility>
 
@@ -46,7 +47,8 @@ public:
 
   BlockRunner(const Launch &What, StackPool &Stacks);
 
-  void start(abi::Dim3 Index);
+  /// \p Salt picks among the pseudo-random orders of warps and lanes.
+  void start(abi::Dim3 Index, uint64_t Salt);
   /// Runs the block for as long as it can go on alone.
   Outcome run();
   void leaveGridBarrier();
@@ -87,6 +89,12 @@ private:
 
   static void fiberMain(boost::context::detail::transfer_t From);
   LaneMask selfBit() const { return LaneMask{1} << (&self() - Running->Lanes); }
+  /// Which of \p Ready runs first.
+  unsigned firstOf(LaneMask Ready) const {
+    return LaneOrder.empty() ? std::countr_zero(Ready) : firstInOrder(Ready);
+  }
+  unsigned firstInOrder(LaneMask Ready) const;
+  void reorder(uint64_t Salt);
   Lane *takeReadyLane();
   void begin(Lane &Next, boost::context::detail::fcontext_t &Save);
   void switchToNext(boost::context::detail::fcontext_t &Save);
@@ -107,7 +115,10 @@ private:
   StackPool &Stacks;
   abi::Block Group;
   std::vector<Lane> Lanes;
+  /// In the order in which they run.
   std::vector<Warp> Warps;
+  /// Empty if lanes run in ascending order.
+  std::vector<uint8_t> LaneOrder;
   Warp *Running = nullptr;
   boost::context::detail::fcontext_t Scheduler = nullptr;
   /// Where an exiting thread's context goes, never to be resumed.

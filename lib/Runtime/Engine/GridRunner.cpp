@@ -3,6 +3,7 @@
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Engine/Monitor.h"
+#include "Runtime/Engine/RunOrder.h"
 
 namespace gpuport::rt {
 
@@ -10,6 +11,11 @@ static StackPool &threadStacks() {
   // Never destroyed: a destructor of the program may still launch a kernel.
   static thread_local auto *Stacks = new StackPool;
   return *Stacks;
+}
+
+/// Each launch of a stream has a pseudo-random order of its own.
+static uint64_t saltOf(const Launch &What) {
+  return What.Op->Id.Sequence << 32;
 }
 
 std::vector<std::span<char>> locateShared(const Launch &What) {
@@ -38,7 +44,8 @@ void GridRunner::admit(uint64_t Linear) {
   if (Spare.empty())
     Spare.emplace_back(What, Stacks, Waiting.size());
   Waiting.splice(Waiting.end(), Spare, Spare.begin());
-  Waiting.back().Runner.start(indexAt(Linear, What.Grid));
+  Waiting.back().Runner.start(indexAt(Linear, What.Grid),
+                              saltOf(What) + Linear);
   advance(std::prev(Waiting.end()), /*IsNew=*/true);
 }
 
@@ -77,15 +84,17 @@ bool GridRunner::advanceWaiting() {
 void GridRunner::run(uint64_t First, uint64_t End) {
   constexpr unsigned IdleRoundsBeforeDeadlock = 16;
   unsigned IdleRounds = 0;
-  while ((First < End || !Waiting.empty()) && !kernelHasStopped()) {
+  BlockOrder Blocks(First, End, saltOf(What));
+  while ((Blocks.left() || !Waiting.empty()) && !kernelHasStopped()) {
     // The more blocks are waiting, the more come in before they poll again.
-    size_t Room = std::min<uint64_t>({End - First, Capacity - Waiting.size(),
+    size_t Room = std::min<uint64_t>({Blocks.left(), Capacity - Waiting.size(),
                                       std::max<size_t>(Waiting.size(), 1)});
+    bool AnyPolls = !std::ranges::all_of(Waiting, &Resident::AtGridBarrier);
     for (size_t I = 0; I < Room && !kernelHasStopped(); ++I)
-      admit(First++);
+      admit(AnyPolls ? Blocks.takeLowest() : Blocks.takeNext());
     if (Waiting.empty())
       continue;
-    if (First == End &&
+    if (!Blocks.left() &&
         std::ranges::all_of(Waiting, &Resident::AtGridBarrier)) {
       if (Monitor *Watcher = monitor())
         Watcher->gridMet();
@@ -96,7 +105,7 @@ void GridRunner::run(uint64_t First, uint64_t End) {
     }
     IdleRounds = advanceWaiting() || Room ? 0 : IdleRounds + 1;
     if (IdleRounds == IdleRoundsBeforeDeadlock)
-      stopDeadlocked(First == End);
+      stopDeadlocked(!Blocks.left());
   }
   for (Resident &Block : Waiting)
     Block.Runner.abandon();

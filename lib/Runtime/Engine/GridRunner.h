@@ -1,6 +1,6 @@
-// Runs a kernel's blocks in order on one host thread. A block runs to its end
-// unless it waits for another; then others are let in, as many as the GPU
-// holds.
+// Runs a kernel's blocks on one host thread, in the run's order. A block runs
+// to its end unless it waits for another; then others are let in, as many as
+// the GPU holds.
 
 #ifndef GPUPORT_RUNTIME_ENGINE_GRIDRUNNER_H
 #define GPUPORT_RUNTIME_ENGINE_GRIDRUNNER_H
@@ -15,7 +15,7 @@ class GridRunner {
 public:
   explicit GridRunner(const Launch &What);
 
-  /// Runs the blocks from \p First to before \p End, in linear order.
+  /// Runs the blocks from \p First to before \p End.
   void run(uint64_t First, uint64_t End);
 
 private:

@@ -5,6 +5,8 @@
 // RUN: gpuport run %s %{portable} 2>&1 | diff %S/Inputs/waiting.txt -
 // RUN: gpuport run %s %{portable} --no-check 2>&1 | diff %S/Inputs/waiting.txt -
 // RUN: gpuport run %t.hip %{portable} 2>&1 | diff %S/Inputs/waiting.txt -
+// RUN: env GPUPORT_ORDER=1 gpuport run %s %{portable} 2>&1 | diff %S/Inputs/waiting.txt -
+// RUN: env GPUPORT_ORDER=5 gpuport run %t.hip %{portable} 2>&1 | diff %S/Inputs/waiting.txt -
 
 #include "portable.h"
 #ifdef __HIP__
