@@ -16,6 +16,7 @@
 #endif
 
 #include "Runtime/Abi.h"
+#include "Runtime/Host/Answers.h"
 #include "Runtime/Host/Status.h"
 
 #include <span>
@@ -77,8 +78,10 @@ Conventions vendorConventions();
 std::span<const ErrorWords> errorTable();
 /// Adds what only this vendor reports.
 void addVendorProperties(DeviceProperties &Properties);
+/// Puts the answers in those fields which Properties.def cannot name.
+void answerVendorProperties(DeviceProperties &Properties);
 
-/// All the properties of the device.
+/// The device's own properties. A program is told them through answer().
 const DeviceProperties &deviceProperties();
 
 } // namespace gpuport::adapter

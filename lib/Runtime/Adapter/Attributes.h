@@ -7,19 +7,30 @@
 
 #include <optional>
 
-/// One case of a switch over attributes.
-#define ATTRIBUTE(Name, Value)                                                 \
+/// One case of a switch over attributes, for one that is \p Field of P.
+#define ATTRIBUTE(Name, Field) ATTRIBUTE_IS(Name, Field, P.Field)
+
+/// The same for one that has no field, at least in some SDKs.
+#define ATTRIBUTE_IS(Name, Question, Value)                                    \
   case DEVICE_ATTRIBUTE(Name):                                                 \
-    return static_cast<int>(Value);
+    return Attribute{#Question, static_cast<int>(Value)};
 
 namespace gpuport::adapter {
 
+struct Attribute {
+  const char *Question;
+  int Own;
+
+  int answered() const { return answer(Question, Own); }
+};
+
 /// Nothing for an attribute that is not modelled.
-std::optional<int> attribute(const DeviceProperties &P, DeviceAttribute Which);
+std::optional<Attribute> attribute(const DeviceProperties &P,
+                                   DeviceAttribute Which);
 
 /// The part of that which each vendor's folder defines.
-std::optional<int> vendorAttribute(const DeviceProperties &P,
-                                   DeviceAttribute Which);
+std::optional<Attribute> vendorAttribute(const DeviceProperties &P,
+                                         DeviceAttribute Which);
 
 } // namespace gpuport::adapter
 

@@ -119,7 +119,8 @@ const char *cublasGetStatusString(BlasStatus Code) {
 }
 
 BlasStatus cublasGetVersion(Blas, int *Version) {
-  return blasCall([&] { return give(Version, CUBLAS_VERSION); });
+  return blasCall(
+      [&] { return give(Version, answer("blasVersion", CUBLAS_VERSION)); });
 }
 
 // No routine here needs a workspace.

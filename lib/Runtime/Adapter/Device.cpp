@@ -1,67 +1,14 @@
-// The device, its properties and settings, and errors.
+// The device, its settings, and errors.
 
 #include "Runtime/Host/Device.h"
 #include "Runtime/Adapter/Adapter.h"
 #include "Runtime/Host/Streams.h"
-
-#include <algorithm>
-#include <cstdio>
 
 namespace gpuport::adapter {
 namespace {
 
 [[gnu::constructor(101)]] void adoptConventions() {
   conventions() = vendorConventions();
-}
-
-void addLimits(DeviceProperties &P, const Target &Gpu) {
-  P.major = Gpu.Major;
-  P.minor = Gpu.Minor;
-  P.warpSize = Gpu.WarpSize;
-  P.multiProcessorCount = Gpu.Multiprocessors;
-  P.maxThreadsPerBlock = Gpu.MaxThreadsPerBlock;
-  P.maxThreadsPerMultiProcessor = Gpu.MaxThreadsPerMultiprocessor;
-  P.maxBlocksPerMultiProcessor = Gpu.MaxBlocksPerMultiprocessor;
-  std::ranges::copy(Gpu.MaxBlockSize, P.maxThreadsDim);
-  std::ranges::copy(Gpu.MaxGridSize, P.maxGridSize);
-  P.totalGlobalMem = Gpu.GlobalMemory;
-  P.totalConstMem = Gpu.ConstantMemory;
-  P.sharedMemPerBlock = Gpu.SharedMemoryPerBlock;
-  P.sharedMemPerBlockOptin = Gpu.SharedMemoryPerBlockOptIn;
-  P.sharedMemPerMultiprocessor = Gpu.SharedMemoryPerMultiprocessor;
-  P.memPitch = INT32_MAX;
-}
-
-void addDatasheet(DeviceProperties &P, const Datasheet &Sheet) {
-#if !GPUPORT_CUDA_13
-  P.clockRate = Sheet.ClockRate;
-  P.memoryClockRate = Sheet.MemoryClockRate;
-  P.singleToDoublePrecisionPerfRatio = Sheet.SingleToDoubleRatio;
-  P.maxTexture1DLinear = Sheet.MaxTexture1DLinear;
-  P.deviceOverlap = 1;
-#endif
-  P.memoryBusWidth = Sheet.MemoryBusBits;
-  P.l2CacheSize = Sheet.L2CacheBytes;
-  P.persistingL2CacheMaxSize = Sheet.PersistingL2CacheBytes;
-  P.regsPerBlock = Sheet.RegistersPerBlock;
-  P.regsPerMultiprocessor = Sheet.RegistersPerMultiprocessor;
-  P.asyncEngineCount = Sheet.CopyEngines;
-  P.ECCEnabled = Sheet.HasEcc;
-  P.reservedSharedMemPerBlock = Sheet.ReservedSharedMemory;
-  P.textureAlignment = P.surfaceAlignment = Sheet.TextureAlignment;
-  P.texturePitchAlignment = Sheet.TexturePitchAlignment;
-  P.maxTexture1D = Sheet.MaxTexture1D;
-  std::ranges::copy(Sheet.MaxTexture2D, P.maxTexture2D);
-  std::ranges::copy(Sheet.MaxTexture3D, P.maxTexture3D);
-}
-
-void addFeatures(DeviceProperties &P) {
-  P.canMapHostMemory = P.concurrentKernels = P.unifiedAddressing = 1;
-  P.streamPrioritiesSupported = P.cooperativeLaunch = 1;
-  P.globalL1CacheSupported = P.localL1CacheSupported = 1;
-  P.managedMemory = P.concurrentManagedAccess = P.memoryPoolsSupported = 1;
-  P.hostRegisterSupported = P.canUseHostPointerForRegisteredMem = 1;
-  P.pciBusID = 1;
 }
 
 const ErrorWords &errorWords(int Code) {
@@ -76,19 +23,6 @@ Status checkPeer(int Device, int Peer) {
 }
 
 } // namespace
-
-const DeviceProperties &deviceProperties() {
-  static const DeviceProperties Properties = [] {
-    DeviceProperties P{};
-    std::snprintf(P.name, sizeof P.name, "%s", device().ProductName);
-    addLimits(P, device());
-    addDatasheet(P, device().Sheet);
-    addFeatures(P);
-    addVendorProperties(P);
-    return P;
-  }();
-  return Properties;
-}
 
 extern "C" {
 
@@ -111,11 +45,13 @@ const char *API(GetErrorString)(Error Code) {
 }
 
 Error API(DriverGetVersion)(int *Version) {
-  return query([&] { return give(Version, ApiVersion); });
+  return query(
+      [&] { return give(Version, answer("driverVersion", ApiVersion)); });
 }
 
 Error API(RuntimeGetVersion)(int *Version) {
-  return API(DriverGetVersion)(Version);
+  return query(
+      [&] { return give(Version, answer("runtimeVersion", ApiVersion)); });
 }
 
 Error API(GetDeviceCount)(int *Count) {
@@ -132,22 +68,6 @@ Error API(SetDevice)(int Device) {
 
 Error API(ChooseDevice)(int *Device, const DeviceProperties *) {
   return API(GetDevice)(Device);
-}
-
-Error API(GetDeviceProperties)(DeviceProperties *Properties, int Device) {
-  return query([&] {
-    return ifValid(checkDevice(Device),
-                   [&] { return give(Properties, deviceProperties()); });
-  });
-}
-
-Error API(DeviceGetPCIBusId)(char *Text, int Room, int Device) {
-  return query([&] {
-    if (!Text || Room <= 0)
-      return Status::InvalidValue;
-    std::snprintf(Text, Room, "0000:%02x:00.0", deviceProperties().pciBusID);
-    return checkDevice(Device);
-  });
 }
 
 Error API(DeviceCanAccessPeer)(int *Can, int Device, int Peer) {
@@ -180,7 +100,7 @@ Error API(DeviceSynchronize)() { return call(synchronizeDevice); }
 Error API(DeviceReset)() { return query(resetDevice); }
 
 Error API(DeviceGetLimit)(size_t *Value, DeviceLimit Which) {
-  return call(getLimit, Value, static_cast<Limit>(Which));
+  return call(answerLimit, Value, static_cast<Limit>(Which));
 }
 
 Error API(DeviceSetLimit)(DeviceLimit Which, size_t Value) {
@@ -188,8 +108,11 @@ Error API(DeviceSetLimit)(DeviceLimit Which, size_t Value) {
 }
 
 Error API(GetDeviceFlags)(unsigned *Flags) {
-  return query(
-      [&] { return give(Flags, preferences().Flags | API(DeviceMapHost)); });
+  return query([&] {
+    unsigned Set = preferences().Flags;
+    return give(Flags,
+                answer(question("deviceFlags", Set), Set | API(DeviceMapHost)));
+  });
 }
 
 Error API(SetDeviceFlags)(unsigned Flags) {
@@ -197,7 +120,10 @@ Error API(SetDeviceFlags)(unsigned Flags) {
 }
 
 Error API(DeviceGetCacheConfig)(CacheConfig *Config) {
-  return call([&] { return give(Config, preferences().CacheConfig); });
+  return call([&] {
+    int Set = preferences().CacheConfig;
+    return give(Config, answer(question("cacheConfig", Set), Set));
+  });
 }
 
 Error API(DeviceSetCacheConfig)(CacheConfig Config) {
@@ -206,7 +132,10 @@ Error API(DeviceSetCacheConfig)(CacheConfig Config) {
 
 // The banks of every modelled GPU are four bytes wide, whatever is asked for.
 Error API(DeviceGetSharedMemConfig)(API(SharedMemConfig) * Config) {
-  return call([&] { return give(Config, API(SharedMemBankSizeFourByte)); });
+  return call([&] {
+    return give(Config,
+                answer<int>("sharedMemConfig", API(SharedMemBankSizeFourByte)));
+  });
 }
 
 Error API(DeviceSetSharedMemConfig)(API(SharedMemConfig)) {
@@ -215,8 +144,8 @@ Error API(DeviceSetSharedMemConfig)(API(SharedMemConfig)) {
 
 Error API(DeviceGetStreamPriorityRange)(int *Least, int *Greatest) {
   return call([&] {
-    give(Least, device().Sheet.LeastPriority);
-    give(Greatest, device().Sheet.GreatestPriority);
+    give(Least, answer("leastPriority", device().Sheet.LeastPriority));
+    give(Greatest, answer("greatestPriority", device().Sheet.GreatestPriority));
     return Status::Success;
   });
 }

@@ -3,7 +3,6 @@
 
 #include "Runtime/Host/Kernels.h"
 #include "Runtime/Adapter/Adapter.h"
-#include "Runtime/Host/Device.h"
 #include "Runtime/Host/Modules.h"
 
 namespace gpuport::adapter {
@@ -73,9 +72,9 @@ Error API(FuncGetAttributes)(API(FuncAttributes) * Out, const void *Kernel) {
       Found.maxDynamicSharedSizeBytes = Info.MaxDynamicSharedBytes;
       Found.maxThreadsPerBlock = Info.MaxThreads;
       Found.preferredShmemCarveout = Info.PreferredCarveout;
-      Found.numRegs = AssumedRegisters;
-      Found.ptxVersion = Found.binaryVersion =
-          device().Major * 10 + device().Minor;
+      Found.numRegs = Info.Registers;
+      Found.ptxVersion = Info.SourceVersion;
+      Found.binaryVersion = Info.BinaryVersion;
       return give(Out, Found);
     });
   });

@@ -54,6 +54,12 @@ RandomStatus RAND(CreateGeneratorHost)(Generator *Out, RAND(RngType_t) Type) {
   return randomCall(createGenerator, handle(Out), algorithm(Type), true);
 }
 
+RandomStatus RAND(GetVersion)(int *Version) {
+  ApiCall Call;
+  give(Version, answer("randomVersion", RAND_CONSTANT(VERSION)));
+  return RAND_CONSTANT(STATUS_SUCCESS);
+}
+
 RandomStatus RAND(DestroyGenerator)(Generator Which) {
   return randomCall(destroyGenerator, Which);
 }

@@ -35,7 +35,7 @@ Error API(StreamGetFlags)(Stream Of, unsigned *Flags) {
 }
 
 Error API(StreamGetPriority)(Stream Of, int *Priority) {
-  return getStreamField(Of, Priority, &StreamInfo::Priority);
+  return call(streamPriority, Priority, Of);
 }
 
 Error API(StreamGetId)(Stream Of, unsigned long long *Id) {

@@ -32,40 +32,41 @@ void addImageLimits(cudaDeviceProp &P) {
 
 } // namespace
 
-std::optional<int> vendorAttribute(const DeviceProperties &P,
-                                   DeviceAttribute Which) {
+std::optional<Attribute> vendorAttribute(const DeviceProperties &P,
+                                         DeviceAttribute Which) {
   switch (Which) {
-    ATTRIBUTE(MultiProcessorCount, P.multiProcessorCount)
-    ATTRIBUTE(GpuOverlap, 1)
-    ATTRIBUTE(PciDomainId, P.pciDomainID)
-    ATTRIBUTE(GlobalMemoryBusWidth, P.memoryBusWidth)
-    ATTRIBUTE(MaxSharedMemoryPerMultiprocessor, P.sharedMemPerMultiprocessor)
-    ATTRIBUTE(MaxSharedMemoryPerBlockOptin, P.sharedMemPerBlockOptin)
-    ATTRIBUTE(MaxBlocksPerMultiprocessor, P.maxBlocksPerMultiProcessor)
-    ATTRIBUTE(MaxPersistingL2CacheSize, P.persistingL2CacheMaxSize)
-    ATTRIBUTE(MaxAccessPolicyWindowSize, P.accessPolicyMaxWindowSize)
-    ATTRIBUTE(ReservedSharedMemoryPerBlock, P.reservedSharedMemPerBlock)
-    ATTRIBUTE(HostRegisterReadOnlySupported, P.hostRegisterReadOnlySupported)
-    ATTRIBUTE(SparseCudaArraySupported, P.sparseCudaArraySupported)
-    ATTRIBUTE(GPUDirectRDMASupported, P.gpuDirectRDMASupported)
-    ATTRIBUTE(MemoryPoolSupportedHandleTypes, P.memoryPoolSupportedHandleTypes)
-    ATTRIBUTE(ClusterLaunch, P.clusterLaunch)
-    ATTRIBUTE(IpcEventSupport, P.ipcEventSupported)
-    ATTRIBUTE(MaxTexture1DLinearWidth, device().Sheet.MaxTexture1DLinear)
-    ATTRIBUTE(MaxSurface1DWidth, P.maxSurface1D)
-    ATTRIBUTE(MaxTexture1DLayeredWidth, P.maxTexture1DLayered[0])
-    ATTRIBUTE(MaxTexture1DLayeredLayers, P.maxTexture1DLayered[1])
-    ATTRIBUTE(MaxTexture2DLayeredWidth, P.maxTexture2DLayered[0])
-    ATTRIBUTE(MaxTexture2DLayeredHeight, P.maxTexture2DLayered[1])
-    ATTRIBUTE(MaxTexture2DLayeredLayers, P.maxTexture2DLayered[2])
-    ATTRIBUTE(MaxTexture2DLinearWidth, P.maxTexture2DLinear[0])
-    ATTRIBUTE(MaxTexture2DLinearHeight, P.maxTexture2DLinear[1])
-    ATTRIBUTE(MaxTexture2DLinearPitch, P.maxTexture2DLinear[2])
-    ATTRIBUTE(MaxSurface2DWidth, P.maxSurface2D[0])
-    ATTRIBUTE(MaxSurface2DHeight, P.maxSurface2D[1])
-    ATTRIBUTE(MaxSurface3DWidth, P.maxSurface3D[0])
-    ATTRIBUTE(MaxSurface3DHeight, P.maxSurface3D[1])
-    ATTRIBUTE(MaxSurface3DDepth, P.maxSurface3D[2])
+    ATTRIBUTE(MultiProcessorCount, multiProcessorCount)
+    ATTRIBUTE_IS(GpuOverlap, deviceOverlap, 1)
+    ATTRIBUTE(PciDomainId, pciDomainID)
+    ATTRIBUTE(GlobalMemoryBusWidth, memoryBusWidth)
+    ATTRIBUTE(MaxSharedMemoryPerMultiprocessor, sharedMemPerMultiprocessor)
+    ATTRIBUTE(MaxSharedMemoryPerBlockOptin, sharedMemPerBlockOptin)
+    ATTRIBUTE(MaxBlocksPerMultiprocessor, maxBlocksPerMultiProcessor)
+    ATTRIBUTE(MaxPersistingL2CacheSize, persistingL2CacheMaxSize)
+    ATTRIBUTE(MaxAccessPolicyWindowSize, accessPolicyMaxWindowSize)
+    ATTRIBUTE(ReservedSharedMemoryPerBlock, reservedSharedMemPerBlock)
+    ATTRIBUTE(HostRegisterReadOnlySupported, hostRegisterReadOnlySupported)
+    ATTRIBUTE(SparseCudaArraySupported, sparseCudaArraySupported)
+    ATTRIBUTE(GPUDirectRDMASupported, gpuDirectRDMASupported)
+    ATTRIBUTE(MemoryPoolSupportedHandleTypes, memoryPoolSupportedHandleTypes)
+    ATTRIBUTE(ClusterLaunch, clusterLaunch)
+    ATTRIBUTE(IpcEventSupport, ipcEventSupported)
+    ATTRIBUTE_IS(MaxTexture1DLinearWidth, maxTexture1DLinear,
+                 device().Sheet.MaxTexture1DLinear)
+    ATTRIBUTE(MaxSurface1DWidth, maxSurface1D)
+    ATTRIBUTE(MaxTexture1DLayeredWidth, maxTexture1DLayered[0])
+    ATTRIBUTE(MaxTexture1DLayeredLayers, maxTexture1DLayered[1])
+    ATTRIBUTE(MaxTexture2DLayeredWidth, maxTexture2DLayered[0])
+    ATTRIBUTE(MaxTexture2DLayeredHeight, maxTexture2DLayered[1])
+    ATTRIBUTE(MaxTexture2DLayeredLayers, maxTexture2DLayered[2])
+    ATTRIBUTE(MaxTexture2DLinearWidth, maxTexture2DLinear[0])
+    ATTRIBUTE(MaxTexture2DLinearHeight, maxTexture2DLinear[1])
+    ATTRIBUTE(MaxTexture2DLinearPitch, maxTexture2DLinear[2])
+    ATTRIBUTE(MaxSurface2DWidth, maxSurface2D[0])
+    ATTRIBUTE(MaxSurface2DHeight, maxSurface2D[1])
+    ATTRIBUTE(MaxSurface3DWidth, maxSurface3D[0])
+    ATTRIBUTE(MaxSurface3DHeight, maxSurface3D[1])
+    ATTRIBUTE(MaxSurface3DDepth, maxSurface3D[2])
   default:
     return std::nullopt;
   }
@@ -76,14 +77,14 @@ void addVendorProperties(cudaDeviceProp &P) {
   P.computePreemptionSupported = P.hostRegisterReadOnlySupported = 1;
   P.clusterLaunch = P.unifiedFunctionPointers = 1;
   P.accessPolicyMaxWindowSize = 134217728;
+}
+
+void answerVendorProperties([[maybe_unused]] cudaDeviceProp &P) {
 #if GPUPORT_CUDA_13
-  const cudaDeviceAttr Removed[] = {
-#define REMOVED(FIELD, ATTRIBUTE) ATTRIBUTE,
+  int *Next = P.reserved;
+#define REMOVED(Field, Which)                                                  \
+  *Next++ = answer(#Field, attribute(P, Which).value_or(Attribute{}).Own);
 #include "Runtime/Cuda/RemovedProperties.def"
-  };
-  std::ranges::transform(Removed, P.reserved, [&](cudaDeviceAttr Which) {
-    return attribute(P, Which).value_or(0);
-  });
 #endif
 }
 

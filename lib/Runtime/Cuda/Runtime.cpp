@@ -86,11 +86,7 @@ Error cudaLaunchKernelExC(const cudaLaunchConfig_t *Config, const void *Kernel,
 }
 
 Error cudaFuncGetName(const char **Name, const void *Kernel) {
-  return call([&] {
-    KernelInfo Info{};
-    return ifValid(describeKernel(Kernel, Info),
-                   [&] { return give(Name, Info.Symbol); });
-  });
+  return call(kernelSymbol, Name, Kernel);
 }
 
 Error cudaStreamSetAttribute(Stream Of, cudaStreamAttrID Which,

@@ -3,6 +3,7 @@
 #include "Runtime/Adapter/Attributes.h"
 #include "Runtime/Host/Device.h"
 
+#include <bit>
 #include <cstdio>
 
 namespace gpuport::adapter {
@@ -13,33 +14,31 @@ constexpr int WallClockRate = 100'000, InstructionClockRate = 1'000'000;
 
 } // namespace
 
-std::optional<int> vendorAttribute(const DeviceProperties &P,
-                                   DeviceAttribute Which) {
-  // NOLINTBEGIN(bugprone-branch-clone): this is a table.
+std::optional<Attribute> vendorAttribute(const DeviceProperties &P,
+                                         DeviceAttribute Which) {
   switch (Which) {
-    ATTRIBUTE(MultiprocessorCount, P.multiProcessorCount)
-    ATTRIBUTE(PhysicalMultiProcessorCount, P.multiProcessorCount)
-    ATTRIBUTE(DeviceOverlap, P.deviceOverlap)
-    ATTRIBUTE(PciDomainID, P.pciDomainID)
-    ATTRIBUTE(MemoryBusWidth, P.memoryBusWidth)
-    ATTRIBUTE(SharedMemPerMultiprocessor, P.sharedMemPerMultiprocessor)
-    ATTRIBUTE(MaxSharedMemoryPerMultiprocessor, P.sharedMemPerMultiprocessor)
-    ATTRIBUTE(SharedMemPerBlockOptin, P.sharedMemPerBlockOptin)
-    ATTRIBUTE(MaxBlocksPerMultiProcessor, P.maxBlocksPerMultiProcessor)
-    ATTRIBUTE(PersistingL2CacheMaxSize, P.persistingL2CacheMaxSize)
-    ATTRIBUTE(AccessPolicyMaxWindowSize, P.accessPolicyMaxWindowSize)
-    ATTRIBUTE(ReservedSharedMemPerBlock, P.reservedSharedMemPerBlock)
-    ATTRIBUTE(CooperativeMultiDeviceLaunch, P.cooperativeMultiDeviceLaunch)
-    ATTRIBUTE(MaxTexture1DLinear, P.maxTexture1DLinear)
-    ATTRIBUTE(ClockInstructionRate, P.clockInstructionRate)
-    ATTRIBUTE(WallClockRate, WallClockRate)
-    ATTRIBUTE(ImageSupport, device().HasTextures)
-    ATTRIBUTE(IsLargeBar, P.isLargeBar)
-    ATTRIBUTE(AsicRevision, P.asicRevision)
+    ATTRIBUTE(MultiprocessorCount, multiProcessorCount)
+    ATTRIBUTE(PhysicalMultiProcessorCount, multiProcessorCount)
+    ATTRIBUTE(DeviceOverlap, deviceOverlap)
+    ATTRIBUTE(PciDomainID, pciDomainID)
+    ATTRIBUTE(MemoryBusWidth, memoryBusWidth)
+    ATTRIBUTE(SharedMemPerMultiprocessor, sharedMemPerMultiprocessor)
+    ATTRIBUTE(MaxSharedMemoryPerMultiprocessor, sharedMemPerMultiprocessor)
+    ATTRIBUTE(SharedMemPerBlockOptin, sharedMemPerBlockOptin)
+    ATTRIBUTE(MaxBlocksPerMultiProcessor, maxBlocksPerMultiProcessor)
+    ATTRIBUTE(PersistingL2CacheMaxSize, persistingL2CacheMaxSize)
+    ATTRIBUTE(AccessPolicyMaxWindowSize, accessPolicyMaxWindowSize)
+    ATTRIBUTE(ReservedSharedMemPerBlock, reservedSharedMemPerBlock)
+    ATTRIBUTE(CooperativeMultiDeviceLaunch, cooperativeMultiDeviceLaunch)
+    ATTRIBUTE(MaxTexture1DLinear, maxTexture1DLinear)
+    ATTRIBUTE(ClockInstructionRate, clockInstructionRate)
+    ATTRIBUTE_IS(WallClockRate, wallClockRate, WallClockRate)
+    ATTRIBUTE_IS(ImageSupport, imageSupport, device().HasTextures)
+    ATTRIBUTE(IsLargeBar, isLargeBar)
+    ATTRIBUTE(AsicRevision, asicRevision)
   default:
     return std::nullopt;
   }
-  // NOLINTEND(bugprone-branch-clone)
 }
 
 void addVendorProperties(hipDeviceProp_t &P) {
@@ -54,6 +53,11 @@ void addVendorProperties(hipDeviceProp_t &P) {
   Arch.hasFloatAtomicAdd = Arch.hasDoubles = 1;
   Arch.hasWarpVote = Arch.hasWarpBallot = Arch.hasWarpShuffle = 1;
   Arch.hasThreadFenceSystem = Arch.has3dGrid = 1;
+}
+
+void answerVendorProperties(hipDeviceProp_t &P) {
+  P.arch = std::bit_cast<hipDeviceArch_t>(
+      answer("arch", std::bit_cast<unsigned>(P.arch)));
 }
 
 } // namespace gpuport::adapter

@@ -73,15 +73,17 @@ Error hipDeviceGetName(char *Name, int Room, hipDevice_t Device) {
   return query([&] {
     if (!Name || Room <= 0)
       return Status::InvalidValue;
-    std::snprintf(Name, Room, "%s", device().ProductName);
+    std::snprintf(Name, Room, "%s",
+                  answerText("name", device().ProductName).c_str());
     return checkDevice(Device);
   });
 }
 
 Error hipDeviceTotalMem(size_t *Bytes, hipDevice_t Device) {
   return query([&] {
-    return ifValid(checkDevice(Device),
-                   [&] { return give(Bytes, device().GlobalMemory); });
+    return ifValid(checkDevice(Device), [&] {
+      return give(Bytes, answer("totalGlobalMem", device().GlobalMemory));
+    });
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
+#include "Runtime/Host/Answers.h"
 #include "Runtime/Host/Capture.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Pointers.h"
@@ -44,10 +45,11 @@ uint64_t hostMemory() {
 }
 
 bool fits(size_t Bytes, MemoryKind Kind) {
+  uint64_t Capacity = upperLimit("totalGlobalMem", gpu().GlobalMemory);
   if (Kind == MemoryKind::Device)
-    return Bytes <= gpu().GlobalMemory - DeviceBytesUsed;
+    return Bytes <= Capacity - DeviceBytesUsed;
   // A GPU's host has at least as much memory as the GPU, though ours may not.
-  return Bytes <= gpu().GlobalMemory + hostMemory();
+  return Bytes <= Capacity + hostMemory();
 }
 
 Status create(void **Pointer, size_t Bytes, MemoryKind Kind, Details Extra) {
@@ -156,6 +158,7 @@ Status allocatePitched(void **Pointer, size_t *Pitch, size_t RowBytes,
                        size_t Rows) {
   size_t Unit = gpu().Sheet.PitchAlignment;
   size_t Padded = (RowBytes + Unit - 1) / Unit * Unit, Bytes = 0;
+  Padded = answer(question("pitch", RowBytes), Padded);
   if (Padded < RowBytes || __builtin_mul_overflow(Padded, Rows, &Bytes))
     return Status::OutOfMemory;
   return failed(give(Pitch, Bytes ? Padded : 0))
@@ -203,8 +206,9 @@ Status pinnedFlags(unsigned *Flags, void *Pointer) {
 }
 
 Status memoryInfo(size_t *Free, size_t *Total) {
-  give(Free, gpu().GlobalMemory - DeviceBytesUsed);
-  give(Total, gpu().GlobalMemory);
+  uint64_t Own = gpu().GlobalMemory;
+  give(Free, answer("freeMemory", Own - std::min(Own, DeviceBytesUsed)));
+  give(Total, answer("totalGlobalMem", Own));
   return Status::Success;
 }
 

@@ -1,6 +1,7 @@
 #include "Runtime/Host/Device.h"
 
 #include "Runtime/Host/Allocations.h"
+#include "Runtime/Host/Answers.h"
 #include "Runtime/Host/Images.h"
 #include "Runtime/Host/Queue.h"
 
@@ -28,6 +29,17 @@ Status getLimit(size_t *Value, Limit Which) {
   size_t *Found = nullptr;
   Status Result = findLimit(Which, Found);
   return failed(Result) ? Result : give(Value, *Found);
+}
+
+Status answerLimit(size_t *Value, Limit Which) {
+  if (Status Result = getLimit(Value, Which); failed(Result))
+    return Result;
+  // A limit that the program has set is a part of the question.
+  auto Index = static_cast<size_t>(Which);
+  return give(Value, answer(*Value == DefaultLimits[Index]
+                                ? question("limit", Index)
+                                : question("limit", Index, *Value),
+                            *Value));
 }
 
 Status setLimit(Limit Which, size_t Value) {

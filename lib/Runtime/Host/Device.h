@@ -28,6 +28,8 @@ enum class Limit {
 };
 
 Status getLimit(size_t *Value, Limit Which);
+/// The same, when it is the program that asks.
+Status answerLimit(size_t *Value, Limit Which);
 Status setLimit(Limit Which, size_t Value);
 
 /// Preferences that change a GPU's speed alone. They are kept to be read back.

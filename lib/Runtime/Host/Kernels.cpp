@@ -1,6 +1,7 @@
 #include "Runtime/Host/Kernels.h"
 
 #include "Runtime/Engine/Engine.h"
+#include "Runtime/Host/Answers.h"
 #include "Runtime/Host/Images.h"
 #include "Runtime/Host/Modules.h"
 #include "Runtime/Host/Queue.h"
@@ -45,18 +46,80 @@ unsigned residentBlocks(const RegisteredKernel &Kernel, size_t Threads,
        Gpu.SharedMemoryPerMultiprocessor / std::max<size_t>(Shared, 1)});
 }
 
-bool isWithin(abi::Dim3 Size, const std::array<unsigned, 3> &Limit) {
+std::string occupancyQuestion(const RegisteredKernel &Kernel, size_t Threads,
+                              size_t SharedBytes) {
+  return question("activeBlocks", Kernel.Code->Name, Threads, SharedBytes);
+}
+
+std::string sharedLimitQuestion(const RegisteredKernel &Kernel) {
+  return question("maxDynamicSharedBytes", Kernel.Code->Name,
+                  Kernel.RequestedSharedBytes);
+}
+
+int answerActiveBlocks(const RegisteredKernel &Kernel, size_t Threads,
+                       size_t SharedBytes) {
+  return answer<int>(occupancyQuestion(Kernel, Threads, SharedBytes),
+                     residentBlocks(Kernel, Threads, SharedBytes));
+}
+
+int answerMaxThreads(const abi::Kernel &Code) {
+  return answer<int>(question("maxThreads", Code.Name), maxThreads(Code));
+}
+
+bool isWithin(abi::Dim3 Size, const std::array<uint64_t, 3> &Limit) {
   return Size.X && Size.Y && Size.Z && Size.X <= Limit[0] &&
          Size.Y <= Limit[1] && Size.Z <= Limit[2];
 }
 
+std::array<uint64_t, 3> upperLimits(const std::string &Field,
+                                    const std::array<unsigned, 3> &Own) {
+  return {upperLimit(Field + "[0]", Own[0]), upperLimit(Field + "[1]", Own[1]),
+          upperLimit(Field + "[2]", Own[2])};
+}
+
 bool isLaunchable(const LaunchShape &Shape) {
   const Target &Gpu = gpu();
-  return isWithin(Shape.Grid, Gpu.MaxGridSize) &&
-         isWithin(Shape.Block, Gpu.MaxBlockSize) &&
+  static const auto MaxGrid = upperLimits("maxGridSize", Gpu.MaxGridSize),
+                    MaxBlock = upperLimits("maxThreadsDim", Gpu.MaxBlockSize);
+  return isWithin(Shape.Grid, MaxGrid) && isWithin(Shape.Block, MaxBlock) &&
          Shape.Block.volume() <= Gpu.MaxThreadsPerBlock &&
          uint64_t{Shape.Grid.X} * Shape.Block.X <=
              Gpu.Sheet.MaxThreadsAcrossGrid;
+}
+
+/// Lowered code has room for as much dynamic shared memory as any target gives.
+unsigned sharedMemoryRoom() {
+  return std::ranges::max(allTargets(), {}, &Target::SharedMemoryPerBlockOptIn)
+      .SharedMemoryPerBlockOptIn;
+}
+
+/// Whether the answers handed in promise \p Kernel that much of it.
+bool isSharedPromised(const RegisteredKernel &Kernel, size_t Bytes) {
+  if (Bytes > sharedMemoryRoom())
+    return false;
+  if (Bytes <= upperLimit(sharedLimitQuestion(Kernel), 0))
+    return true;
+  uint64_t Own = gpu().SharedMemoryPerBlock;
+  uint64_t Promised = upperLimit("sharedMemPerBlock", Own);
+  return Promised > Own && Bytes + Kernel.Code->StaticSharedBytes <= Promised;
+}
+
+Status checkResidence(const LaunchShape &Shape,
+                      const RegisteredKernel &Kernel) {
+  const Target &Gpu = gpu();
+  uint64_t Blocks = Shape.Grid.volume(), Threads = Shape.Block.volume();
+  if (Blocks >
+      upperLimit("multiProcessorCount", Gpu.Multiprocessors) *
+          upperLimit(occupancyQuestion(Kernel, Threads, Shape.SharedBytes),
+                     residentBlocks(Kernel, Threads, Shape.SharedBytes)))
+    return Status::CooperativeLaunchTooLarge;
+  // The engine keeps no more blocks alive than its own target could.
+  if (Blocks >
+      Gpu.Multiprocessors *
+          std::min<uint64_t>(Gpu.MaxBlocksPerMultiprocessor,
+                             Gpu.MaxThreadsPerMultiprocessor / Threads))
+    unsupported("a cooperative launch that is sized for a larger device");
+  return Status::Success;
 }
 
 Status validate(const KernelCall &Call, const RegisteredKernel &Kernel) {
@@ -65,15 +128,12 @@ Status validate(const KernelCall &Call, const RegisteredKernel &Kernel) {
     return conventions().BadLaunchShape;
   if (Shape.Block.volume() > maxThreads(*Kernel.Code))
     return conventions().BeyondLaunchBounds;
-  if (Shape.SharedBytes > Kernel.MaxDynamicSharedBytes ||
-      (!Call.Arguments && Kernel.Code->ParameterCount))
+  if (Shape.SharedBytes > Kernel.MaxDynamicSharedBytes &&
+      !isSharedPromised(Kernel, Shape.SharedBytes))
     return Status::InvalidValue;
-  if (Call.Cooperative &&
-      Shape.Grid.volume() >
-          gpu().Multiprocessors *
-              residentBlocks(Kernel, Shape.Block.volume(), Shape.SharedBytes))
-    return Status::CooperativeLaunchTooLarge;
-  return Status::Success;
+  if (!Call.Arguments && Kernel.Code->ParameterCount)
+    return Status::InvalidValue;
+  return Call.Cooperative ? checkResidence(Shape, Kernel) : Status::Success;
 }
 
 struct alignas(16) ArgumentChunk {
@@ -162,21 +222,41 @@ Status describeKernel(const void *Kernel, KernelInfo &Info) {
   const RegisteredKernel *Found = findKernel(Kernel);
   if (!Found)
     return Status::InvalidKernel;
-  Info = {Found->Code->Symbol, Found->Code->StaticSharedBytes,
-          static_cast<int>(Found->MaxDynamicSharedBytes),
-          static_cast<int>(maxThreads(*Found->Code)), Found->PreferredCarveout};
+  // No machine code is made for the GPU, so every kernel is said to use the
+  // most registers that never limit occupancy.
+  constexpr int AssumedRegisters = 32;
+  const abi::Kernel &Code = *Found->Code;
+  int Version = gpu().Major * 10 + gpu().Minor;
+  Info = {
+      answer(question("staticSharedBytes", Code.Name), Code.StaticSharedBytes),
+      answer<int>(sharedLimitQuestion(*Found), Found->MaxDynamicSharedBytes),
+      answerMaxThreads(Code),
+      Found->PreferredCarveout,
+      answer(question("registers", Code.Name), AssumedRegisters),
+      answer(question("sourceVersion", Code.Name), Version),
+      answer(question("binaryVersion", Code.Name), Version)};
   return Status::Success;
+}
+
+Status kernelSymbol(const char **Symbol, const void *Kernel) {
+  const RegisteredKernel *Found = findKernel(Kernel);
+  return Found ? give(Symbol, Found->Code->Symbol) : Status::InvalidKernel;
 }
 
 Status setMaxDynamicShared(const void *Kernel, int Bytes) {
   RegisteredKernel *Found = findKernel(Kernel);
   if (!Found)
     return Status::InvalidKernel;
-  if (Bytes < 0 ||
-      Bytes + Found->Code->StaticSharedBytes > gpu().SharedMemoryPerBlockOptIn)
+  const Target &Gpu = gpu();
+  uint64_t Most = std::min<uint64_t>(
+      upperLimit("sharedMemPerBlockOptin", Gpu.SharedMemoryPerBlockOptIn),
+      sharedMemoryRoom());
+  if (Bytes < 0 || Bytes + Found->Code->StaticSharedBytes > Most)
     return Status::InvalidValue;
+  Found->RequestedSharedBytes = Bytes;
   // A GPU with nothing to opt in to does not enforce the attribute.
-  if (gpu().SharedMemoryPerBlockOptIn > gpu().SharedMemoryPerBlock)
+  if (Gpu.SharedMemoryPerBlockOptIn > Gpu.SharedMemoryPerBlock ||
+      std::cmp_greater(Bytes, Found->MaxDynamicSharedBytes))
     Found->MaxDynamicSharedBytes = Bytes;
   return Status::Success;
 }
@@ -197,7 +277,7 @@ Status activeBlocks(int *Blocks, const void *Kernel, int BlockSize,
     return Status::InvalidKernel;
   return BlockSize <= 0
              ? Status::InvalidValue
-             : give(Blocks, residentBlocks(*Found, BlockSize, SharedBytes));
+             : give(Blocks, answerActiveBlocks(*Found, BlockSize, SharedBytes));
 }
 
 Status bestBlockSize(int *GridSize, int *BlockSize, const void *Kernel,
@@ -205,19 +285,26 @@ Status bestBlockSize(int *GridSize, int *BlockSize, const void *Kernel,
   const RegisteredKernel *Found = findKernel(Kernel);
   if (!Found)
     return Status::InvalidKernel;
-  unsigned Largest = maxThreads(*Found->Code);
-  if (Limit > 0)
-    Largest = std::min<unsigned>(Largest, Limit);
-  unsigned Best = 0, BestBlocks = 0, Warp = gpu().WarpSize;
-  for (unsigned Size = roundUp(Largest, Warp); Size != 0; Size -= Warp) {
-    unsigned Threads = std::min(Size, Largest);
-    unsigned Blocks = residentBlocks(*Found, Threads, SharedBytes);
+  // CUDA searches in its header, so this asks the questions that it asks.
+  const Target &Gpu = gpu();
+  int Warp = std::max(answer<int>("warpSize", Gpu.WarpSize), 1);
+  int Full = answer<int>("maxThreadsPerMultiProcessor",
+                         Gpu.MaxThreadsPerMultiprocessor);
+  int Largest = answer<int>("maxThreadsPerBlock", Gpu.MaxThreadsPerBlock);
+  Largest = std::min(
+      {Largest, answerMaxThreads(*Found->Code), Limit > 0 ? Limit : Largest});
+  int Best = 0, BestBlocks = 0;
+  for (int Size = roundUp(Largest, Warp); Size > 0 && Best * BestBlocks != Full;
+       Size -= Warp) {
+    int Threads = std::min(Size, Largest);
+    int Blocks = answerActiveBlocks(*Found, Threads, SharedBytes);
     if (Blocks * Threads > BestBlocks * Best) {
       Best = Threads;
       BestBlocks = Blocks;
     }
   }
-  Status Result = give(GridSize, BestBlocks * gpu().Multiprocessors);
+  Status Result = give(GridSize, BestBlocks * answer("multiProcessorCount",
+                                                     Gpu.Multiprocessors));
   return failed(Result) ? Result : give(BlockSize, Best);
 }
 

@@ -40,19 +40,18 @@ struct Configuration {
 void pushConfiguration(const Configuration &Pushed);
 Configuration popConfiguration();
 
-/// No machine code is made for the GPU, so every kernel is said to use this
-/// many registers: the most that never limits occupancy.
-constexpr int AssumedRegisters = 32;
-
 struct KernelInfo {
-  const char *Symbol;
   size_t StaticSharedBytes;
   int MaxDynamicSharedBytes;
   int MaxThreads;
   int PreferredCarveout;
+  int Registers;
+  /// The architectures that it was compiled for: 90 for compute capability 9.0.
+  int SourceVersion, BinaryVersion;
 };
 
 Status describeKernel(const void *Kernel, KernelInfo &Info);
+Status kernelSymbol(const char **Symbol, const void *Kernel);
 Status checkKernel(const void *Kernel);
 Status setMaxDynamicShared(const void *Kernel, int Bytes);
 Status setPreferredCarveout(const void *Kernel, int Percent);

@@ -26,6 +26,8 @@ struct RegisteredKernel {
   const abi::Kernel *Code;
   /// Through its attributes, a kernel can be given more than the default.
   uint32_t MaxDynamicSharedBytes;
+  /// What the program last set that attribute to.
+  int RequestedSharedBytes = -1;
   int PreferredCarveout = -1;
 };
 

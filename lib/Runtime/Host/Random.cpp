@@ -1,10 +1,13 @@
 #include "Runtime/Host/Random.h"
 
+#include "Runtime/Core/Journal.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Pointers.h"
 #include "Runtime/Host/Queue.h"
 
 #include <cmath>
+#include <cstdlib>
+#include <utility>
 
 namespace gpuport::rt::host {
 namespace {
@@ -29,6 +32,21 @@ void storeValue(void *To, size_t Index, double Value,
     static_cast<double *>(To)[Index] = shaped(Value, What);
   else
     static_cast<float *>(To)[Index] = shaped<float>(Value, What);
+}
+
+/// Different seeds stay different, and equal ones equal.
+uint64_t effectiveSeed(uint64_t Seed) {
+  static const bool Reseeds = [] {
+    const char *Setting = std::getenv("GPUPORT_RESEED");
+    return Setting && std::string_view(Setting) == "1";
+  }();
+  return Reseeds ? Seed ^ 0x9e3779b97f4a7c15 : Seed;
+}
+
+void noteNumbersDrawn() {
+  static bool IsNoted = false;
+  if (!std::exchange(IsNoted, true))
+    writeJournal("random", JsonObject().addSite(hostSite()));
 }
 
 class Sequence {
@@ -78,7 +96,7 @@ private:
     unsigned Places = Algorithm.PlacesPerTurn;
     uint64_t Turns = Offset / Places;
     if (Engines.empty()) {
-      Algorithm.Start(Unstarted, Seed);
+      Algorithm.Start(Unstarted, effectiveSeed(Seed));
       Algorithm.Skip(Unstarted, Turns / Algorithm.Engines * Places);
     }
     while (Engines.size() <= Index) {
@@ -164,6 +182,8 @@ Status generate(GeneratorHandle Generator, void *To, size_t Count,
   std::shared_ptr<Sequence> Numbers = Found->Numbers;
   if (isNormal(What) && Numbers->Algorithm.NeedsPairs && Count % 2 != 0)
     return Status::InvalidValue;
+  if (Count != 0)
+    noteNumbersDrawn();
   if (Found->OnHost || Count == 0) {
     Numbers->fill(To, Count, What);
     return Status::Success;

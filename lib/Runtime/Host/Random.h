@@ -3,6 +3,10 @@
 // Both fill a buffer from many engines in turn, each engine on its own
 // subsequence. That order is modelled here. The engines are the vendors' own,
 // which their headers let an adapter run on the host.
+//
+// A run that draws any number writes one journal record of type "random". If
+// GPUPORT_RESEED is 1, every seed is changed, so that a second run shows what
+// depends on the sequence.
 
 #ifndef GPUPORT_RUNTIME_HOST_RANDOM_H
 #define GPUPORT_RUNTIME_HOST_RANDOM_H

@@ -1,4 +1,5 @@
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Host/Answers.h"
 #include "Runtime/Host/Capture.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Queue.h"
@@ -106,8 +107,6 @@ Status submit(StreamHandle Stream, const Work &What, bool Wait) {
 Status createStream(StreamHandle *Created, unsigned Flags, int Priority) {
   if (!Created || Flags & ~NonBlockingStream)
     return Status::InvalidValue;
-  const Datasheet &Sheet = gpu().Sheet;
-  Priority = std::clamp(Priority, Sheet.GreatestPriority, Sheet.LeastPriority);
   return Queues.create(Created, {.Info = {Flags, Priority, ++LastStreamId},
                                  .Own = takeTrack(hostProgress())});
 }
@@ -125,6 +124,17 @@ Status destroyStream(StreamHandle Stream) {
 Status describeStream(StreamHandle Stream, StreamInfo &Info) {
   Queue *Found = findQueue(Stream);
   return Found ? give(&Info, Found->Info) : Status::InvalidHandle;
+}
+
+Status streamPriority(int *Priority, StreamHandle Stream) {
+  StreamInfo Info;
+  if (Status Result = describeStream(Stream, Info); failed(Result))
+    return Result;
+  const Datasheet &Sheet = gpu().Sheet;
+  int Granted =
+      std::clamp(Info.Priority, Sheet.GreatestPriority, Sheet.LeastPriority);
+  return give(Priority,
+              answer(question("streamPriority", Info.Priority), Granted));
 }
 
 Status synchronizeStream(StreamHandle Stream) {

@@ -32,6 +32,7 @@ constexpr unsigned NonBlockingStream = 1;
 
 struct StreamInfo {
   unsigned Flags = 0;
+  /// As the program asked for it, which may be beyond the device's range.
   int Priority = 0;
   uint64_t Id = 0;
   int Device = 0;
@@ -40,6 +41,7 @@ struct StreamInfo {
 Status createStream(StreamHandle *Created, unsigned Flags, int Priority);
 Status destroyStream(StreamHandle Stream);
 Status describeStream(StreamHandle Stream, StreamInfo &Info);
+Status streamPriority(int *Priority, StreamHandle Stream);
 Status synchronizeStream(StreamHandle Stream);
 Status synchronizeDevice();
 

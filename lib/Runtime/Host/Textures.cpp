@@ -1,6 +1,7 @@
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Host/Allocations.h"
+#include "Runtime/Host/Answers.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Images.h"
 #include "Runtime/Host/Pointers.h"
@@ -70,9 +71,10 @@ Status checkMemory(const Resource &Shown) {
   const Datasheet &Sheet = gpu().Sheet;
   if (Status Result = checkFormat(Shown.Format); failed(Result))
     return Result;
-  size_t Alignment = Sheet.TextureAlignment;
+  size_t Alignment = leastAlignment("textureAlignment", Sheet.TextureAlignment);
   if (Shown.Type == ResourceType::Pitched &&
-      (Shown.Pitch % Sheet.TexturePitchAlignment ||
+      (Shown.Pitch % leastAlignment("texturePitchAlignment",
+                                    Sheet.TexturePitchAlignment) ||
        Shown.Pitch < Shown.Size.RowBytes))
     return Status::InvalidValue;
   if (Shown.Size.bytes() == 0 || uintptr_t(Shown.Source) % Alignment)
