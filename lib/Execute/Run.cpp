@@ -55,6 +55,21 @@ void readJournal(StringRef Journal, RunResult &Result) {
   }
 }
 
+Finding explainFailedWrite(const FailedWrite &Failed) {
+  return {"limit",
+          Severity::Error,
+          {},
+          formatv("the program could not write '{0}': {1}", Failed.Path,
+                  Failed.IsDueToProtection
+                      ? "the protection of your files does not allow it"
+                      : strerror(Failed.Problem)),
+          Failed.IsDueToProtection
+              ? "have it write below its working folder; 'gpuport doctor "
+                "protection' names the protection in force"
+              : "what it would have written there cannot be compared, so "
+                "create the folder or give it another path"};
+}
+
 std::optional<Finding> explainEnding(const ProcessResult &Process,
                                      const ProcessLimits &Limits) {
   auto Limit = [](std::string Message, std::string Help) {
@@ -80,6 +95,12 @@ std::optional<Finding> explainEnding(const ProcessResult &Process,
     return Limit(
         formatv("at the output limit of {0} MB", Limits.OutputBytes >> 20),
         "look for a loop that prints without end, or raise --max-output");
+  case ProcessResult::CrowdedOut:
+    return Limit(formatv("at the memory limit of {0} MB, which it shares",
+                         Limits.MemoryBytes >> 20),
+                 "raise --max-memory, or run fewer programs at once");
+  case ProcessResult::WriteFailed:
+    return explainFailedWrite(Process.FailedWrites.front());
   case ProcessResult::DiskLimit:
     return Limit("for writing too much to disk",
                  "look for a loop that writes without end");
@@ -139,6 +160,11 @@ Expected<RunResult> runProgram(ProcessRequest Request) {
   Request.Environment.push_back("GPUPORT_JOURNAL=" + JournalPath);
   if (Request.Confined)
     Request.Confined->Writable.push_back(absolutePath(Folder->path()));
+  if (Request.Private)
+    Request.Private->Shared.push_back(Folder->path());
+  // What has been shown or typed cannot be taken back.
+  if (!Request.ForwardOutput && !Request.InputFile.empty())
+    Request.BeforeRestart = [&] { return writeFile(JournalPath, ""); };
   RunResult Result;
   if (Error E = runProcess(Request).moveInto(Result.Process))
     return E;

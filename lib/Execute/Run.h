@@ -30,6 +30,8 @@ struct RunResult {
   std::vector<llvm::json::Object> Records;
 };
 
+/// Unless its output is forwarded, a program that is crowded out of a shared
+/// memory budget is run again alone.
 llvm::Expected<RunResult> runProgram(ProcessRequest Request);
 
 } // namespace gpuport

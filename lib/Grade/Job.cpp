@@ -238,7 +238,8 @@ Expected<Observation> Job::run(const Test &Case, const Target &Gpu,
     Request.Confined->DiskBytes = Disk;
   }
   Expected<Observation> Seen =
-      observe(std::move(Request), {Home, Case.Input, Disk / 2});
+      observe(std::move(Request),
+              {Home, Case.Input, Disk / 2, {}, /*ForGrading=*/true});
   if (Seen) {
     Seen->DeviceName = Gpu.ProductName;
     Seen->SourcePaths = Order.Sources;

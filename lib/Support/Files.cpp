@@ -155,7 +155,9 @@ TemporaryFolder::TemporaryFolder(TemporaryFolder &&Other) noexcept
 TemporaryFolder::~TemporaryFolder() {
   if (Path.empty())
     return;
-  std::ignore = fs::remove_directories(Path);
+  // LLVM's removal leaves pipes and devices, which programs may have made.
+  std::error_code Ignored;
+  std::filesystem::remove_all(Path, Ignored);
   keepFolderOnSignal(Path);
 }
 

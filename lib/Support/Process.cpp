@@ -1,6 +1,9 @@
 #include "Support/Process.h"
 
 #include "Support/Error.h"
+#include "Support/MemoryBudget.h"
+#include "Support/Private/PrivateRun.h"
+#include "Support/Private/WriteWatcher.h"
 #include "Support/Signals.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
@@ -122,11 +125,26 @@ Error checkTemporaryRoom(const ProcessResult &Result) {
                     "make room there, or set TMPDIR to another folder");
 }
 
+/// What the child says before it becomes the program.
+struct StartReport {
+  /// The value of errno.
+  int Problem = 0;
+  /// The step in setting up its view that failed, if it was one.
+  const char *Step = nullptr;
+};
+
 class Child {
 public:
-  explicit Child(const ProcessRequest &Request)
+  /// \p View may be null. With \p Alone, it has its memory budget to itself.
+  Child(const ProcessRequest &Request, FileView *View, bool Alone)
       : Request(Request),
-        Interactive(Request.InputFile.empty() && isatty(STDIN_FILENO)) {}
+        Interactive(Request.InputFile.empty() && isatty(STDIN_FILENO)),
+        View(View) {
+    if (MemoryBudget *Budget = Request.Limits.SharedMemory)
+      Memory.emplace(*Budget, Alone);
+    if (View && View->Watch)
+      Watcher.emplace(*View->Watch);
+  }
 
   Error start();
   Expected<ProcessResult> watch();
@@ -134,15 +152,22 @@ public:
 private:
   [[noreturn]] void becomeProgram(char **Arguments, char **Environment,
                                   int FailureReport);
+  std::optional<StartReport> release(Pipe &Reports);
   pid_t family() const { return Interactive ? Id : -Id; }
   bool relayOutput(int WaitMilliseconds);
   void relay(Pipe &From, int Ours, std::string &Collected);
   bool hasExited() const;
+  bool isDiskFull() const {
+    return (Walls && Walls->isDiskFull()) || (Watcher && Watcher->isDiskFull());
+  }
   void enforceLimits();
 
   const ProcessRequest &Request;
   /// A child that reads the terminal has to stay in our process group.
   const bool Interactive;
+  FileView *const View;
+  std::optional<MemoryBudget::Share> Memory;
+  std::optional<WriteWatcher> Watcher;
   std::optional<Confinement> Walls;
   const pid_t Parent = getpid();
   pid_t Id = -1;
@@ -159,6 +184,19 @@ private:
 
 void Child::becomeProgram(char **Arguments, char **Environment,
                           int FailureReport) {
+  auto Report = [&](StartReport Said) {
+    std::ignore = write(FailureReport, &Said, sizeof Said);
+  };
+  auto Require = [&](const char *FailedStep) {
+    if (!FailedStep)
+      return;
+    Report({errno, FailedStep});
+    _exit(127);
+  };
+  if (View) {
+    Require(View->detach());
+    Report({});
+  }
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   char Go = 0;
   if (getppid() != Parent ||
@@ -168,6 +206,14 @@ void Child::becomeProgram(char **Arguments, char **Environment,
   setrlimit(RLIMIT_CORE, &NoCoreFile);
   dup2(Output.writer(), STDOUT_FILENO);
   dup2(Errors.writer(), STDERR_FILENO);
+  if (View) {
+    // A descriptor from outside would lead to the real files.
+    if (close_range(3, ~0U, CLOSE_RANGE_CLOEXEC) != 0 && Watcher)
+      Require("close descriptors");
+    Require(View->enter());
+  }
+  if (Watcher && !Watcher->enter())
+    Require("filter system calls");
   bool Ready = Request.InputFile.empty() ||
                dup2(open(Request.InputFile.c_str(), O_RDONLY | O_CLOEXEC),
                     STDIN_FILENO) >= 0;
@@ -177,9 +223,27 @@ void Child::becomeProgram(char **Arguments, char **Environment,
     Ready = Walls->enter();
   if (Ready)
     execve(Arguments[0], Arguments, Environment);
-  int Problem = errno;
-  std::ignore = write(FailureReport, &Problem, sizeof Problem);
+  Report({errno});
   _exit(127);
+}
+
+/// Lets the child go on. Returns why it did not become the program, if so.
+std::optional<StartReport> Child::release(Pipe &Reports) {
+  StartReport Said;
+  auto Hear = [&] {
+    return sys::RetryAfterSignal(-1, read, Reports.reader(), &Said,
+                                 sizeof Said) > 0;
+  };
+  if (View) {
+    if (Hear() && Said.Step)
+      return Said;
+    if (const char *Step = View->admit(Id))
+      return StartReport{errno, Step};
+  }
+  if (Watcher && !Watcher->attach(Id))
+    return StartReport{errno, "trace a process"};
+  writeAll(Release.writer(), "!");
+  return Hear() ? std::optional(Said) : std::nullopt;
 }
 
 Error Child::start() {
@@ -200,23 +264,26 @@ Error Child::start() {
     Id = fork();
   if (Id == 0)
     becomeProgram(Argv.data(), Envp.data(), FailureReport.writer());
-  int Problem = errno;
+  std::optional<StartReport> Failed = StartReport{errno};
   if (Id > 0) {
     if (!Interactive)
       setpgid(Id, Id);
     killOnSignal(family());
-    writeAll(Release.writer(), "!");
     Output.closeWriter();
     Errors.closeWriter();
     FailureReport.closeWriter();
-    if (sys::RetryAfterSignal(-1, read, FailureReport.reader(), &Problem,
-                              sizeof Problem) <= 0)
+    Failed = release(FailureReport);
+    if (!Failed)
       return Error::success();
+    kill(Id, SIGKILL);
     spareOnSignal(family());
+    Watcher.reset();
     waitpid(Id, nullptr, 0);
   }
+  if (Failed->Step)
+    return make_error<ViewRefused>(Failed->Step, Failed->Problem);
   return usageError("cannot start '" + Request.Arguments.front() +
-                    "': " + sys::StrError(Problem));
+                    "': " + sys::StrError(Failed->Problem));
 }
 
 void Child::relay(Pipe &From, int Ours, std::string &Collected) {
@@ -256,6 +323,8 @@ bool Child::relayOutput(int WaitMilliseconds) {
 
 /// Leaves the child unreaped, so that its id still names its process group.
 bool Child::hasExited() const {
+  if (Watcher)
+    return Watcher->hasEnded();
   siginfo_t Info = {};
   return waitid(P_PID, Id, &Info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
          Info.si_pid != 0;
@@ -276,8 +345,11 @@ void Child::enforceLimits() {
     Result.Ending = ProcessResult::ThreadLimit;
   else if (Limits.MemoryBytes && Used.ResidentBytes > Limits.MemoryBytes)
     Result.Ending = ProcessResult::MemoryLimit;
-  else if (Walls && Walls->isDiskFull())
+  else if (isDiskFull())
     Result.Ending = ProcessResult::DiskLimit;
+  else if (Memory && Limits.MemoryBytes &&
+           Memory->mustYield(Used.ResidentBytes, Limits.MemoryBytes))
+    Result.Ending = ProcessResult::CrowdedOut;
 }
 
 Expected<ProcessResult> Child::watch() {
@@ -292,6 +364,12 @@ Expected<ProcessResult> Child::watch() {
   }
   kill(family(), SIGKILL);
   spareOnSignal(family());
+  if (Watcher) {
+    // It may have left its process group.
+    kill(Id, SIGKILL);
+    Watcher->join();
+    Result.FailedWrites = Watcher->failures();
+  }
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Id, &Status, 0);
   while (Result.Ending != ProcessResult::OutputLimit && relayOutput(0))
@@ -303,11 +381,11 @@ Expected<ProcessResult> Child::watch() {
       IsSignalled = true;
       Result.Code = Signal;
     }
-    if (Result.Ending == ProcessResult::Exited &&
-        ((IsSignalled && Result.Code == SIGXFSZ) || Walls->isDiskFull()))
-      Result.Ending = ProcessResult::DiskLimit;
     Walls->removeSpecialFiles();
   }
+  if (Result.Ending == ProcessResult::Exited &&
+      ((Walls && IsSignalled && Result.Code == SIGXFSZ) || isDiskFull()))
+    Result.Ending = ProcessResult::DiskLimit;
   if (Result.Ending == ProcessResult::Exited && IsSignalled)
     Result.Ending = ProcessResult::Signalled;
   if (ForwardingProblem)
@@ -318,13 +396,33 @@ Expected<ProcessResult> Child::watch() {
   return std::move(Result);
 }
 
-} // namespace
-
-Expected<ProcessResult> runProcess(const ProcessRequest &Request) {
-  Child Process(Request);
+Expected<ProcessResult> runChild(const ProcessRequest &Request, FileView *View,
+                                 bool Alone) {
+  Child Process(Request, View, Alone);
   if (Error E = Process.start())
     return E;
   return Process.watch();
+}
+
+Expected<ProcessResult> runOnce(const ProcessRequest &Request, bool Alone) {
+  if (!Request.Private)
+    return runChild(Request, nullptr, Alone);
+  return runPrivately(Request,
+                      [&](const ProcessRequest &Inner, FileView &View) {
+                        return runChild(Inner, &View, Alone);
+                      });
+}
+
+} // namespace
+
+Expected<ProcessResult> runProcess(const ProcessRequest &Request) {
+  Expected<ProcessResult> Result = runOnce(Request, /*Alone=*/false);
+  if (!Result || Result->Ending != ProcessResult::CrowdedOut ||
+      !Request.BeforeRestart)
+    return Result;
+  if (Error E = Request.BeforeRestart())
+    return E;
+  return runOnce(Request, /*Alone=*/true);
 }
 
 } // namespace gpuport

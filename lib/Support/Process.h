@@ -4,14 +4,18 @@
 #ifndef GPUPORT_SUPPORT_PROCESS_H
 #define GPUPORT_SUPPORT_PROCESS_H
 
+#include "Support/PrivateFiles.h"
 #include "Support/Sandbox.h"
 #include "llvm/Support/Error.h"
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace gpuport {
+
+class MemoryBudget;
 
 /// Zero means no limit.
 struct ProcessLimits {
@@ -21,6 +25,8 @@ struct ProcessLimits {
   uint64_t MemoryBytes = 0;
   /// Standard output and standard error together.
   uint64_t OutputBytes = 0;
+  /// The processes that name one budget stay within MemoryBytes together.
+  MemoryBudget *SharedMemory = nullptr;
 };
 
 struct ProcessRequest {
@@ -37,6 +43,12 @@ struct ProcessRequest {
   ProcessLimits Limits;
   /// If set, it also sees nothing of our environment.
   std::optional<Sandbox> Confined;
+  /// If set, it changes no real file. Changes then says what it did instead.
+  std::optional<PrivateFiles> Private;
+  /// If set, the program may be started again: alone after it was crowded out,
+  /// or with more folders that it can write. This undoes what the last start
+  /// left behind, other than its output and its private files.
+  std::function<llvm::Error()> BeforeRestart;
 };
 
 struct ProcessResult {
@@ -47,7 +59,12 @@ struct ProcessResult {
     MemoryLimit,
     OutputLimit,
     DiskLimit,
-    ThreadLimit
+    ThreadLimit,
+    /// It was within the memory limit, but not together with the others that
+    /// share its budget. Never with BeforeRestart.
+    CrowdedOut,
+    /// It ended by itself, but without the changes in FailedWrites.
+    WriteFailed
   };
 
   EndingKind Ending = Exited;
@@ -56,12 +73,17 @@ struct ProcessResult {
   std::string Output;
   std::string Errors;
 
+  // These are for a request with private files.
+  FileChanges Changes;
+  std::vector<FailedWrite> FailedWrites;
+  FileProtection Protection = FileProtection::None;
+
   bool succeeded() const { return Ending == Exited && Code == 0; }
 };
 
-/// Fails if the process could not be started, if its output could not be passed
-/// on, or if it ended with the disk of the temporary folder full. Safe from
-/// several threads.
+/// Fails if the process could not be started or the files protected, if its
+/// output could not be passed on, or if it ended with the disk of the temporary
+/// folder full. Safe from several threads.
 llvm::Expected<ProcessResult> runProcess(const ProcessRequest &Request);
 
 } // namespace gpuport

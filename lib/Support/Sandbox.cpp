@@ -70,7 +70,7 @@ int compileFilter(bool MayStartProcesses) {
 
 /// A Landlock ruleset that allows what \p Wanted names, or -1.
 int compileFileRules(const Sandbox &Wanted) {
-  constexpr uint64_t All = (LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1;
+  const uint64_t All = landlockFileRights();
   constexpr uint64_t ReadFile =
       LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE;
   landlock_ruleset_attr Handled = {.handled_access_fs = All};
@@ -89,6 +89,8 @@ int compileFileRules(const Sandbox &Wanted) {
     Allow(Path, ReadFile | LANDLOCK_ACCESS_FS_READ_DIR);
   for (const std::string &Path : Wanted.Writable)
     Allow(Path, All);
+  if (!Wanted.PrivateRoot.empty())
+    Allow(Wanted.PrivateRoot, All);
   for (const char *Path : {"/dev/null", "/dev/urandom"})
     Allow(Path, All);
   // A program may list any folder, but opens nothing else.
@@ -122,9 +124,18 @@ struct Confinement::Resources {
   std::vector<sock_filter> Program;
 };
 
-bool hasLandlock() {
+static long landlockVersion() {
   return syscall(SYS_landlock_create_ruleset, nullptr, 0,
-                 LANDLOCK_CREATE_RULESET_VERSION) > 0;
+                 LANDLOCK_CREATE_RULESET_VERSION);
+}
+
+bool hasLandlock() { return landlockVersion() > 0; }
+
+uint64_t landlockFileRights() {
+  // The first version refuses every move from one folder to another.
+  uint64_t Last = landlockVersion() > 1 ? LANDLOCK_ACCESS_FS_REFER
+                                        : LANDLOCK_ACCESS_FS_MAKE_SYM;
+  return (Last << 1) - 1;
 }
 
 Error probeBubblewrap() {
@@ -181,6 +192,9 @@ void Confinement::wrap(std::vector<std::string> &Command,
                                     "/dev",
                                     "--remount-ro",
                                     "/dev"};
+  const std::string &Private = Wanted->PrivateRoot;
+  if (!Private.empty())
+    append_values(Outer, "--bind", Private + "/tmp", "/tmp");
   for (const char *Path : SystemPaths)
     append_values(Outer, "--ro-bind-try", Path, Path);
   for (const std::string &Path : Wanted->ReadOnly)
@@ -189,6 +203,9 @@ void Confinement::wrap(std::vector<std::string> &Command,
     append_values(Outer, "--tmpfs", Path);
   for (const std::string &Path : Wanted->Writable)
     append_values(Outer, "--bind", Path, Path);
+  if (SmallString<256> Real;
+      !Private.empty() && !fs::real_path(WorkingFolder, Real))
+    append_values(Outer, "--bind", (Private + Real).str(), WorkingFolder);
   for (const std::string &Path : Wanted->Hidden)
     append_values(Outer, "--remount-ro", Path);
   append_values(Outer, "--remount-ro", "/", "--chdir",
@@ -228,7 +245,10 @@ bool Confinement::isDiskFull() const {
   // An empty file takes room too.
   constexpr uint64_t EntryBytes = 4096;
   uint64_t Used = 0;
-  for (const std::string &Folder : Wanted->Writable)
+  std::vector<std::string> Folders = Wanted->Writable;
+  if (!Wanted->PrivateRoot.empty())
+    Folders.push_back(Wanted->PrivateRoot);
+  for (const std::string &Folder : Folders)
     forEachEntry(Folder, [&](const fs::directory_entry &Entry) {
       Used += EntryBytes;
       if (Entry.type() == fs::file_type::regular_file)

@@ -27,6 +27,9 @@ struct Sandbox {
   bool MayStartProcesses = false;
   /// What the writable folders may hold together.
   uint64_t DiskBytes = uint64_t{256} << 20;
+  /// Set by runProcess for a request with private files: a writable folder that
+  /// holds stand-ins for /tmp and for the working folder, under their paths.
+  std::string PrivateRoot;
 };
 
 /// Succeeds if bubblewrap can make a sandbox here, and otherwise says why not.
@@ -34,6 +37,9 @@ llvm::Error probeBubblewrap();
 
 /// Whether this kernel can hide files from a process without bubblewrap.
 bool hasLandlock();
+
+/// The rights over files that are left to a Landlock ruleset of ours.
+uint64_t landlockFileRights();
 
 /// A Sandbox made ready for one process. Only runProcess needs it.
 class Confinement {

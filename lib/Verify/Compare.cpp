@@ -24,7 +24,7 @@ bool isErrorName(StringRef Cuda) {
 }
 
 Vocabulary vocabularyOf(const Observation &Side) {
-  Vocabulary Words = {.PathPrefix = Side.PrivateRoot};
+  Vocabulary Words;
   auto Add = [&](StringRef Text, StringRef Meaning) {
     if (!Text.empty())
       Words.Phrases.emplace_back(Text, Meaning);

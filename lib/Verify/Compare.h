@@ -17,8 +17,6 @@ struct Observation {
   std::optional<Recording> Record;
   /// Where each file that it wrote is, by the name that the user would give it.
   std::map<std::string, std::string> Files;
-  /// The folder that stood in for the root of the file system, if any.
-  std::string PrivateRoot;
   std::string DeviceName, Executable;
   std::vector<std::string> SourcePaths;
 };

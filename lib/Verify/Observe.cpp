@@ -1,31 +1,19 @@
 #include "Verify/Observe.h"
 
 #include "Support/Files.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace gpuport {
 
-/// The files below \p Root, by the names that the program had for them.
-static std::map<std::string, std::string>
-writtenFiles(StringRef Root, StringRef WorkingFolder) {
-  SmallString<256> Working;
-  std::ignore =
-      sys::fs::real_path(WorkingFolder.empty() ? "." : WorkingFolder, Working);
-  std::string Prefix = Working.str().rtrim('/').str() + "/";
-  std::map<std::string, std::string> Files;
-  for (const auto &[Below, Path] : filesBelow(Root)) {
-    std::string Name = "/" + Below;
-    Files[Name.starts_with(Prefix) ? Name.substr(Prefix.size()) : Name] = Path;
-  }
-  return Files;
-}
-
 Expected<Observation> observe(ProcessRequest Process,
                               const RecordRequest &Record) {
-  std::string Home = absolutePath(Record.Home);
+  // The one folder in which the program really writes.
+  std::string Home = absolutePath(joinPath(Record.Home, "shared"));
+  Process.Private = {.Folder = joinPath(Record.Home, "files"),
+                     .Shared = {Home},
+                     .BestEffort = Record.ForGrading};
   Process.InputFile = joinPath(Home, "input");
   append_values(
       Process.Environment, formatv("{0}={1}", record::FolderVariable, Home),
@@ -45,10 +33,7 @@ Expected<Observation> observe(ProcessRequest Process,
   if (Error E = Recording::read(joinPath(Home, record::RecordName))
                     .moveInto(Seen.Record))
     return E;
-  SmallString<256> Root;
-  std::ignore = sys::fs::real_path(joinPath(Home, record::FilesName), Root);
-  Seen.PrivateRoot = Root.str();
-  Seen.Files = writtenFiles(Root, Process.WorkingFolder);
+  Seen.Files = Seen.Run.Process.Changes.Written;
   return Seen;
 }
 

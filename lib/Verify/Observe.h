@@ -23,6 +23,8 @@ struct RecordRequest {
   /// The bytes of buffers that it may keep.
   uint64_t Limit;
   RunVariant Variant;
+  /// See PrivateFiles::BestEffort.
+  bool ForGrading = false;
 };
 
 /// Fills in all but the names of the device and the sources.

@@ -90,6 +90,24 @@ Expected<Found> findCache() {
   return Found{"", Folder};
 }
 
+Expected<Found> findProtection() {
+  Expected<TemporaryFolder> Folder = TemporaryFolder::create();
+  if (!Folder)
+    return Folder.takeError();
+  Expected<ProcessResult> Result =
+      runProcess({.Arguments = {"/bin/true"},
+                  .Limits = {.Seconds = 20},
+                  .Private = PrivateFiles{Folder->file("files")},
+                  .BeforeRestart = [] { return Error::success(); }});
+  if (!Result)
+    return Result.takeError();
+  if (Result->Protection == FileProtection::Overlay)
+    return Found{"overlay", "a program writes to private layers over your "
+                            "folders, and all else is read-only"};
+  return Found{"landlock", "a program can write only to a private copy of its "
+                           "working folder"};
+}
+
 constexpr Component Components[] = {
     {"clang", "building programs", true,
      [] { return findProgram(llvmToolPath("clang++"), "install clang-22"); }},
@@ -98,6 +116,7 @@ constexpr Component Components[] = {
     {"cuda", "reading CUDA", true, [] { return findKit(Language::Cuda); }},
     {"rocm", "compiling HIP", true, [] { return findKit(Language::Hip); }},
     {"cache", "speed", false, findCache},
+    {"protection", "verify", false, findProtection},
     {"nvcc", "a real NVIDIA GPU", false, findCudaCompiler},
     {"hipcc", "a real AMD GPU", false,
      [] { return findProgram(onPath("hipcc"), "install AMD's ROCm"); }},

@@ -25,8 +25,8 @@ constexpr const char *TraceVariable = "GPUPORT_RECORD_TRACE";
 /// If 1, the clocks run at another pace.
 constexpr const char *UnevenClockVariable = "GPUPORT_RECORD_UNEVEN_CLOCK";
 
-/// In the folder: the record, and the root of the files that the program wrote.
-constexpr const char *RecordName = "record", *FilesName = "files";
+/// The record's name in the folder.
+constexpr const char *RecordName = "record";
 
 struct FileHeader {
   std::array<char, 12> Magic = {"gpuport run"};

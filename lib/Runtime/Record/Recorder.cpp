@@ -2,7 +2,6 @@
 
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Record/Clocks.h"
-#include "Runtime/Record/PrivateFiles.h"
 #include "Runtime/Record/Writer.h"
 
 #include <cstdlib>
@@ -308,7 +307,7 @@ uint64_t numberInEnvironment(const char *Name, uint64_t Default) {
   // A program that this one starts must not write the same record.
   unsetenv(record::FolderVariable);
   FILE *File = fopen((Folder + record::RecordName).c_str(), "we");
-  if (!File || !makeFilesPrivate(Folder + record::FilesName)) {
+  if (!File) {
     fprintf(stderr, "gpuport: cannot record in '%s'\n", Folder.c_str());
     _exit(3);
   }
