@@ -1,5 +1,6 @@
 #include "Execute/Hardware.h"
 
+#include "Frontend/DefaultStream.h"
 #include "Frontend/Sdk.h"
 #include "Support/Files.h"
 #include "Support/Paths.h"
@@ -153,7 +154,10 @@ Expected<BuildResult> buildForHardware(ArrayRef<SourceFile> Files,
     Arguments.emplace_back("-std=c++17");
   if (Options.RelocatableDeviceCode)
     Arguments.emplace_back(ForAmd ? "-fgpu-rdc" : "-rdc=true");
-  append_range(Arguments, Compile.Flags);
+  for (const std::string &Flag : Compile.Flags)
+    Arguments.push_back(Flag == PerThreadStreamFlag && !ForAmd
+                            ? "--default-stream=per-thread"
+                            : Flag);
   for (const SourceFile &File : Files)
     if (std::optional<std::string> Folder = courseHeadersFor(File, Compile))
       Arguments.push_back("-I" + *Folder);

@@ -1,5 +1,6 @@
 #include "Frontend/CompilerCommand.h"
 
+#include "Frontend/DefaultStream.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "Support/Words.h"
@@ -244,8 +245,9 @@ private:
     case Effect::Keep:
       return addFlag(Name + Value);
     case Effect::DefaultStream:
+      erase(Command.CompileFlags, PerThreadStreamFlag);
       if (Value == "per-thread")
-        addFlag("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+        addFlag(PerThreadStreamFlag);
       return;
     case Effect::FastMath:
       addFlag("-fgpu-approx-transcendentals");

@@ -1,5 +1,6 @@
 #include "Frontend/Invocation.h"
 
+#include "Frontend/DefaultStream.h"
 #include "Frontend/TokenWatch.h"
 #include "Frontend/UserFiles.h"
 #include "Support/Error.h"
@@ -95,6 +96,7 @@ std::vector<std::string> driverArguments(const SourceFile &File, Side Half,
   for (StringRef Flag : Options.Flags)
     if (!Flag.starts_with("-std=") || Flag.contains("++") != IsC)
       Args.push_back(Flag.str());
+  append_range(Args, defaultStreamFlags(Options.Flags, Kit.Lang));
   append_values(Args, "--", File.Path);
   return Args;
 }

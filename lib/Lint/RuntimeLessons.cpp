@@ -132,6 +132,9 @@ copy counts bytes and not elements.
 Memory from `malloc`, `new` or the stack belongs to the host, and memory from
 `cudaMalloc` to the GPU. Pointers into both have the same type, so the mistake shows
 only when one is followed. Copy between the two, or use `cudaMallocManaged`.
+
+`cudaMemcpyToSymbol` and its relatives take a device variable itself. Given `&gain`
+for `gain`, they see a pointer of the host's, return an error and copy nothing.
 )",
      R"(
  __global__ void fill(int *v) { v[threadIdx.x] = 1; }

@@ -2,6 +2,7 @@
 
 #include "Lowering/Descriptor.h"
 #include "Lowering/HostCopies.h"
+#include "Lowering/HostQueries.h"
 #include "Lowering/MemoryAccess.h"
 #include "Lowering/Neutral.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -15,14 +16,6 @@ using namespace llvm;
 
 namespace gpuport {
 namespace {
-
-bool isVendorApi(const Function &F) {
-  static const Regex Names(
-      "^((__)?(cuda|hip)|(cu|hip)(blas|rand|fft|sparse|solver)|cu|cudnn|cupti|"
-      "nccl|npp[is]?|nvjpeg|nvml|nvrtc|nvtx|hiprtc|roctx)[A-Z]|"
-      "^roc(blas|rand|fft|sparse|solver)_");
-  return F.isDeclaration() && Names.match(F.getName());
-}
 
 void registerFirst(Module &Host, Constant *Descriptor) {
   Function *Register = Function::Create(
@@ -136,6 +129,18 @@ void insertChecks(Function &F, SiteTable &Sites) {
 
 } // namespace
 
+bool isVendorApi(const Function &F) {
+  static const Regex Names(
+      "^((__)?(cuda|hip)|(cu|hip)(blas|rand|fft|sparse|solver)|cu|cudnn|cupti|"
+      "nccl|npp[is]?|nvjpeg|nvml|nvrtc|nvtx|hiprtc|roctx)[A-Z]|"
+      "^roc(blas|rand|fft|sparse|solver)_");
+  return F.isDeclaration() && Names.match(F.getName());
+}
+
+bool isKernelStub(const Function &F) {
+  return F.getName().contains("__device_stub__");
+}
+
 void bindToDevice(Module &Host, ArrayRef<Variable> Variables,
                   bool Relocatable) {
   Constant *Descriptor = Host.getOrInsertGlobal(
@@ -151,7 +156,7 @@ void markApiCalls(Module &Host, SiteTable &Sites) {
   GlobalVariable *Current = runtimeThreadLocal(Host, "__gpuport_host_site");
   for (Function &F : Host) {
     // A kernel's stub has the kernel's line, and the launch's is wanted.
-    if (!Reaching.contains(&F) || F.getName().contains("__device_stub__"))
+    if (!Reaching.contains(&F) || isKernelStub(F))
       continue;
     for (Instruction &I : instructions(F)) {
       auto *Call = dyn_cast<CallBase>(&I);
@@ -167,6 +172,7 @@ void markApiCalls(Module &Host, SiteTable &Sites) {
                     B.CreateThreadLocalAddress(Current));
     }
   }
+  instrumentQueries(Host);
 }
 
 void insertHostChecks(Module &Host, SiteTable &Sites) {

@@ -8,12 +8,19 @@
 
 namespace gpuport {
 
+/// Whether \p F declares a function of a vendor's runtime or libraries.
+bool isVendorApi(const llvm::Function &F);
+
+/// Whether \p F is the function through which host code launches a kernel.
+bool isKernelStub(const llvm::Function &F);
+
 /// Registers the device half's descriptor, in place of a GPU binary, and makes
 /// host code use its managed variables.
 void bindToDevice(llvm::Module &Host, llvm::ArrayRef<Variable> Variables,
                   bool Relocatable);
 
-/// Tells the runtime which of the user's lines each API call comes from.
+/// Tells the runtime which of the user's lines each API call comes from, and
+/// what it must know to answer queries.
 void markApiCalls(llvm::Module &Host, SiteTable &Sites);
 
 /// Has the runtime check each of the user's accesses to memory that it knows.

@@ -1,5 +1,6 @@
 #include "CompileFlags.h"
 
+#include "Frontend/DefaultStream.h"
 #include "Support/Error.h"
 
 using namespace llvm;
@@ -16,7 +17,15 @@ CompileFlags::CompileFlags(cl::SubCommand &Owner)
       CudaPath("cuda-path", cl::sub(Owner), cl::value_desc("folder"),
                cl::desc("Use this CUDA toolkit")),
       RocmPath("rocm-path", cl::sub(Owner), cl::value_desc("folder"),
-               cl::desc("Use this ROCm installation")) {}
+               cl::desc("Use this ROCm installation")),
+      DefaultStream(
+          "default-stream", cl::sub(Owner), cl::init(Legacy),
+          cl::desc("What stream 0 means"),
+          cl::values(
+              clEnumValN(Legacy, "legacy",
+                         "One stream that orders all blocking ones (default)"),
+              clEnumValN(PerThread, "per-thread",
+                         "An ordinary stream for each host thread"))) {}
 
 CompileOptions CompileFlags::options() const {
   CompileOptions Options{.CudaPath = CudaPath, .RocmPath = RocmPath};
@@ -26,6 +35,8 @@ CompileOptions CompileFlags::options() const {
     Options.Flags.push_back("-D" + Macro);
   if (!Standard.empty())
     Options.Flags.push_back("-std=" + Standard);
+  if (DefaultStream == PerThread)
+    Options.Flags.push_back(PerThreadStreamFlag.str());
   return Options;
 }
 

@@ -15,8 +15,11 @@ public:
   CompileOptions options() const;
 
 private:
+  enum StreamKind { Legacy, PerThread };
+
   llvm::cl::list<std::string> Includes, Defines;
   llvm::cl::opt<std::string> Standard, CudaPath, RocmPath;
+  llvm::cl::opt<StreamKind> DefaultStream;
 };
 
 /// The target that --target names, or null if \p Name is empty.

@@ -144,7 +144,12 @@ const Check MissingSync = {
 A launch and a `cudaMemcpyAsync` only queue work, and return at once. Until the
 host waits, managed and pinned memory may hold the old values, a timer measures
 the queueing alone, and a kernel's `printf` has not appeared. Wait with
-`cudaDeviceSynchronize`, or for one stream or event. A plain `cudaMemcpy` waits too.
+`cudaDeviceSynchronize`, or for one stream or event. A plain `cudaMemcpy` to the
+host waits too. A query is a wait only if the program acts on its answer.
+
+A non-blocking stream does not wait for the default stream. That matters even
+after calls without `Async`: a `cudaMemset`, a copy within the device and a copy
+from pageable memory may all return before the data has arrived.
 )",
      R"(
  __global__ void answer(int *result) { *result = 42; }

@@ -21,6 +21,7 @@ BlasStatus moveMatrix(int Rows, int Columns, int Size, const void *From,
       ToLeading <= 0)
     return BLAS_CONSTANT(STATUS_INVALID_VALUE);
   size_t Bytes = Size;
+  How.WaitsForArrival = true;
   BlasStatus Result = blasCall(copy,
                                {{To, ToLeading * Bytes},
                                 {From, FromLeading * Bytes},

@@ -50,7 +50,7 @@ Error API(StreamSynchronize)(Stream Which) {
   return call(synchronizeStream, Which);
 }
 
-Error API(StreamQuery)(Stream Which) { return call(synchronizeStream, Which); }
+Error API(StreamQuery)(Stream Which) { return call(queryStream, Which); }
 
 Error API(StreamWaitEvent)(Stream Waiter, Event For, unsigned Flags) {
   return call(waitForEvent, Waiter, For, Flags);
@@ -90,7 +90,7 @@ Error API(EventSynchronize)(Event Which) {
   return call(synchronizeEvent, Which);
 }
 
-Error API(EventQuery)(Event Which) { return call(synchronizeEvent, Which); }
+Error API(EventQuery)(Event Which) { return call(queryEvent, Which); }
 
 Error API(EventElapsedTime)(float *Milliseconds, Event Start, Event End) {
   return call(elapsedTime, Milliseconds, Start, End);

@@ -4,12 +4,22 @@
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Core/Program.h"
+#include "Runtime/Host/Status.h"
 
 namespace gpuport::rt {
 namespace {
 
+/// Whether an error kept the program from freeing its memory: a failed kernel
+/// makes every free fail, and a program that checks its calls gives up.
+bool wasCutShort() {
+  return host::failed(host::stickyError()) ||
+         (exitStatus() != 0 && host::hasAnyCallFailed());
+}
+
 class LeakChecker final : public Observer {
   void programEnded() override {
+    if (wasCutShort())
+      return;
     for (const Allocation *Memory : liveAllocations())
       if (Memory->isAllocated())
         report({.Check = "device-leak",

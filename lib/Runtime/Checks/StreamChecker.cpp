@@ -45,6 +45,18 @@ std::string describeOperation(const Pending &Op) {
   }
 }
 
+std::string adviceOn(const Pending &Owner, bool IsHost) {
+  if (IsHost)
+    return "wait for it first: synchronise with its stream, an event after it, "
+           "or the device";
+  std::string Advice = "put both in one stream, or make this stream wait for "
+                       "an event recorded after the other";
+  if (Owner.Kind == Operation::Copy || Owner.Kind == Operation::Fill)
+    Advice += "; even without Async, a memset, a copy within the device and a "
+              "copy from pageable memory may return before they are done";
+  return Advice;
+}
+
 void reportConflict(const abi::Site *Where, const std::string &Deed,
                     const Pending &Owner, bool OwnerWrites, bool IsHost) {
   report({.Check = Check,
@@ -52,10 +64,7 @@ void reportConflict(const abi::Site *Where, const std::string &Deed,
           .Message = Deed + " while " + describeOperation(Owner) +
                      (IsHost ? "" : " in another stream") + " may still be " +
                      (OwnerWrites ? "writing it" : "reading it"),
-          .Help = IsHost ? "wait for it first: synchronise with its stream, an "
-                           "event after it, or the device"
-                         : "put both in one stream, or make this stream wait "
-                           "for an event recorded after the other",
+          .Help = adviceOn(Owner, IsHost),
           .Related = Owner.Where,
           .RelatedMessage = "it was started here, and nothing waits for it"});
 }

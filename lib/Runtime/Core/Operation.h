@@ -27,6 +27,12 @@ public:
   bool includes(OperationId Id) const {
     return Id.Stream < Reached.size() && Id.Sequence <= Reached[Id.Stream];
   }
+  bool includes(const Progress &Other) const {
+    for (uint32_t Stream = 0; Stream < Other.Reached.size(); ++Stream)
+      if (Other.Reached[Stream] && !includes({Stream, Other.Reached[Stream]}))
+        return false;
+    return true;
+  }
   void add(OperationId Id) {
     if (Id.Stream >= Reached.size())
       Reached.resize(Id.Stream + 1);

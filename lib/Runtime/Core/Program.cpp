@@ -13,6 +13,7 @@ namespace {
 
 const Target *Gpu = nullptr;
 uint32_t Mode = 0;
+int ExitStatus = 0;
 
 /// From the end of each literal to its start.
 std::map<uintptr_t, uintptr_t> &literals() {
@@ -36,8 +37,9 @@ MemoryKind kindOf(abi::Space Where) {
   }
 }
 
-void endProgram() {
+void endProgram(int Status, void *) {
   std::scoped_lock Lock(runtimeLock());
+  ExitStatus = Status;
   for (Observer *Watcher : observers())
     Watcher->programEnded();
   writeRepeatCounts();
@@ -51,7 +53,7 @@ void registerModule(const abi::Module &Module) {
     Gpu = Wanted;
     Mode = Module.Flags;
     // Registered first, so it runs after the program's own destructors.
-    std::atexit(endProgram);
+    on_exit(endProgram, nullptr);
     for (auto *Start : starters())
       Start();
   } else if (Wanted != Gpu || Module.Flags != Mode) {
@@ -77,6 +79,8 @@ const Target &gpu() { return Gpu ? *Gpu : defaultTarget(Language::Cuda); }
 bool isChecked() { return Mode & abi::Checked; }
 
 bool isProfiled() { return Mode & abi::Profiled; }
+
+int exitStatus() { return ExitStatus; }
 
 bool isLiteral(const void *Address) {
   auto Next = literals().upper_bound(uintptr_t(Address));

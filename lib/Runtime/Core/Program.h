@@ -23,6 +23,9 @@ bool isChecked();
 /// Whether it also counts requests, conflicts and divergence.
 bool isProfiled();
 
+/// The status that the program is ending with, or 0 before it does.
+int exitStatus();
+
 /// Whether \p Address is in a string or table of the device code.
 bool isLiteral(const void *Address);
 

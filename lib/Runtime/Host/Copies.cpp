@@ -154,6 +154,10 @@ Status copy(const Copy &What, Issue How) {
   Work Prepared;
   if (Status Result = prepare(What, Prepared); failed(Result) || !Prepared.Run)
     return Result;
+  // Such a call returns once the data has left the program's buffer.
+  Prepared.OutlastsCall =
+      !How.WaitsForArrival && isOnDevice(What.To) &&
+      pointerType(What.From.Start) == PointerType::Unregistered;
   return submit(How.Stream, Prepared, hostWaitsFor(What, How.Async));
 }
 
@@ -168,6 +172,8 @@ Status copyToSymbol(const void *Symbol, const void *From, size_t Bytes,
                     size_t Offset, Direction Way, Issue How) {
   if (Way == Direction::HostToHost || Way == Direction::DeviceToHost)
     return Status::InvalidDirection;
+  if (Bytes == 0)
+    return Status::Success;
   char *To = nullptr;
   Status Result = locateSymbol(Symbol, Offset, Bytes, "the copy writes", To);
   return failed(Result) ? Result : copy(linearCopy(To, From, Bytes, Way), How);
@@ -177,6 +183,8 @@ Status copyFromSymbol(void *To, const void *Symbol, size_t Bytes, size_t Offset,
                       Direction Way, Issue How) {
   if (Way == Direction::HostToHost || Way == Direction::HostToDevice)
     return Status::InvalidDirection;
+  if (Bytes == 0)
+    return Status::Success;
   char *From = nullptr;
   Status Result = locateSymbol(Symbol, Offset, Bytes, "the copy reads", From);
   return failed(Result) ? Result : copy(linearCopy(To, From, Bytes, Way), How);

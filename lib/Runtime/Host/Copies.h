@@ -65,6 +65,8 @@ struct Fill {
 struct Issue {
   StreamHandle Stream = nullptr;
   bool Async = false;
+  /// Whether a call that waits does so even for the end of a pageable upload.
+  bool WaitsForArrival = false;
 };
 
 inline Issue async(StreamHandle Stream) { return {Stream, true}; }

@@ -1,5 +1,6 @@
 #include "Runtime/Host/Modules.h"
 
+#include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Host/Pointers.h"
 
@@ -28,6 +29,18 @@ const Allocation *findVariable(const void *Key) {
                  Memory->Start == Key
              ? Memory
              : nullptr;
+}
+
+Status refuseSymbol() {
+  if (isChecked())
+    report({.Check = "host-pointer",
+            .Where = hostSite(),
+            .Message = "the call needs a variable of the device, and is given "
+                       "an address or another value instead",
+            .Help = "the call does nothing; write the __device__ or "
+                    "__constant__ variable's own name, with no &, index or "
+                    "quotes, and give any offset as an argument"});
+  return Status::InvalidSymbol;
 }
 
 } // namespace
@@ -70,12 +83,12 @@ RegisteredKernel *findKernel(const void *Key) {
 
 Status symbolAddress(void **Address, const void *Key) {
   const Allocation *Memory = findVariable(Key);
-  return Memory ? give(Address, Memory->Start) : Status::InvalidSymbol;
+  return Memory ? give(Address, Memory->Start) : refuseSymbol();
 }
 
 Status symbolSize(size_t *Bytes, const void *Key) {
   const Allocation *Memory = findVariable(Key);
-  return Memory ? give(Bytes, Memory->Size) : Status::InvalidSymbol;
+  return Memory ? give(Bytes, Memory->Size) : refuseSymbol();
 }
 
 } // namespace gpuport::rt::host

@@ -34,6 +34,7 @@ struct RegisteredKernel {
 /// Null unless \p Key was registered.
 RegisteredKernel *findKernel(const void *Key);
 
+// In a checked program, a key that is no variable's is reported at the call.
 Status symbolAddress(void **Address, const void *Key);
 Status symbolSize(size_t *Bytes, const void *Key);
 

@@ -29,6 +29,8 @@ struct Queue {
   /// The end of what it has been given so far.
   Moment Tail;
   CapturePoint Capturing;
+  /// The work that the last query said was not ready.
+  Progress Denied;
 
   bool isLegacy() const { return Own == 0; }
   bool isBlocking() const { return !(Info.Flags & NonBlockingStream); }
@@ -40,6 +42,8 @@ struct Event {
   /// The time that it reports to the program.
   uint64_t Timestamp = 0;
   CapturePoint Captured;
+  /// The work that the last query said was not ready.
+  Progress Denied;
 
   void record(const Moment &At);
 };
@@ -47,6 +51,9 @@ struct Event {
 /// Null unless the handle is live.
 Queue *findQueue(StreamHandle Handle);
 Event *findEvent(EventHandle Handle);
+
+/// Finds the stream of a call that may not be captured.
+Status findIdleQueue(StreamHandle Handle, Queue *&Found);
 
 /// Every stream but the legacy one.
 std::vector<Queue *> createdQueues();

@@ -12,6 +12,7 @@ namespace {
 
 Conventions VendorConventions;
 thread_local Status LastError = Status::Success;
+bool AnyCallFailed = false;
 Status Failure = Status::Success;
 Status NoticedFailure = Status::Success;
 
@@ -24,7 +25,9 @@ ApiCall::ApiCall() { runtimeLock().lock(); }
 ApiCall::~ApiCall() { runtimeLock().unlock(); }
 
 Status ApiCall::finish(Status Result) {
-  if (failed(Result) || VendorConventions.SuccessClearsLastError)
+  bool IsError = failed(Result) && Result != Status::NotReady;
+  AnyCallFailed |= IsError;
+  if (IsError || VendorConventions.SuccessClearsLastError)
     LastError = Result;
   return Result;
 }
@@ -40,6 +43,8 @@ Status takeLastError() {
   LastError = Status::Success;
   return Last;
 }
+
+bool hasAnyCallFailed() { return AnyCallFailed; }
 
 void spoilDevice(Status Why) {
   if (!failed(Failure))

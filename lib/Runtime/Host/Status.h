@@ -27,6 +27,7 @@ enum class Status {
   PeerAccessUnsupported = 217,
   InvalidHandle = 400,
   IllegalState = 401,
+  NotReady = 600,
   IllegalAddress = 700,
   PeerAccessNotEnabled = 705,
   AssertionFailed = 710,
@@ -62,6 +63,7 @@ struct Conventions {
   Status BadLaunchShape;
   Status BeyondLaunchBounds;
   Status UnregisteredKernel;
+  /// Whether the last error is simply the last call's result, NotReady too.
   bool SuccessClearsLastError;
   /// Whether waiting for a blocking stream also waits for later work in the
   /// legacy one.
@@ -87,6 +89,9 @@ public:
 
 Status peekLastError();
 Status takeLastError();
+
+/// On any thread. NotReady is an answer, and no failure.
+bool hasAnyCallFailed();
 
 /// A kernel has failed. Nothing runs after it, but as on a GPU the host learns
 /// of it only when it next waits.

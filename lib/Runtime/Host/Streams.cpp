@@ -21,14 +21,6 @@ Moment BlockingWork;
 thread_local StreamHandle ThreadStream = nullptr;
 thread_local unsigned PerThreadDepth = 0;
 
-/// Finds the stream of a call that may not be captured.
-Status findIdleQueue(StreamHandle Handle, Queue *&Found) {
-  Found = findQueue(Handle);
-  if (!Found)
-    return Status::InvalidHandle;
-  return Found->Capturing ? refuseCapture(Found->Capturing) : Status::Success;
-}
-
 Work hostWork(std::function<void()> Function) {
   return {Operation::HostFunction, "host function", hostFunctionCost(),
           [Function = std::move(Function)](const Operation &Op) {
@@ -68,6 +60,13 @@ Queue *findQueue(StreamHandle Handle) {
   }
 }
 
+Status findIdleQueue(StreamHandle Handle, Queue *&Found) {
+  Found = findQueue(Handle);
+  if (!Found)
+    return Status::InvalidHandle;
+  return Found->Capturing ? refuseCapture(Found->Capturing) : Status::Success;
+}
+
 Event *findEvent(EventHandle Handle) { return Events.find(Handle); }
 
 std::vector<Queue *> createdQueues() {
@@ -99,9 +98,16 @@ Status submit(StreamHandle Stream, const Work &What, bool Wait) {
   if (Into->Capturing)
     return captureNode(Into->Capturing, nodeFor(What));
   advanceHostTime(IssueTime);
-  Status Result =
-      extend(*Into, [&](Moment &Tail) { perform(What, Into->Own, Tail); });
-  return Wait && !failed(Result) ? waitUntil(Into->Tail) : Result;
+  Progress Earlier;
+  Status Result = extend(*Into, [&](Moment &Tail) {
+    if (What.OutlastsCall)
+      Earlier = Tail.Finished;
+    perform(What, Into->Own, Tail);
+  });
+  if (!Wait || failed(Result))
+    return Result;
+  return What.OutlastsCall ? waitUntil({Earlier, Into->Tail.Time})
+                           : waitUntil(Into->Tail);
 }
 
 Status createStream(StreamHandle *Created, unsigned Flags, int Priority) {

@@ -1,7 +1,4 @@
 // Streams and events, with the vendors' rules of order.
-//
-// Work has always run by the time it is issued, so a query succeeds at once,
-// and counts as a wait.
 
 #ifndef GPUPORT_RUNTIME_HOST_STREAMS_H
 #define GPUPORT_RUNTIME_HOST_STREAMS_H
@@ -54,6 +51,11 @@ Status destroyEvent(EventHandle Event);
 Status recordEvent(EventHandle Event, StreamHandle Stream, unsigned Flags);
 Status waitForEvent(StreamHandle Stream, EventHandle Event, unsigned Flags);
 Status synchronizeEvent(EventHandle Event);
+
+// Queries.h says when these two give NotReady.
+Status queryStream(StreamHandle Stream);
+Status queryEvent(EventHandle Event);
+
 Status elapsedTime(float *Milliseconds, EventHandle Start, EventHandle End);
 
 struct HostCall {

@@ -2,6 +2,7 @@
 
 #include "Runtime/Core/DeviceOutput.h"
 #include "Runtime/Core/Observer.h"
+#include "Runtime/Host/Queries.h"
 
 namespace gpuport::rt::host {
 namespace {
@@ -49,6 +50,7 @@ void perform(const Work &What, Track On, Moment &At) {
                  .End = End};
     What.Run(Op);
     At.Finished.add(Op.Id);
+    At.IssuedAtStep = hostSteps();
     for (Observer *Watcher : observers())
       Watcher->operationEnded(Op);
   }
@@ -58,6 +60,8 @@ void perform(const Work &What, Track On, Moment &At) {
 const Moment &endOfAllWork() { return AllWork; }
 
 Status waitUntil(const Moment &Until) {
+  if (!hostProgress().includes(Until.Finished))
+    noteHostBlocked();
   advanceHostTimeTo(Until.Time);
   hostWaitedFor(Until.Finished);
   flushDeviceOutput();

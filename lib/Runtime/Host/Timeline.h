@@ -16,10 +16,13 @@ namespace gpuport::rt::host {
 struct Moment {
   Progress Finished;
   uint64_t Time = 0;
+  /// What hostSteps() was when the last of that work was issued.
+  uint64_t IssuedAtStep = 0;
 
   void merge(const Moment &Other) {
     Finished.merge(Other.Finished);
     Time = std::max(Time, Other.Time);
+    IssuedAtStep = std::max(IssuedAtStep, Other.IssuedAtStep);
   }
 };
 
@@ -31,6 +34,8 @@ struct Work {
   /// Empty for work that only takes its place in the order.
   std::function<void(const Operation &)> Run;
   const abi::Site *Where = hostSite();
+  /// Whether a call that waits for it returns before it has quite finished.
+  bool OutlastsCall = false;
 };
 
 /// A track is one of Operation.h's numbered streams: all that runs on it is in
