@@ -45,16 +45,22 @@ std::string describeOperation(const Pending &Op) {
   }
 }
 
+bool isDefaultStreamTransfer(const Pending &Op) {
+  return Op.Id.Stream == 0 &&
+         (Op.Kind == Operation::Copy || Op.Kind == Operation::Fill);
+}
+
 std::string adviceOn(const Pending &Owner, bool IsHost) {
   if (IsHost)
     return "wait for it first: synchronise with its stream, an event after it, "
            "or the device";
-  std::string Advice = "put both in one stream, or make this stream wait for "
-                       "an event recorded after the other";
-  if (Owner.Kind == Operation::Copy || Owner.Kind == Operation::Fill)
-    Advice += "; even without Async, a memset, a copy within the device and a "
-              "copy from pageable memory may return before they are done";
-  return Advice;
+  if (isDefaultStreamTransfer(Owner))
+    return "a non-blocking stream does not wait for the default stream, where "
+           "a memset, a copy within the device and a copy from pageable memory "
+           "may return before they are done; use their Async forms in this "
+           "stream";
+  return "put both in one stream, or make this stream wait for an event "
+         "recorded after the other";
 }
 
 void reportConflict(const abi::Site *Where, const std::string &Deed,
@@ -72,16 +78,16 @@ void reportConflict(const abi::Site *Where, const std::string &Deed,
 } // namespace
 
 void StreamChecker::beginLaunch(const Operation &Op, Time Start) {
-  Running = Op.Id;
+  Running = summarize(Op);
   Before = Op.After;
   Before.add(Op.Id);
   HasConcurrentKernel = !allFinished(LastKernels, Before);
   replaceLast(LastKernels, Op.Id);
-  Kernels.push_back({Start, summarize(Op)});
+  Kernels.push_back({Start, Running});
 }
 
 void StreamChecker::beginUse(AccessHistory &History) {
-  replaceLast(History.LastKernels, Running);
+  replaceLast(History.LastKernels, Running.Id);
   History.ConcurrentTransfers.clear();
   for (const PendingTransfer &Old : History.Transfers)
     if (!isFinished(Old.Op.Id, Before))
@@ -137,13 +143,20 @@ void StreamChecker::checkKernelAccess(Allocation &Memory, const char *Address,
                                       size_t Bytes, const abi::Access &Site) {
   std::optional<Conflict> Found =
       findConflict(Memory, Address, Bytes, Site.Flags & abi::Writes, Before);
-  const abi::Site *Where = userSite(&Site.Where);
-  if (Found && !(Found->IsAtomic && Site.Flags & abi::Atomic) &&
-      !countRepeat(Check, Where))
-    reportConflict(Where,
-                   describeActor(Site) + ' ' +
-                       describeElement(Memory, Address, Site),
-                   Found->Owner, Found->OwnerWrites, /*IsHost=*/false);
+  if (!Found || (Found->IsAtomic && Site.Flags & abi::Atomic))
+    return;
+  const abi::Site *Access = userSite(&Site.Where);
+  // The launch is at fault: in a blocking stream, it would have waited.
+  bool BlamesLaunch = isDefaultStreamTransfer(Found->Owner) && Running.Where;
+  const abi::Site *Where = BlamesLaunch ? Running.Where : Access;
+  if (countRepeat(Check, Where))
+    return;
+  std::string Deed =
+      describeActor(Site) + ' ' + describeElement(Memory, Address, Site);
+  if (BlamesLaunch)
+    Deed += " at " + describe(Access);
+  reportConflict(Where, Deed, Found->Owner, Found->OwnerWrites,
+                 /*IsHost=*/false);
 }
 
 void StreamChecker::checkHostAccess(Allocation &Memory, const char *Address,

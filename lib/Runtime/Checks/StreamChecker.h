@@ -55,7 +55,7 @@ private:
   /// For each stream, its last kernel.
   std::vector<OperationId> LastKernels;
   /// Of the present launch.
-  OperationId Running;
+  Pending Running;
   Progress Before;
   bool HasConcurrentKernel = false;
 };

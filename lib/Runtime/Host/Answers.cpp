@@ -13,7 +13,6 @@
 #include <fstream>
 #include <map>
 #include <optional>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace gpuport::rt::host {
@@ -107,9 +106,8 @@ private:
 
   void append(std::string Lines) {
     if (OutFile < 0) {
-      // The file is gpuport's: open() would make it one of the program's own.
-      OutFile = syscall(SYS_openat, AT_FDCWD, OutPath.c_str(),
-                        O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+      OutFile =
+          open(OutPath.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
       Lines = std::string(Heading) + '\n' + Lines;
     }
     if (OutFile < 0 ||

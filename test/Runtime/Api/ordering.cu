@@ -13,7 +13,6 @@
 
 __global__ void bump(int *v) { ++*v; }
 __global__ void bumpInGraph(int *v) { ++*v; } // RACY-DAG: :[[@LINE]]:{{.*}}missing-sync
-__global__ void bumpEarly(int *v) { ++*v; }   // RACY-DAG: :[[@LINE]]:{{.*}}missing-sync
 
 static int *value, *device;
 static cudaStream_t blocking, independent;
@@ -58,7 +57,7 @@ static void ordered() {
 
 static void racy() {
   cudaMemset(device, 0, sizeof(int));
-  bumpEarly<<<1, 1, 0, independent>>>(device);
+  bump<<<1, 1, 0, independent>>>(device); // RACY-DAG: :[[@LINE]]:{{.*}}missing-sync
   cudaDeviceSynchronize();
 
   bump<<<1, 1>>>(value);

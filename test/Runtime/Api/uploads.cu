@@ -5,12 +5,8 @@
 // RUN: exits 1 gpuport run %t.hip 2>&1 | FileCheck %s --implicit-check-not=error:
 
 __device__ int symbol;
-__global__ void ordered(int *v) { ++*v; }
-// CHECK: :[[@LINE+2]]:{{.*}}error{{:.*}}a copy in another stream{{.*}}missing-sync
-// CHECK: from pageable memory may return
-__global__ void afterUpload(int *v) { ++*v; }
-__global__ void afterSymbol() { ++symbol; }        // CHECK: :[[@LINE]]:{{.*}}error{{:.*}}missing-sync
-__global__ void afterDeviceCopy(int *v) { ++*v; }  // CHECK: :[[@LINE]]:{{.*}}error{{:.*}}missing-sync
+__global__ void bump(int *v) { ++*v; }
+__global__ void bumpSymbol() { ++symbol; }
 
 int main() {
   int pageable = 1, *pinned, *managed, *a, *b;
@@ -28,27 +24,31 @@ int main() {
   };
 
   upload(a, &pageable);
-  ordered<<<1, 1, 0, blocking>>>(a);
+  bump<<<1, 1, 0, blocking>>>(a);
   upload(a, pinned);
-  ordered<<<1, 1, 0, independent>>>(a);
+  bump<<<1, 1, 0, independent>>>(a);
   upload(managed, &pageable);
-  ordered<<<1, 1, 0, independent>>>(managed);
+  bump<<<1, 1, 0, independent>>>(managed);
   upload(a, &pageable);
   cudaStreamSynchronize(0);
-  ordered<<<1, 1, 0, independent>>>(a);
+  bump<<<1, 1, 0, independent>>>(a);
   // The call does wait for all that came before it.
   upload(a, &pageable);
-  ordered<<<1, 1>>>(managed);
+  bump<<<1, 1>>>(managed);
   cudaMemcpy(b, &pageable, 4, cudaMemcpyHostToDevice);
   pageable = *managed;
-  ordered<<<1, 1, 0, independent>>>(a);
+  bump<<<1, 1, 0, independent>>>(a);
 
   upload(a, &pageable);
-  afterUpload<<<1, 1, 0, independent>>>(a);
+  // CHECK: :[[@LINE+2]]:{{.*}}error:{{.*}} reads v[0] at {{.*}}:8 while a copy in another stream{{.*}}missing-sync
+  // CHECK: from pageable memory may return
+  bump<<<1, 1, 0, independent>>>(a);
   cudaMemcpyToSymbol(symbol, &pageable, 4);
-  afterSymbol<<<1, 1, 0, independent>>>();
+  // CHECK: :[[@LINE+1]]:{{.*}}error:{{.*}}missing-sync
+  bumpSymbol<<<1, 1, 0, independent>>>();
   cudaDeviceSynchronize();
   cudaMemcpy(a, b, 4, cudaMemcpyDeviceToDevice);
-  afterDeviceCopy<<<1, 1, 0, independent>>>(a);
+  // CHECK: :[[@LINE+1]]:{{.*}}error:{{.*}}missing-sync
+  bump<<<1, 1, 0, independent>>>(a);
   cudaDeviceReset();
 }
