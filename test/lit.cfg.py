@@ -44,6 +44,8 @@ config.substitutions.append(("%{cuda}", cuda["place"]))
 # The H100's recordings were made with it.
 if cuda["version"].startswith("13."):
     config.available_features.add("cuda-13")
+if (Path(cuda["place"]) / "bin/nvcc").exists():
+    config.available_features.add("nvcc")
 
 if config.sanitizer:
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):

@@ -7,6 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SHA1.h"
+#include "llvm/Support/xxhash.h"
 
 #include <mutex>
 
@@ -81,9 +82,18 @@ Expected<std::string> fingerprint(const Sdk &Kit, ArrayRef<std::string> Files) {
       .str();
 }
 
-bool mentionsLibrary(StringRef Errors) {
-  return Errors.contains_insensitive("blas") ||
-         Errors.contains_insensitive("rand");
+/// What follows the object in its cache entry. The linker reads no further than
+/// the object's own tables say.
+std::string sealOf(StringRef Key, StringRef Code) {
+  return utohexstr(xxh3_64bits(Code) ^ xxh3_64bits(Key), /*LowerCase=*/true,
+                   /*Width=*/16);
+}
+
+bool isIntact(StringRef Key, StringRef Path) {
+  std::string Entry = expectedToOptional(readFile(Path)).value_or("");
+  size_t SealSize = sealOf(Key, "").size();
+  return Entry.size() > SealSize &&
+         Entry.ends_with(sealOf(Key, StringRef(Entry).drop_back(SealSize)));
 }
 
 Error compileAdapter(const Sdk &Kit, ArrayRef<std::string> Files,
@@ -93,8 +103,7 @@ Error compileAdapter(const Sdk &Kit, ArrayRef<std::string> Files,
   Expected<ProcessResult> Result = runProcess(Request);
   // A BLAS or random-number header of an unknown version must not stop the
   // programs that do not use it. Those that do then stop at their first call.
-  if (Result && Result->Ending == ProcessResult::Exited && Result->Code == 1 &&
-      mentionsLibrary(Result->Errors)) {
+  if (Result && Result->Ending == ProcessResult::Exited && Result->Code == 1) {
     Request.Arguments.push_back("-DGPUPORT_WITHOUT_LIBRARIES");
     Result = runProcess(Request);
   }
@@ -129,14 +138,15 @@ Expected<std::string> adapterObject(const Sdk &Kit,
   // Threads that need the same adapter wait for the first to compile it.
   static std::mutex CudaLock, HipLock;
   std::scoped_lock Only(Kit.Lang == Language::Cuda ? CudaLock : HipLock);
-  if (sys::fs::exists(Object))
+  if (isIntact(*Key, Object))
     return Object;
   std::string Fresh = Scratch.file("adapter.o");
   if (Error Problem = compileAdapter(Kit, *Files, Fresh))
     return Problem;
   // Processes that race to get here each write the same, whole file.
   Expected<std::string> Code = readFile(Fresh);
-  consumeError(Code ? writeFile(Object, *Code) : Code.takeError());
+  consumeError(Code ? writeFile(Object, *Code + sealOf(*Key, *Code))
+                    : Code.takeError());
   return Fresh;
 }
 

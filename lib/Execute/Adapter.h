@@ -9,8 +9,9 @@
 
 namespace gpuport {
 
-/// The object file that implements \p Kit's API, compiled now if not cached. It
-/// stays in \p Scratch if the cache cannot be written.
+/// The object file that implements \p Kit's API, compiled now if the cache
+/// has none or a damaged one. It stays in \p Scratch if the cache cannot be
+/// written.
 llvm::Expected<std::string> adapterObject(const Sdk &Kit,
                                           const TemporaryFolder &Scratch);
 

@@ -1,8 +1,7 @@
 #include "Execute/Blame.h"
 
-#include "Frontend/CompilerCommand.h"
+#include "Execute/Nvcc.h"
 #include "Support/Files.h"
-#include "Support/Process.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Regex.h"
@@ -16,50 +15,15 @@ namespace {
 constexpr const char *GapHelp =
     "this is a gap of gpuport, and says nothing of the program";
 
-/// Nothing if there is no nvcc to ask, or it fails for a reason of its own.
-std::optional<bool> nvccAccepts(const SourceFile &File,
-                                const CompileOptions &Options, const Sdk &Kit) {
-  constexpr ProcessLimits Limits = {.Seconds = 600};
-  ProcessRequest Request = {
-      .Arguments = {findNvcc(Kit.Root), "-w", "-x", "cu", "--extended-lambda",
-                    "--expt-relaxed-constexpr", "-allow-unsupported-compiler",
-                    std::string("-arch=") +
-                        defaultTarget(File.Lang).Architecture,
-                    "-rdc=true", "-c", absolutePath(File.Path), "-o",
-                    "/dev/null"},
-      .Limits = Limits};
-  std::vector<std::string> &Arguments = Request.Arguments;
-  if (Arguments.front().empty())
-    return std::nullopt;
-  for (ArrayRef<std::string> Rest = Options.Flags; !Rest.empty();) {
-    std::optional<CompilerOption> Flag = matchOption(Rest);
-    Rest =
-        Rest.drop_front(std::min<size_t>(Flag ? Flag->Words : 1, Rest.size()));
-    if (Flag &&
-        (is_contained({"-I", "-D", "-U", "-isystem", "-include"}, Flag->Name) ||
-         (Flag->Name == "-std" && Flag->Value.starts_with("c++"))))
-      append_values(Arguments, Flag->Name.str(), Flag->Value);
-  }
-  if (std::optional<std::string> Folder = courseHeadersFor(File, Options))
-    Arguments.push_back("-I" + *Folder);
-  std::optional<ProcessResult> Result = expectedToOptional(runProcess(Request));
-  if (!Result || Result->Ending != ProcessResult::Exited)
-    return std::nullopt;
-  // Its front end, the host's compiler and ptxas all give an error its line.
-  static const Regex AtALine(
-      "[0-9][):;]+ *(fatal |catastrophic )?error|ptxas error");
-  if (Result->succeeded() || AtALine.match(Result->Errors))
-    return Result->succeeded();
-  return std::nullopt;
-}
-
-bool isProgramsLinkError(StringRef Message) {
-  // The runtime's or a vendor's own symbols are ours to provide.
-  static const Regex Ours("symbol: __(gpuport|cu|hip)");
+/// What the linker's message alone can tell.
+bool isProgramsLinkError(StringRef Message, StringRef Symbol) {
+  // Compilers and runtimes keep the C names with two underscores to themselves.
+  if (Symbol.starts_with("__") && !Symbol.contains('('))
+    return false;
   static const Regex Theirs(
       "^(undefined|duplicate) .*symbol|^unable to find library|"
       "unknown (file type|directive|argument)");
-  return Theirs.match(Message) && !Ours.match(Message);
+  return Theirs.match(Message);
 }
 
 } // namespace
@@ -84,11 +48,12 @@ BuildResult judgeCompileErrors(const SourceFile &File,
             {{"unsupported", Severity::Error, Errors.front().Where,
               "the virtual GPU does not model launches from device code",
               GapHelp}}};
-  std::optional<bool> Accepted = nvccAccepts(File, Options, *Kit);
+  NvccAnswer Answer = askNvccToCompile(File, Options, *Kit);
+  bool Accepted = Answer == NvccAnswer::Accepts;
   bool IsInSdk = any_of(Kit->IncludeFolders, [&](const std::string &Folder) {
     return isWithin(Errors.front().Where.File, Folder);
   });
-  if (!Accepted.value_or(IsInSdk))
+  if (Answer == NvccAnswer::Unknown ? !IsInSdk : !Accepted)
     return {ExitCode::Problem, std::move(Errors)};
   Errors.push_back({"unsupported",
                     Severity::Error,
@@ -132,7 +97,9 @@ BuildResult judgeLinkErrors(StringRef Output) {
               ? "define it with exactly these parameters, 'const' included, "
                 "and name every source file and library of the program"
               : "name every source file and library of the program";
-    if (!isProgramsLinkError(Message))
+    if (!isProgramsLinkError(Message, DeviceSymbol.empty()
+                                          ? Message.split("symbol: ").second
+                                          : DeviceSymbol))
       Result.Status = ExitCode::CannotTell;
     Result.Findings.push_back(std::move(F));
   }
@@ -143,6 +110,32 @@ BuildResult judgeLinkErrors(StringRef Output) {
               {},
               ("linking failed: " + Output).str()}}};
   return Result;
+}
+
+Expected<BuildResult> confirmLink(Expected<BuildResult> Linked,
+                                  ArrayRef<SourceFile> Files,
+                                  const BuildOptions &Options) {
+  if (!Linked || Linked->Status == ExitCode::Fine ||
+      Options.Compile.Gpu->Lang != Language::Cuda)
+    return Linked;
+  Expected<Sdk> Kit = Options.Compile.sdk(Language::Cuda);
+  if (!Kit)
+    return Kit.takeError();
+  NvccAnswer Answer = askNvccToLink(Files, Options, *Kit);
+  if (Answer == NvccAnswer::Refuses)
+    Linked->Status = ExitCode::Problem;
+  if (Answer != NvccAnswer::Accepts)
+    return Linked;
+  Linked->Status = ExitCode::CannotTell;
+  for (Finding &F : Linked->Findings)
+    F.Help.clear();
+  Linked->Findings.push_back(
+      {"unsupported",
+       Severity::Error,
+       {},
+       "gpuport cannot link this program, although nvcc can",
+       GapHelp});
+  return Linked;
 }
 
 } // namespace gpuport

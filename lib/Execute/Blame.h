@@ -17,7 +17,14 @@ BuildResult judgeCompileErrors(const SourceFile &File,
 llvm::Expected<BuildResult> judgeLoweringError(llvm::Error E,
                                                const SourceFile &File);
 
+/// A first judgement, from the linker's \p Output alone.
 BuildResult judgeLinkErrors(llvm::StringRef Output);
+
+/// If the link of the CUDA program that is made of \p Files has failed, lets
+/// nvcc, if there is one, decide whose failure that is.
+llvm::Expected<BuildResult> confirmLink(llvm::Expected<BuildResult> Linked,
+                                        llvm::ArrayRef<SourceFile> Files,
+                                        const BuildOptions &Options);
 
 } // namespace gpuport
 

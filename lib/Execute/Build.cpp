@@ -123,7 +123,8 @@ Expected<BuildResult> buildProgram(ArrayRef<SourceFile> Files,
     if (!Result || Result->Status != ExitCode::Fine)
       return Result;
   }
-  return linkProgram(Objects, Together, ExecutablePath);
+  return confirmLink(linkProgram(Objects, Together, ExecutablePath), Files,
+                     Together);
 }
 
 } // namespace gpuport

@@ -1,5 +1,6 @@
 #include "Execute/CompilerDriver.h"
 
+#include "Execute/Blame.h"
 #include "Execute/Hardware.h"
 #include "Frontend/Dependencies.h"
 #include "Support/Files.h"
@@ -157,9 +158,14 @@ Expected<BuildResult> build(const CompilerCommand &Command, const Inputs &Files,
   if (Command.Phase == "-c")
     return BuildResult();
   append_range(Objects, Files.Binaries);
-  return Command.Phase == "-lib"
-             ? archive(Objects, *Scratch, linkedPath(Command))
-             : linkProgram(Objects, Options, linkedPath(Command));
+  if (Command.Phase == "-lib")
+    return archive(Objects, *Scratch, linkedPath(Command));
+  Expected<BuildResult> Linked =
+      linkProgram(Objects, Options, linkedPath(Command));
+  // nvcc could not link the object files that we made earlier.
+  if (!Files.Binaries.empty())
+    return Linked;
+  return confirmLink(std::move(Linked), Files.Sources, Options);
 }
 
 Error checkUsage(const CompilerCommand &Command) {
