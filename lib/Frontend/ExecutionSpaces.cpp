@@ -1,9 +1,11 @@
 // Clang has no hook between reading a declaration and matching it with earlier
 // ones, except that it applies attributes then. So an attribute of our own is
-// put on every function, the way `#pragma clang attribute` would.
+// put on every function and global variable, the way `#pragma clang attribute`
+// would.
 
 #include "Frontend/ExecutionSpaces.h"
 
+#include "Frontend/Redeclarations.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -108,6 +110,9 @@ void merge(Sema &S, FunctionDecl &New) {
     giveSpaces(*Each, Both);
 }
 
+/// Whether the parser stands where no body or initialiser can follow.
+thread_local bool IsAtDeclaratorEnd = false;
+
 struct Hook : ParsedAttrInfo {
   Hook() {
     static constexpr Spelling Names[] = {{ParsedAttr::AS_GNU, HookName}};
@@ -116,9 +121,12 @@ struct Hook : ParsedAttrInfo {
 
   AttrHandling handleDeclAttribute(Sema &S, Decl *D,
                                    const ParsedAttr &) const override {
-    if (auto *Function = dyn_cast<FunctionDecl>(D);
-        Function && !Function->isInvalidDecl() &&
-        !S.getSourceManager().isInSystemHeader(Function->getLocation()))
+    auto *New = cast<DeclaratorDecl>(D);
+    if (New->isInvalidDecl() ||
+        S.getSourceManager().isInSystemHeader(New->getLocation()) ||
+        (IsAtDeclaratorEnd && hideIfBuiltin(*New)))
+      return AttributeApplied;
+    if (auto *Function = dyn_cast<FunctionDecl>(New))
       merge(S, *Function);
     return AttributeApplied;
   }
@@ -133,6 +141,7 @@ public:
   }
 
   void see(const Token &Next) {
+    IsAtDeclaratorEnd = Next.isOneOf(tok::semi, tok::comma);
     if (IsPushed != Next.is(tok::eof))
       return;
     // The compiler is its preprocessor's loader of modules.
@@ -149,8 +158,13 @@ public:
     ParsedAttr *Attribute = Pool.create(Name, {}, AttributeScopeInfo(), nullptr,
                                         0, ParsedAttr::Form::GNU());
     Attribute->setIsPragmaClangAttribute();
-    Stack.push_back(
-        {{}, Name, {{{}, Attribute, {attr::SubjectMatchRule_function}, true}}});
+    Stack.push_back({{},
+                     Name,
+                     {{{},
+                       Attribute,
+                       {attr::SubjectMatchRule_function,
+                        attr::SubjectMatchRule_variable_is_global},
+                       true}}});
   }
 
 private:

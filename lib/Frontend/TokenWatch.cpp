@@ -1,5 +1,6 @@
 #include "Frontend/TokenWatch.h"
 
+#include "Frontend/Alignas.h"
 #include "Frontend/CodeLimits.h"
 #include "Frontend/ExecutionSpaces.h"
 #include "clang/Lex/Preprocessor.h"
@@ -9,11 +10,13 @@ namespace gpuport {
 void watchTokens(clang::Preprocessor &PP, TokenWatcher Also) {
   PP.setTokenWatcher(
       [Also = std::move(Also), Limits = enforceLimits(PP),
-       Spaces = mergeExecutionSpaces(PP)](const clang::Token &Next) {
+       Spaces = mergeExecutionSpaces(PP),
+       Alignas = acceptLateAlignas(PP)](const clang::Token &Next) {
         if (Also)
           Also(Next);
         Limits(Next);
         Spaces(Next);
+        Alignas(Next);
       });
 }
 

@@ -77,6 +77,26 @@ void portDialect(FilePort &F) {
     if (Code[I] == "__device__" && Code[I + 1] == "__shared__")
       F.remove(I);
 
+    // Clang takes alignas only at the start of a declaration.
+    if (std::optional<int> Close =
+            Code[I] == "alignas" ? Code.closing(I + 1) : std::nullopt) {
+      int First = I;
+      while (Code[First - 1].is({"__shared__", "__device__", "__constant__",
+                                 "__managed__", "const", "constexpr", "extern",
+                                 "static", "volatile"}) &&
+             Code.directiveOf(First - 1) == Code.directiveOf(I))
+        --First;
+      if (First < I) {
+        std::string Moved;
+        for (int Word = First; Word < I; ++Word)
+          if (Code[Word] != "__device__" || Code[Word + 1] != "__shared__") {
+            Moved += " " + Code[Word].Text.str();
+            F.remove(Word);
+          }
+        F.wrap({*Close, *Close}, "", Moved);
+      }
+    }
+
     if (const DirectiveLine *Line =
             Code[I] == "unroll" ? Code.directiveOf(I) : nullptr;
         Line && Line->Name == "pragma" &&
