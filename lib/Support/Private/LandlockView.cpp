@@ -179,7 +179,8 @@ void CopyView::linkNeighbours() {
     std::error_code Unreadable, Exists;
     for (fs::directory_iterator Next(Folder, Unreadable), End;
          !Unreadable && Next != End; Next.increment(Unreadable))
-      fs::create_symlink(Next->path(), Root + Next->path().string(), Exists);
+      if (Next->path() != Root)
+        fs::create_symlink(Next->path(), Root + Next->path().string(), Exists);
   }
 }
 

@@ -51,7 +51,8 @@ std::string linkTarget(const std::string &Link) {
 
 /// What a program writes there is a setting, and no result.
 bool isKernelSetting(StringRef Path) {
-  return isWithin(Path, "/proc") || isWithin(Path, "/sys");
+  bool LeadsToFiles = Path.contains("/cwd/") || Path.contains("/root/");
+  return (isWithin(Path, "/proc") && !LeadsToFiles) || isWithin(Path, "/sys");
 }
 
 } // namespace
