@@ -73,8 +73,8 @@ bool repeatsBuiltin(const FunctionDecl &New) {
     IsSupplied |=
         (Wanted.Host && Offered.Host) || (Wanted.Device && Offered.Device);
   }
-  // The program's own host function takes the place of a built-in one.
-  return IsSupplied && (Wanted.Device || !seemsDefined(New));
+  // The program's own function may take the place of a built-in one.
+  return IsSupplied && !seemsDefined(New);
 }
 
 bool repeatsBuiltin(const VarDecl &New) {
