@@ -1,5 +1,6 @@
 #include "Execute/Emit.h"
 
+#include "Frontend/DefaultStream.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "llvm/IR/Module.h"
 
@@ -34,6 +35,7 @@ Expected<std::unique_ptr<Module>> emitIr(const SourceFile &File, Side Half,
                                          LLVMContext &Context,
                                          std::vector<Finding> &Errors) {
   CompileOptions How = Options.Compile;
+  append_range(How.Flags, defaultStreamFlags(How.Flags, File.Lang));
   append_range(How.Flags, emitFlags(File, Half, Options.DebugInfo));
   clang::EmitLLVMOnlyAction Action(&Context);
   Expected<Diagnostics> Found = compile(File, Half, How, Action);

@@ -24,7 +24,7 @@ std::vector<std::string> defaultStreamFlags(ArrayRef<std::string> Flags,
       !(IsCuda && defines(Flags, Macro)))
     return {};
   // The driver itself passes the option on for HIP alone.
-  return {"-D" + Macro, "-Xclang", PerThreadStreamFlag.str()};
+  return {"-D" + Macro, ("-Xclang=" + PerThreadStreamFlag).str()};
 }
 
 } // namespace gpuport

@@ -11,12 +11,15 @@
 
 namespace gpuport {
 
-/// Among compile flags, this asks for it in either language.
+/// Among compile flags, this asks for it in either language. It is kept
+/// from Clang, because it renames API calls, which the translator and the lints
+/// must see as they are written.
 constexpr llvm::StringLiteral PerThreadStreamFlag =
     "-fgpu-default-stream=per-thread";
 
-/// What Clang's driver needs besides \p Flags, for both API calls and launches
-/// to use the default stream that the vendor's compiler would give them.
+/// What to add to \p Flags when code is generated, for both API calls and
+/// launches to use the default stream that the vendor's compiler would give
+/// them.
 std::vector<std::string> defaultStreamFlags(llvm::ArrayRef<std::string> Flags,
                                             Language Lang);
 

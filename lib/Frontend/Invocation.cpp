@@ -94,9 +94,9 @@ std::vector<std::string> driverArguments(const SourceFile &File, Side Half,
   if (std::optional<std::string> Folder = courseHeadersFor(File, Options))
     append_values(Args, "-idirafter", *Folder);
   for (StringRef Flag : Options.Flags)
-    if (!Flag.starts_with("-std=") || Flag.contains("++") != IsC)
+    if (Flag != PerThreadStreamFlag &&
+        (!Flag.starts_with("-std=") || Flag.contains("++") != IsC))
       Args.push_back(Flag.str());
-  append_range(Args, defaultStreamFlags(Options.Flags, Kit.Lang));
   append_values(Args, "--", File.Path);
   return Args;
 }

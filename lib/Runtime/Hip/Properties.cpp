@@ -16,6 +16,7 @@ constexpr int WallClockRate = 100'000, InstructionClockRate = 1'000'000;
 
 std::optional<Attribute> vendorAttribute(const DeviceProperties &P,
                                          DeviceAttribute Which) {
+  // NOLINTBEGIN(bugprone-branch-clone): this is a table.
   switch (Which) {
     ATTRIBUTE(MultiprocessorCount, multiProcessorCount)
     ATTRIBUTE(PhysicalMultiProcessorCount, multiProcessorCount)
@@ -39,6 +40,7 @@ std::optional<Attribute> vendorAttribute(const DeviceProperties &P,
   default:
     return std::nullopt;
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 void addVendorProperties(hipDeviceProp_t &P) {

@@ -7,6 +7,7 @@
 // RUN: sed -f %S/Inputs/to-hip.sed %s > %t.hip
 // RUN: gpuport cc -fgpu-default-stream=per-thread %t.hip -o %t && (%t || true) 2>&1 | FileCheck %s --check-prefixes=LAUNCH,COPY
 // RUN: exits 1 gpuport run -DHIP_API_PER_THREAD_DEFAULT_STREAM %t.hip 2>&1 | FileCheck %s --check-prefix=COPY --implicit-check-not=error:
+// RUN: gpuport translate --default-stream per-thread %s -o %t.port.hip && grep hipMemcpy %t.port.hip
 // RUN: exits 2 gpuport run --default-stream=mine %s
 
 __global__ void set(int *v) { *v = 1; }
