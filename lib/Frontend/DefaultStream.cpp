@@ -1,6 +1,7 @@
 #include "Frontend/DefaultStream.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
 
 using namespace llvm;
 
