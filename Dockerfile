@@ -12,6 +12,8 @@ COPY --from=build /src/build/gpuport_*.deb /tmp/
 RUN apt-get update && apt-get install -y --no-install-recommends make /tmp/gpuport_*.deb \
  && GPUPORT_CACHE=/opt/gpuport gpuport-setup \
  && rm -rf /tmp/gpuport_*.deb /var/lib/apt/lists/*
-ENV CUDA_PATH=/opt/gpuport/sdk/cuda ROCM_PATH=/opt/gpuport/sdk/rocm/usr GPUPORT_CACHE=/tmp/gpuport-cache
+ENV CUDA_PATH=/opt/gpuport/sdk/cuda GPUPORT_CACHE=/tmp/gpuport-cache
+# The first of these that was unpacked is used.
+ENV ROCM_PATH=/opt/gpuport/sdk/rocm7/usr HIP_PATH=/opt/gpuport/sdk/rocm6/usr
 WORKDIR /work
 ENTRYPOINT ["gpuport"]

@@ -6,9 +6,9 @@ cache=${GPUPORT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gpuport}
 # shellcheck disable=SC2034 # ./dev uses it.
 llvm=/usr/lib/llvm-22
 
-rocm_packages=(libamdhip64-dev libhipblas-common-dev libhipblas-dev libhipcub-dev libhipfft-dev
-  libhiprand-dev libhipsolver-dev libhipsparse-dev librccl-dev librocprim-dev librocrand-dev
-  librocthrust-dev libroctx-dev)
+rocm_packages=(libamdhip64-dev libhipblas-common-dev libhipblas-dev libhipblaslt-dev
+  libhipcub-dev libhipfft-dev libhiprand-dev libhipsolver-dev libhipsparse-dev librccl-dev
+  librocprim-dev librocrand-dev librocthrust-dev libroctx-dev)
 cuda_debian_packages=(nvidia-cuda-dev nvidia-cuda-toolkit libcu++-dev libcub-dev libthrust-dev)
 cuda_conda_packages=(cuda-version=13.0 cuda-cccl_linux-64 cuda-crt-dev_linux-64
   cuda-cudart-dev_linux-64 cuda-nvcc-tools cuda-nvrtc-dev cuda-nvtx-dev cuda-nvvm-tools
@@ -123,13 +123,32 @@ from_sid() {
   unpack "$@"
 }
 
-rocm_from_sid() {
-  open_suite sid main
+# rocm_from SUITE PACKAGE...: those, and the suite's device libraries.
+rocm_from() {
+  open_suite "$1" main
   # Our LLVM reads the bitcode of its own version and of earlier ones.
   local libraries
   libraries=$(apt-cache -c apt.conf pkgnames rocm-device-libs- | grep -E -- '-(1[0-9]|2[0-2])$' |
-    sort -V | tail -n 1) || fail "Debian sid has no ROCm device libraries for LLVM 22"
-  unpack "$@" "$libraries"
+    sort -V | tail -n 1) || fail "Debian $1 has no ROCm device libraries for LLVM 22"
+  unpack "${@:2}" "$libraries"
+}
+
+install_rocm6() { provide sdk/rocm6 rocm_from sid "${rocm_packages[@]}"; }
+
+# install_rocm GPUPORT: ROCm 7, or else the one that the cache has, or else ROCm 6.
+install_rocm() {
+  local status
+  # As the left side of ||, the recipe would go on after a step that fails.
+  set +e
+  (
+    set -e
+    provide sdk/rocm7 rocm_from experimental "${rocm_packages[@]}"
+  )
+  status=$?
+  set -e
+  [ "$status" -ne 0 ] || return 0
+  say "ROCm 7 cannot be had from Debian experimental, so an earlier ROCm is used."
+  "$1" doctor rocm >/dev/null 2>&1 || install_rocm6
 }
 
 # lay_out_cuda HEADERS LIBDEVICE PTXAS: the parts of a toolkit that Clang uses.
@@ -168,7 +187,7 @@ has_own_sdk() {
 
 # install_sdks GPUPORT
 install_sdks() {
-  has_own_sdk "$1" rocm || provide sdk/rocm rocm_from_sid "${rocm_packages[@]}"
+  has_own_sdk "$1" rocm || install_rocm "$1"
   if has_own_sdk "$1" cuda; then
     return
   elif conda_client >/dev/null; then

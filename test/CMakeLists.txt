@@ -1,4 +1,7 @@
-configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+# The same tests make two suites. The second takes ROCm 6 from the cache.
+foreach(suite test test-rocm6)
+  configure_file(lit.site.cfg.py.in "${PROJECT_BINARY_DIR}/${suite}/lit.site.cfg.py" @ONLY)
+endforeach()
 
 add_custom_target(check
   COMMAND "${LLVM_TOOLS_BINARY_DIR}/lit" -sv "${CMAKE_CURRENT_BINARY_DIR}"

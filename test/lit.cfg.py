@@ -16,7 +16,7 @@ config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cu", ".hip", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(project / "test")
-config.test_exec_root = str(build / "test")
+config.test_exec_root = str(build / config.suite)
 
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), str(project / "test/Inputs/bin"), config.llvm_tools, os.environ["PATH"]]
@@ -35,11 +35,23 @@ caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 config.cache = Path(os.environ.get("GPUPORT_CACHE") or caches / "gpuport")
 config.substitutions.append(("%{cache}", str(config.cache)))
 
-report = build / "test/cuda.json"
-subprocess.run(
-    [build / "bin/gpuport", "doctor", "cuda", "--json", report], check=True, stdout=subprocess.DEVNULL
-)
-(cuda,) = json.loads(report.read_text())["components"]
+rocm6 = str(config.cache / "sdk/rocm6/usr")
+config.substitutions.append(("%{rocm6}", rocm6))
+if config.suite == "test-rocm6":
+    config.name = "gpuport-rocm6"
+    config.environment["ROCM_PATH"] = rocm6
+
+
+def find_sdk(name: str) -> dict[str, str]:
+    report = build / config.suite / f"{name}.json"
+    command = [build / "bin/gpuport", "doctor", name, "--json", report]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=config.environment)
+    (sdk,) = json.loads(report.read_text())["components"]
+    return dict(sdk)
+
+
+config.available_features.add("rocm-" + find_sdk("rocm")["version"].split(".")[0])
+cuda = find_sdk("cuda")
 config.substitutions.append(("%{cuda}", cuda["place"]))
 # The H100's recordings were made with it.
 if cuda["version"].startswith("13."):

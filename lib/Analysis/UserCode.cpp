@@ -121,7 +121,23 @@ void forEachStmt(const Stmt *Root, function_ref<void(const Stmt *)> Visit) {
   }
 }
 
+bool readsWarpSize(const FunctionDecl *Function) {
+  const auto *Conversion = dyn_cast_if_present<CXXConversionDecl>(Function);
+  if (!Conversion || isUserCode(Conversion))
+    return false;
+  // The object's class has no name, so it is known by the object.
+  ASTContext &Unit = Conversion->getASTContext();
+  const auto *Object = Unit.getTranslationUnitDecl()
+                           ->lookup(&Unit.Idents.get("warpSize"))
+                           .find_first<VarDecl>();
+  return Object &&
+         Object->getType()->getAsCXXRecordDecl() == Conversion->getParent();
+}
+
 const VarDecl *variableOf(const Expr *E) {
+  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E->IgnoreParenCasts());
+      Call && readsWarpSize(Call->getMethodDecl()))
+    E = Call->getImplicitObjectArgument();
   const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenCasts());
   return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
 }

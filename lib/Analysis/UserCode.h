@@ -1,5 +1,5 @@
 // The declarations that the user wrote, and questions about their syntax.
-// Nothing here loads a declaration from a precompiled header.
+// Nothing here walks the declarations of a precompiled header.
 
 #ifndef GPUPORT_ANALYSIS_USERCODE_H
 #define GPUPORT_ANALYSIS_USERCODE_H
@@ -55,7 +55,12 @@ template <typename... Classes> bool contains(const clang::Stmt *Root) {
   return Found;
 }
 
-/// The variable that \p E names, parentheses and casts aside, or null.
+/// Whether \p Function gives the number that warpSize stands for, where HIP
+/// declares that as an object.
+bool readsWarpSize(const clang::FunctionDecl *Function);
+
+/// The variable that \p E names, or null. Parentheses, casts and the reading of
+/// warpSize are passed over.
 const clang::VarDecl *variableOf(const clang::Expr *E);
 
 /// What the user would call the memory at \p E: "a" for `a[i].x` or `*(a + 1)`.

@@ -113,7 +113,7 @@ Error compileAdapter(const Sdk &Kit, ArrayRef<std::string> Files,
     return cannotTell(Twine("the virtual GPU does not support the ") +
                           languageName(Kit.Lang) + " SDK in '" + Kit.Root +
                           "':\n" + Result->Errors,
-                      "use CUDA 12 or 13, and ROCm 6");
+                      "use CUDA 12 or 13, and ROCm 6 or 7");
   return Error::success();
 }
 

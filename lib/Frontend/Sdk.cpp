@@ -25,8 +25,8 @@ struct Vendor {
   std::vector<StringRef> Variables;
   /// Patterns of roots.
   std::vector<StringRef> UsualPlaces;
-  /// Within our cache.
-  StringRef PrivatePrefix;
+  /// Roots within our cache, the preferred one first.
+  std::vector<StringRef> PrivatePlaces;
   /// Patterns, within a root, of a file in each of the two folders.
   std::vector<StringRef> VersionHeaders, DeviceLibraries;
   std::pair<unsigned, unsigned> OldestVersion;
@@ -40,7 +40,7 @@ const Vendor &vendorOf(Language Lang) {
       .Variables = {"CUDA_PATH", "CUDA_HOME"},
       .UsualPlaces = {"/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda",
                       "/usr/lib/cuda"},
-      .PrivatePrefix = "sdk/cuda",
+      .PrivatePlaces = {"sdk/cuda"},
       // The toolkit's layout, conda's and Debian's.
       .VersionHeaders = {"include/cuda_runtime_api.h",
                          "targets/*/include/cuda_runtime_api.h",
@@ -53,7 +53,7 @@ const Vendor &vendorOf(Language Lang) {
       .Compiler = "hipcc",
       .Variables = {"ROCM_PATH", "HIP_PATH"},
       .UsualPlaces = {"/opt/rocm", "/opt/rocm-*", "/usr"},
-      .PrivatePrefix = "sdk/rocm/usr",
+      .PrivatePlaces = {"sdk/rocm7/usr", "sdk/rocm6/usr", "sdk/rocm/usr"},
       .VersionHeaders = {"include/hip/hip_version.h"},
       .DeviceLibraries = {"amdgcn/bitcode/ocml.bc",
                           "lib/llvm*/lib/clang/*/lib/amdgcn/bitcode/ocml.bc",
@@ -163,7 +163,8 @@ std::vector<std::string> candidateRoots(const Vendor &Maker) {
             .str());
   for (StringRef Pattern : Maker.UsualPlaces)
     append_range(Roots, matches("", Pattern));
-  Roots.push_back(cachePath(Maker.PrivatePrefix));
+  for (StringRef Place : Maker.PrivatePlaces)
+    Roots.push_back(cachePath(Place));
   return Roots;
 }
 

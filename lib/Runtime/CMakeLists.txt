@@ -43,6 +43,6 @@ find_path(GPUPORT_CUDA_HEADERS cuda_runtime_api.h
   PATH_SUFFIXES include sdk/cuda/include sdk/cuda/usr/include)
 find_path(GPUPORT_HIP_HEADERS hip/hip_deprecated.h
   HINTS ENV ROCM_PATH /opt/rocm ${caches}
-  PATH_SUFFIXES include sdk/rocm/usr/include)
+  PATH_SUFFIXES include sdk/rocm7/usr/include sdk/rocm6/usr/include)
 gpuport_adapter_checks(Cuda "${GPUPORT_CUDA_HEADERS}")
 gpuport_adapter_checks(Hip "${GPUPORT_HIP_HEADERS}" __HIP_PLATFORM_AMD__)

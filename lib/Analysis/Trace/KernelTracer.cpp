@@ -324,6 +324,8 @@ std::optional<Value> KernelTracer::builtinVariable(const VarDecl *Variable) {
 /// threadIdx.x and its like are calls: of a getter, or of a function that takes
 /// the axis.
 std::optional<Value> KernelTracer::callBuiltin(const Call &C) {
+  if (readsWarpSize(C.Callee))
+    return Value{WarpSize};
   const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
   StringRef Owner = Method ? nameOf(Method->getParent()) : C.Name;
   if (!Owner.starts_with("__"))

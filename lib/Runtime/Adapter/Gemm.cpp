@@ -177,6 +177,12 @@ DEFINE_PRODUCTS(C, _v2, hipComplex, Element::ComplexFloat)
 DEFINE_PRODUCTS(Z, _v2, hipDoubleComplex, Element::ComplexDouble)
 DEFINE_MIXED_PRODUCTS(, hipblasDatatype_t, hipblasDatatype_t, hipblasStride)
 DEFINE_MIXED_PRODUCTS(_v2, hipDataType, hipblasComputeType_t, hipblasStride)
+
+#else
+DEFINE_PRODUCTS(H, , hipblasHalf, Element::Half)
+DEFINE_PRODUCTS(C, , hipComplex, Element::ComplexFloat)
+DEFINE_PRODUCTS(Z, , hipDoubleComplex, Element::ComplexDouble)
+DEFINE_MIXED_PRODUCTS(, hipDataType, hipblasComputeType_t, hipblasStride)
 #endif
 }
 

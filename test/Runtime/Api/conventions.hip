@@ -1,5 +1,5 @@
-// Where ROCm 6 answers otherwise than CUDA does.
-// RUN: gpuport run %s | FileCheck %s
+// Where ROCm answers otherwise than CUDA does.
+// RUN: gpuport run %s | FileCheck %s --check-prefixes=CHECK,%if rocm-6 %{ROCM6%} %else %{ROCM7%}
 
 #include <hip/hip_runtime.h>
 #include <roctracer/roctx.h>
@@ -18,7 +18,9 @@ int main() {
   SHOW((nothing<<<1, 1, 65536>>>(), hipGetLastError()));   // CHECK: hipSuccess
   SHOW((nothing<<<1, 1, 65537>>>(), hipGetLastError()));   // CHECK: hipErrorInvalidValue
   SHOW((hipSetDevice(1), hipPeekAtLastError()));           // CHECK: hipErrorInvalidDevice
-  SHOW((hipDeviceSynchronize(), hipGetLastError()));       // CHECK: hipSuccess
+  SHOW((hipDeviceSynchronize(), hipGetLastError()));
+  // ROCM6-NEXT: hipSuccess
+  // ROCM7-NEXT: hipErrorInvalidDevice
 
   unsigned short *device, host[3];
   SHOW(hipMalloc(&device, size_t(1) << 40)); // CHECK: hipErrorOutOfMemory

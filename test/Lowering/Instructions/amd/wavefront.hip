@@ -143,7 +143,7 @@ __global__ void wholeGrid() {
 }
 
 __global__ void summary() {
-  printf("%d lanes, %d wrong of %d\n", warpSize, Wrong, Checks);
+  printf("%d lanes, %d wrong of %d\n", int(warpSize), Wrong, Checks);
 }
 
 int main() {
