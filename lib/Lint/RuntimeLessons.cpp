@@ -12,7 +12,8 @@ static const Lesson Lessons[] = {
 A real GPU notices only an access that leaves the mapped pages, so one just past the
 end usually lands in padding or in another buffer, and the program seems to work.
 Look for a missing guard, `<=` for `<`, or an allocation that counts elements where
-it should count bytes.
+it should count bytes. A kernel that writes to a `__constant__` variable gets this
+report as well, because only the host may fill one.
 )",
      R"(
  __global__ void fill(int *v, int n) {
@@ -114,6 +115,9 @@ array of a smaller type is cast. Pad the offset, or copy the bytes with `memcpy`
 Neither `cudaMalloc` nor `__shared__` clears memory. It often holds zeros in a first
 run, and leftovers later. Set every buffer that a kernel adds to, and check that each
 copy counts bytes and not elements.
+
+A shuffle from a lane that has exited gives a value that nothing wrote, too. Keep
+every lane running until after the shuffles, with a neutral value in the spare ones.
 )",
      R"(
  __global__ void increment(int *v) { v[threadIdx.x] += 1; }

@@ -1,9 +1,13 @@
 #include "Lowering/AccessChecks.h"
 
+#include "Lowering/AbsentLanes.h"
 #include "Lowering/AccessTraits.h"
+#include "Lowering/CountedCopies.h"
 #include "Lowering/Kernel.h"
+#include "Lowering/Marks.h"
 #include "Lowering/Neutral.h"
 #include "Lowering/Retarget.h"
+#include "Lowering/Signals.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -36,19 +40,52 @@ uint64_t constantSize(const MemoryAccess &Access) {
   return Size && isUInt<32>(Size->getZExtValue()) ? Size->getZExtValue() : 0;
 }
 
-bool releases(const Instruction &I) {
-  if (const auto *Fence = dyn_cast<FenceInst>(&I))
-    return isReleaseOrStronger(Fence->getOrdering());
-  if (const auto *Store = dyn_cast<StoreInst>(&I))
-    return isReleaseOrStronger(Store->getOrdering());
-  // Clang makes CUDA's relaxed atomics sequentially consistent.
-  AtomicOrdering Order = AtomicOrdering::NotAtomic;
-  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    Order = Update->getOrdering();
-  else if (const auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
-    Order = Swap->getSuccessOrdering();
-  return Order == AtomicOrdering::Release ||
-         Order == AtomicOrdering::AcquireRelease;
+bool isPartOfWord(const MemoryAccess &Access) {
+  return constantSize(Access) % 4 != 0 || Access.Alignment < 4;
+}
+
+/// What a store or a swap would leave in memory, as an i64.
+Value *storedBits(IRBuilderBase &B, Instruction &I) {
+  if (isa<StoreInst>(I))
+    return bitsOf(B, I.getOperand(0));
+  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I)
+             ? bitsOf(B, I.getOperand(I.getNumOperands() - 1))
+             : B.getInt64(0);
+}
+
+/// The releasing half goes before \p I, and the acquiring half after it.
+void reportFence(Instruction &I, uint32_t Flags) {
+  auto Report = [&](Instruction *Before, uint32_t Part) {
+    NeutralBuilder B(Before);
+    if (Part & (abi::AcquiringFence | abi::ReleasingFence))
+      B.callRuntime("fence", Effect::Memory, B.getVoidTy(), {B.getInt32(Part)});
+  };
+  if (isa<FenceInst>(I))
+    return Report(&I, Flags);
+  Report(&I, Flags & ~abi::AcquiringFence);
+  Report(I.getNextNode(), Flags & ~abi::ReleasingFence);
+}
+
+/// Tells each of \p Checks whether its address stems from a value that an
+/// earlier one made up, which it does by answering with another address.
+void followSubstitutes(Function &F, ArrayRef<Instruction *> Checks) {
+  Marks Marked(F, Checks, {.Type = Type::getInt1Ty(F.getContext())});
+  SmallVector<Value *> Addresses;
+  for (Instruction *Check : Checks)
+    Addresses.push_back(Check->getOperand(0));
+  Marked.emit(Addresses, [&](IRBuilderBase &B, Instruction &Check) {
+    Value *Address = Check.getOperand(0);
+    return B.CreateOr(B.CreateICmpNE(&Check, Address), Marked.of(Address));
+  });
+  for (Instruction *Check : Checks) {
+    IRBuilder<> B(Check);
+    if (Value *Address = Check->getOperand(0); Marked.mayBeMarked(Address))
+      Check->setOperand(
+          1, B.CreateSelect(Marked.of(Address),
+                            B.CreateIntToPtr(B.getInt64(abi::SubstitutedOrigin),
+                                             B.getPtrTy()),
+                            Check->getOperand(1)));
+  }
 }
 
 /// Where the bytes that \p Access writes are read from, if it ends a copy.
@@ -63,8 +100,9 @@ Value *copySource(const MemoryAccess &Access) {
 
 class Instrumenter {
 public:
-  Instrumenter(Function &F, SiteTable &Sites, bool Profile)
-      : F(F), Sites(Sites), Profile(Profile), Tree(F) {}
+  Instrumenter(Function &F, SiteTable &Sites)
+      : F(F), Sites(Sites), Counts(isCountedCopy(F)), Tree(F),
+        Signals(F, Tree) {}
 
   void run();
 
@@ -81,14 +119,16 @@ private:
 
   bool needsCheck(const MemoryAccess &Access, const Value &Origin) const;
   Check plan(const MemoryAccess &Access, Value &Origin);
-  static Value *callChecker(NeutralBuilder &B, const Check &C, Value *Size);
-  void insert(const Check &C);
-  void countBranch(Instruction &Branch);
+  static CallInst *callChecker(NeutralBuilder &B, const Check &C, Value *Size);
+  Instruction *insert(const Check &C);
 
   Function &F;
   SiteTable &Sites;
-  const bool Profile;
+  const bool Counts;
   DominatorTree Tree;
+  SignalTraits Signals;
+  /// The arrays to which the function writes less than whole words.
+  SmallPtrSet<const Value *, 4> WrittenInParts;
 };
 
 bool Instrumenter::needsCheck(const MemoryAccess &Access,
@@ -110,8 +150,11 @@ Instrumenter::Check Instrumenter::plan(const MemoryAccess &Access,
   Type *Element = elementTypeOf(Access);
   std::string Name =
       Origin.getName() == DynamicSharedSymbol ? "" : sourceName(Origin);
-  uint32_t Flags =
-      flagsOf(Access, Tree) | (isPrivate(Origin) ? abi::Private : 0);
+  uint32_t Flags = flagsOf(Access, Tree) | Signals.flagsOf(Access) |
+                   (isPrivate(Origin) ? abi::Private : 0) |
+                   (Sites.isTrusted(Access.instruction()) ? abi::Trusted : 0);
+  if (isPartOfWord(Access) && WrittenInParts.contains(&Origin))
+    Flags |= abi::SharesWord;
   uint64_t ElementSize = F.getDataLayout().getTypeAllocSize(Element);
   Constant *Description = makeGlobal(
       *F.getParent(),
@@ -127,11 +170,9 @@ Instrumenter::Check Instrumenter::plan(const MemoryAccess &Access,
   return {Access, &Origin, Flags, Description, copySource(Access)};
 }
 
-Value *Instrumenter::callChecker(NeutralBuilder &B, const Check &C,
-                                 Value *Size) {
-  Instruction &I = C.Access.instruction();
-  Value *Stored =
-      isa<StoreInst>(I) ? bitsOf(B, I.getOperand(0)) : B.getInt64(0);
+CallInst *Instrumenter::callChecker(NeutralBuilder &B, const Check &C,
+                                    Value *Size) {
+  Value *Stored = storedBits(B, C.Access.instruction());
   StringRef Name = "access";
   SmallVector<Value *> Arguments = {C.Access.pointer(), C.Origin,
                                     C.Description};
@@ -149,76 +190,73 @@ Value *Instrumenter::callChecker(NeutralBuilder &B, const Check &C,
   return B.callRuntime(Name, Effect::Memory, B.getPtrTy(), Arguments);
 }
 
-void Instrumenter::insert(const Check &C) {
+/// Returns the call that gives the address to use.
+Instruction *Instrumenter::insert(const Check &C) {
   Instruction &I = C.Access.instruction();
   NeutralBuilder B(&I);
   Value *Pointer = C.Access.pointer();
   Value *Size = B.CreateZExt(C.Access.Size, B.getInt64Ty());
-  if (Profile && !isPrivate(*C.Origin))
+  bool IsShown = !isPrivate(*C.Origin);
+  if (Counts && IsShown)
     B.callRuntime("count_access", Effect::Collective, B.getVoidTy(),
                   {Pointer, C.Description});
   // A faulty access is given harmless memory instead, and the run goes on.
-  Value *Safe = callChecker(B, C, Size);
+  CallInst *Safe =
+      Counts ? B.callRuntime("rehearse_access", Effect::Memory, B.getPtrTy(),
+                             {Pointer, C.Origin, C.Description, Size})
+             : callChecker(B, C, Size);
   C.Access.Address->set(B.CreateAddrSpaceCast(Safe, Pointer->getType()));
-  if (C.CopiedFrom && !isPrivate(*C.Origin))
+  if (!Counts && C.CopiedFrom && IsShown)
     B.callRuntime("copy_kinds", Effect::Memory, B.getVoidTy(),
                   {Safe, C.CopiedFrom, Size});
-}
-
-void Instrumenter::countBranch(Instruction &Branch) {
-  NeutralBuilder B(&Branch);
-  // Lanes agree if they go to the same block, whatever their values.
-  Value *Way = nullptr;
-  if (auto *Switch = dyn_cast<SwitchInst>(&Branch)) {
-    SmallDenseMap<BasicBlock *, unsigned> Ways = {
-        {Switch->getDefaultDest(), 0}};
-    Way = B.getInt32(0);
-    for (auto &Case : Switch->cases())
-      Way = B.CreateSelect(
-          B.CreateICmpEQ(Switch->getCondition(), Case.getCaseValue()),
-          B.getInt32(Ways.try_emplace(Case.getCaseSuccessor(), Ways.size())
-                         .first->second),
-          Way);
-  } else {
-    Way = B.CreateZExt(cast<BranchInst>(Branch).getCondition(), B.getInt32Ty());
-  }
-  B.callRuntime("count_branch", Effect::Collective, B.getVoidTy(), {Way});
+  return Safe;
 }
 
 void Instrumenter::run() {
+  for (Instruction &I : instructions(F))
+    for (const MemoryAccess &Access : accessesOf(I))
+      if (Access.Writes && isPartOfWord(Access))
+        WrittenInParts.insert(originOf(Access.pointer(), Tree));
   // Everything is described before any pointer is replaced.
   std::vector<Check> Checks;
-  for (Instruction &I : instructions(F))
+  SmallVector<std::pair<Instruction *, uint32_t>> Fences;
+  for (Instruction &I : instructions(F)) {
     for (const MemoryAccess &Access : accessesOf(I))
       if (Value *Origin = originOf(Access.pointer(), Tree);
           needsCheck(Access, *Origin))
         Checks.push_back(plan(Access, *Origin));
+    if (uint32_t Flags = Counts ? 0 : fenceFlagsOf(I, Sites))
+      Fences.emplace_back(&I, Flags);
+  }
 
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (isa<GetElementPtrInst>(I)) {
       I.dropPoisonGeneratingFlags();
-    } else if (releases(I)) {
-      NeutralBuilder B(&I);
-      B.callRuntime("release", Effect::Memory, B.getVoidTy(),
-                    {B.getInt32(isDeviceWide(I))});
     } else if (auto *Local = dyn_cast<AllocaInst>(&I); Local && extentOf(I)) {
       // Otherwise what a thread finds there depends on who ran before it.
       IRBuilder<> B(Local->getNextNode());
       B.CreateMemSet(Local, B.getInt8(0), extentOf(I), Local->getAlign());
-    } else if (Profile && I.isTerminator() && I.getNumSuccessors() > 1) {
-      countBranch(I);
     }
   }
+  for (auto [Fence, Flags] : Fences)
+    reportFence(*Fence, Flags);
+  SmallVector<Instruction *> Calls;
   for (const Check &C : Checks)
-    insert(C);
+    Calls.push_back(insert(C));
+  if (!Counts)
+    followSubstitutes(F, Calls);
 }
 
 } // namespace
 
-void insertAccessChecks(Module &M, SiteTable &Sites, bool Profile) {
-  for (Function &F : M)
-    if (!F.isDeclaration() && !isMathLibrary(F))
-      Instrumenter(F, Sites, Profile).run();
+void insertAccessChecks(Module &M, SiteTable &Sites) {
+  for (Function &F : M) {
+    if (F.isDeclaration() || isMathLibrary(F))
+      continue;
+    isCountedCopy(F) ? prepareRehearsal(F) : reportAbsentLanes(F, Sites);
+    Instrumenter(F, Sites).run();
+  }
+  connectCountedCopies(M);
 }
 
 } // namespace gpuport

@@ -8,8 +8,8 @@
 
 namespace gpuport {
 
-/// With \p Profile, accesses and branches are counted as well.
-void insertAccessChecks(llvm::Module &M, SiteTable &Sites, bool Profile);
+/// In counted copies, accesses and branches are counted instead.
+void insertAccessChecks(llvm::Module &M, SiteTable &Sites);
 
 } // namespace gpuport
 

@@ -2,7 +2,6 @@
 
 #include "Lowering/Synchronization.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -52,23 +51,6 @@ bool isReal(ValueKind Kind) {
   return is_contained(
       {ValueKind::Half, ValueKind::BFloat, ValueKind::Float, ValueKind::Double},
       Kind);
-}
-
-bool isInAlgorithmLibrary(const Instruction &I) {
-  constexpr StringRef Folders[] = {"/cub/",    "/thrust/",
-                                   "/hipcub/", "/rocprim/",
-                                   "/cccl/",   "cooperative_groups"};
-  // A library's own helpers are inlined into it; the user's functor is not its.
-  for (const DILocation *Loc = I.getDebugLoc(); Loc;
-       Loc = Loc->getInlinedAt()) {
-    StringRef File = Loc->getFilename();
-    if (!File.contains("/include/"))
-      return false;
-    if (any_of(Folders,
-               [&](StringRef Folder) { return File.contains(Folder); }))
-      return true;
-  }
-  return false;
 }
 
 /// A first look at what an atomic then updates: the start of a compare-and-swap
@@ -168,10 +150,7 @@ uint32_t flagsOf(const MemoryAccess &Access, const DominatorTree &Tree) {
       {Access.Writes, abi::Writes},
       {IsAtomic, abi::Atomic},
       {I.isVolatile(), abi::Volatile},
-      {Access.Reads && !I.use_empty() && (I.isAtomic() || I.isVolatile()),
-       abi::Acquires},
-      {!Access.Accessed || isCopiedPiece(I), abi::Moves},
-      {isInAlgorithmLibrary(I), abi::Trusted}};
+      {!Access.Accessed || isCopiedPiece(I), abi::Moves}};
   uint32_t All = 0;
   for (auto [Holds, Flag] : Flags)
     All |= Holds ? Flag : 0;

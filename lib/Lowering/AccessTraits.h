@@ -21,7 +21,7 @@ llvm::StringRef pluralName(llvm::Type *Element);
 
 abi::ValueKind storedKind(const MemoryAccess &Access);
 
-/// abi::AccessFlags, but for Private.
+/// The abi::AccessFlags from Reads to Volatile, and Moves.
 uint32_t flagsOf(const MemoryAccess &Access, const llvm::DominatorTree &Tree);
 
 /// Whether \p V is a piece of a struct that is only being copied.

@@ -1,6 +1,7 @@
 #include "Lowering/Inline.h"
 
 #include "Lowering/Retarget.h"
+#include "Lowering/Simplify.h"
 #include "Lowering/Synchronization.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CFG.h"
@@ -60,7 +61,8 @@ void inlineCalls(Module &M, Optimizer &Opt) {
         Callee->eraseFromParent();
     }
     keepLoopExits(*F);
-    Opt.run(*F, "sroa<modify-cfg>,instsimplify,simplifycfg");
+    Opt.run(*F, "sroa<modify-cfg>,instsimplify");
+    simplifyBranches(*F, Opt);
   }
 }
 

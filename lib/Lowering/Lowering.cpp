@@ -10,6 +10,7 @@
 #include "Lowering/Instructions/Instructions.h"
 #include "Lowering/MergeAccesses.h"
 #include "Lowering/Retarget.h"
+#include "Lowering/Simplify.h"
 #include "Lowering/Synchronization.h"
 #include "Lowering/ThreadState.h"
 #include "Lowering/UnsetLocals.h"
@@ -24,10 +25,6 @@ using namespace llvm;
 
 namespace gpuport {
 namespace {
-
-/// Enough to see through temporaries, and too little to optimise a fault away.
-constexpr StringLiteral Simplify = "function(sroa<modify-cfg>,early-cse,"
-                                   "instsimplify,simplifycfg),globaldce";
 
 Error checkSharedMemory(const Kernel &K, const Target &Gpu) {
   if (K.staticSharedBytes() <= Gpu.SharedMemoryPerBlock)
@@ -55,13 +52,13 @@ std::vector<Kernel> neutralize(Module &M, std::vector<Variable> &Variables,
     reportUnsetLocals(M, Sites);
   }
   inlineCalls(M, Opt);
-  Opt.run(M, Simplify);
+  simplify(M, Opt);
   lowerTargetInstructions(M, Gpu);
-  Opt.run(M, Simplify);
+  simplify(M, Opt);
   pinArithmetic(M, Gpu);
   finishRetargeting(M, Opt.machine(), Options.Relocatable);
   if (Options.Profile)
-    mergeAccesses(M, Kernels, Opt);
+    mergeAccesses(M, Opt);
   for (Function &F : M)
     if (!F.isDeclaration())
       exposeSynchronization(F, Gpu);
@@ -81,7 +78,7 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   SiteTable Sites(M, Options.LibraryFolders);
   Descriptor Description(M, Variables, Options, Sites);
   if (Options.Check)
-    insertAccessChecks(M, Sites, Options.Profile);
+    insertAccessChecks(M, Sites);
   if (Options.CountWork)
     countWork(M, Sites);
   eraseFences(M);

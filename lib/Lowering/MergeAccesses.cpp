@@ -1,6 +1,9 @@
 #include "Lowering/MergeAccesses.h"
 
+#include "Lowering/CountedCopies.h"
+#include "Lowering/Kernel.h"
 #include "Lowering/MemoryAccess.h"
+#include "Lowering/Retarget.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -83,15 +86,15 @@ void widenThreeOfFour(Function &F) {
 
 } // namespace
 
-void mergeAccesses(Module &M, ArrayRef<Kernel> Kernels, Optimizer &Opt) {
-  for (const Kernel &K : Kernels)
-    applyRestrict(*K.RunThread);
-  for (Function &F : M) {
-    if (F.isDeclaration())
-      continue;
+void mergeAccesses(Module &M, Optimizer &Opt) {
+  for (Function *Copy : makeCountedCopies(M)) {
+    Function &F = *Copy;
+    if (F.hasFnAttribute(KernelAttribute))
+      applyRestrict(F);
     eraseUnreadCopies(F);
-    Opt.run(F, "loop(loop-rotate),gvn,simplifycfg<hoist-common-insts;"
-               "sink-common-insts>,loop-mssa(licm)");
+    Opt.run(F,
+            "simplifycfg,loop(loop-rotate),gvn,simplifycfg<hoist-common-insts;"
+            "sink-common-insts>,loop-mssa(licm)");
     widenThreeOfFour(F);
     Optimizer::runWithoutTarget(F, "load-store-vectorizer,simplifycfg");
   }

@@ -4,13 +4,12 @@
 #ifndef GPUPORT_LOWERING_MERGEACCESSES_H
 #define GPUPORT_LOWERING_MERGEACCESSES_H
 
-#include "Lowering/Kernel.h"
 #include "Lowering/Optimizer.h"
 
 namespace gpuport {
 
-void mergeAccesses(llvm::Module &M, llvm::ArrayRef<Kernel> Kernels,
-                   Optimizer &Opt);
+/// Does so in counted copies, and leaves the functions themselves alone.
+void mergeAccesses(llvm::Module &M, Optimizer &Opt);
 
 } // namespace gpuport
 

@@ -18,16 +18,46 @@ static const DILocation *nearestLocation(const Instruction &I) {
   return nullptr;
 }
 
-bool SiteTable::isLibrary(const DIFile *File) {
-  auto [Known, IsNew] = LibraryFiles.try_emplace(File, true);
-  if (IsNew && File) {
-    SmallString<256> Path = File->getFilename();
-    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-    Known->second = any_of(LibraryFolders, [&](const std::string &Folder) {
-      return Path.starts_with(Folder + '/');
-    });
-  }
-  return Known->second;
+/// The vendors' algorithm libraries, by their places within an include folder.
+static bool isAlgorithmHeader(StringRef Within) {
+  constexpr StringRef Places[] = {"cub/",
+                                  "thrust/",
+                                  "hipcub/",
+                                  "rocprim/",
+                                  "cooperative_groups/",
+                                  "cooperative_groups.h",
+                                  "hip/amd_detail/amd_hip_cooperative_groups",
+                                  "hip/amd_detail/hip_cooperative_groups"};
+  return any_of(Places,
+                [&](StringRef Place) { return Within.starts_with(Place); });
+}
+
+SiteTable::Owner SiteTable::ownerOf(const DIFile *File) {
+  auto [Known, IsNew] = Owners.try_emplace(File, Owner::Library);
+  if (!IsNew || !File)
+    return Known->second;
+  SmallString<256> Path = File->getFilename();
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  Owner Found = Owner::User;
+  for (const std::string &Folder : LibraryFolders)
+    if (StringRef Within = Path; Within.consume_front(Folder + '/'))
+      Found = std::max(Found, isAlgorithmHeader(Within) ? Owner::Algorithms
+                                                        : Owner::Library);
+  return Known->second = Found;
+}
+
+bool SiteTable::isTrusted(const Instruction &I) {
+  // The helpers that such a library inlines are its own as well.
+  const DILocation *Loc = I.getDebugLoc();
+  while (Loc && ownerOf(Loc->getFile()) == Owner::Library)
+    Loc = Loc->getInlinedAt();
+  return Loc && ownerOf(Loc->getFile()) == Owner::Algorithms;
+}
+
+bool SiteTable::isInLibraryHeader(const Instruction &I, StringRef Name) {
+  const DILocation *Loc = I.getDebugLoc();
+  return Loc && isLibrary(Loc->getFile()) &&
+         sys::path::filename(Loc->getFilename()) == Name;
 }
 
 const DILocation *SiteTable::userLocation(const Instruction &I) {

@@ -28,12 +28,24 @@ public:
   /// A pointer to a C string.
   llvm::Constant *string(llvm::StringRef Text);
 
+  /// Whether \p I is code of Thrust, CUB, cooperative groups or their ROCm
+  /// counterparts, as the SDK has them. The user's code that they call is not.
+  bool isTrusted(const llvm::Instruction &I);
+
+  /// Whether \p I was written in a library's header called \p Name.
+  bool isInLibraryHeader(const llvm::Instruction &I, llvm::StringRef Name);
+
 private:
-  bool isLibrary(const llvm::DIFile *File);
+  enum class Owner { User, Library, Algorithms };
+
+  Owner ownerOf(const llvm::DIFile *File);
+  bool isLibrary(const llvm::DIFile *File) {
+    return ownerOf(File) != Owner::User;
+  }
 
   llvm::Module &M;
   llvm::ArrayRef<std::string> LibraryFolders;
-  llvm::DenseMap<const llvm::DIFile *, bool> LibraryFiles;
+  llvm::DenseMap<const llvm::DIFile *, Owner> Owners;
   // The optimiser runs between uses of the table, and deletes unused globals.
   llvm::ValueMap<llvm::Constant *, llvm::WeakTrackingVH> Pointers;
   llvm::StringMap<llvm::WeakTrackingVH> Strings;

@@ -2,6 +2,7 @@
 
 #include "Lowering/MemoryAccess.h"
 #include "Lowering/Neutral.h"
+#include "Lowering/Signals.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -10,7 +11,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 
@@ -83,21 +83,12 @@ bool isCounted(const Loop &L) {
   return !Exiting.empty();
 }
 
-/// Whether \p I is a load, or an atomic such as atomicAdd(p, 0).
-bool onlyReads(const Instruction &I) {
-  using namespace PatternMatch;
-  if (const auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
-    return Swap->getCompareOperand() == Swap->getNewValOperand();
-  const auto *Update = dyn_cast<AtomicRMWInst>(&I);
-  return isa<LoadInst>(I) ||
-         (Update && Update->getOperation() != AtomicRMWInst::Xchg &&
-          match(Update->getValOperand(), m_Zero()));
-}
-
 bool mayWaitOn(Instruction &I, const Loop &L) {
   std::optional<MemoryAccess> Access = accessOf(I);
   if (!Access || !Access->Reads || I.use_empty() ||
       isa<AllocaInst>(getUnderlyingObject(Access->pointer())))
+    return false;
+  if (isStoredBack(I) && !isTested(I))
     return false;
   // A look-back stays at one flag until that is set, and then moves on.
   if (!isInvariant(Access->pointer(), L))
@@ -176,19 +167,6 @@ void insertPoll(const Poll &P) {
 }
 
 } // namespace
-
-bool isTested(const Instruction &Read) {
-  SmallSetVector<const Value *, 16> Derived;
-  Derived.insert(&Read);
-  for (size_t Next = 0; Next < Derived.size(); ++Next)
-    for (const User *U : Derived[Next]->users()) {
-      if (isa<CmpInst, BranchInst, SwitchInst, ReturnInst>(U))
-        return true;
-      if (!isa<LoadInst, GetElementPtrInst>(U))
-        Derived.insert(U);
-    }
-  return false;
-}
 
 bool isPolled(const Instruction &Read) {
   return Read.hasMetadata(PolledMetadata);

@@ -17,10 +17,6 @@ void keepLoopExits(llvm::Function &F);
 /// warp together at volatile accesses.
 void exposeSynchronization(llvm::Function &F, const Target &Gpu);
 
-/// Whether the value of \p Read may reach a comparison, so that it can be a
-/// signal from another thread.
-bool isTested(const llvm::Instruction &Read);
-
 /// Whether exposeSynchronization found that a loop waits on \p Read.
 bool isPolled(const llvm::Instruction &Read);
 

@@ -8,7 +8,7 @@
 
 namespace gpuport::abi {
 
-constexpr uint32_t Version = 1;
+constexpr uint32_t Version = 2;
 
 struct Dim3 {
   uint32_t X = 1, Y = 1, Z = 1;
@@ -58,7 +58,31 @@ enum AccessFlags : uint32_t {
   Trusted = 64,
   /// It is to the thread's own memory or to a literal, of Extent bytes.
   Private = 128,
+  /// It is atomic only among the threads of its block.
+  BlockScope = 1 << 8,
+  /// It is volatile, and the kernel acts on what it reads from this array.
+  Signals = 1 << 9,
+  /// A volatile store that was decided by a read of the same address.
+  Updates = 1 << 10,
+  /// Such a store, of a value computed from that read.
+  BuildsOnOld = 1 << 11,
+  /// An atomic of the form that takes a lock.
+  Locks = 1 << 12,
+  /// An atomic that counts arrivals, and does not wait.
+  DrawsTicket = 1 << 13,
+  /// It reads part of a word, in an array whose parts the kernel also writes.
+  SharesWord = 1 << 14,
 };
+
+enum FenceFlags : uint32_t {
+  AcquiringFence = 1,
+  ReleasingFence = 2,
+  DeviceWideFence = 4,
+};
+
+/// Stands for the origin of an address that was computed from a value which the
+/// checks made up, in place of a faulty read.
+constexpr uintptr_t SubstitutedOrigin = 1;
 
 /// One load, store or atomic of the source.
 struct Access {

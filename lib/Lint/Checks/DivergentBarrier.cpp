@@ -76,6 +76,9 @@ A barrier waits for every thread of the block. If some skip it, through a branch
 an early return or fewer iterations of a loop, the behaviour is undefined: the
 block may hang, or go on with shared memory that was never written. A condition
 around a barrier must be the same for the whole block.
+
+In the same way, every block must reach a `grid.sync()`, and the mask of a
+`__syncwarp` or a shuffle must name exactly the lanes that make the call.
 )",
      R"(
  __global__ void swapPairs(int *v, int n) {

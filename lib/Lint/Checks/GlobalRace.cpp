@@ -26,6 +26,11 @@ const Check GlobalRace = {
 same old value, and all but one of their additions are lost. Atomic operations
 make the three steps one. A kernel that updates an array in place from its
 neighbours races too, and needs separate arrays for input and output.
+
+`volatile` does not make an update atomic, and `atomicAdd_block` is atomic only
+within one block. To hand data to another block, every writer passes a
+`__threadfence()` before a flag is raised, and the reader passes one after it has
+seen that flag or taken that lock.
 )",
      R"(
  __global__ void count(int *total) {

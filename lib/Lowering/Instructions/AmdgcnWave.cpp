@@ -50,7 +50,8 @@ Value *laneOfByteAddress(NeutralBuilder &B, const DeviceCall &Call) {
 }
 
 Value *emitBackwardPermute(NeutralBuilder &B, const DeviceCall &Call) {
-  return gather(B, Call[1], laneOfByteAddress(B, Call));
+  return B.callRuntime("wave_shuffle", Effect::Collective, B.getInt32Ty(),
+                       {Call[1], laneOfByteAddress(B, Call)});
 }
 
 Value *emitForwardPermute(NeutralBuilder &B, const DeviceCall &Call) {

@@ -1,7 +1,7 @@
 #include "Runtime/Checks/Checker.h"
 
+#include "Runtime/Checks/AbsentLanes.h"
 #include "Runtime/Checks/MemoryFaults.h"
-#include "Runtime/Checks/Profiler.h"
 #include "Runtime/Core/Program.h"
 
 #include <bit>
@@ -27,9 +27,16 @@ void Checker::start() {
 
 void Checker::launchBegan(const Launch &What) {
   Order.beginLaunch(What);
+  Signals.beginLaunch(What);
   Streams.beginLaunch(*What.Op, Order.launchStart());
   Seats.clear();
   ++Epoch;
+}
+
+void Checker::kernelEnds() {
+  Races.endTurn();
+  UnwrittenShared.reportAll();
+  UnwrittenGlobal.reportAll();
 }
 
 std::vector<Allocation *> Checker::takeWritten() {
@@ -61,23 +68,39 @@ void Checker::addSeat() {
 }
 
 void Checker::blockRuns(unsigned Seat, const abi::Block &Group, bool IsNew) {
+  Races.endTurn();
+  if (!UnwrittenShared.empty())
+    UnwrittenShared.reportAll();
   while (Seat >= Seats.size())
     addSeat();
   Epoch += Shared.data() != Seats[Seat].Variables.data();
   Shared = Seats[Seat].Variables;
-  if (IsNew)
-    std::ranges::fill(Seats[Seat].Kinds, ValueKind::Unwritten);
+  Running = &Seats[Seat];
+  if (IsNew) {
+    std::ranges::fill(Running->Kinds, ValueKind::Unwritten);
+    Running->Marks.clear();
+  }
   Order.blockRuns(Seat, Group.Index, IsNew);
+  Signals.blockRuns(Seat, IsNew);
 }
 
-void Checker::blockMet(const abi::Site *Where) {
+void Checker::blockMet(const abi::Site *) {
   Order.blockMet();
-  if (isProfiled())
-    countBarrier(Where);
+  Signals.blockMet();
+  if (!UnwrittenShared.empty())
+    UnwrittenShared.reportAll();
 }
 
 static bool isAligned(const char *Address, const abi::Access &Site) {
   return (uintptr_t(Address) & (Site.Alignment - 1)) == 0;
+}
+
+/// A pointer that the host got for the variable is one to global memory, so
+/// only an access that names the variable counts.
+static bool writesConstant(const Allocation &Memory, const abi::Access &Site,
+                           uint32_t Flags) {
+  return Flags & abi::Writes && Memory.Kind == MemoryKind::ConstantVariable &&
+         Site.Extent;
 }
 
 /// Most accesses are of one word, which is too little to call memchr for.
@@ -105,54 +128,97 @@ static bool readsGarbage(const ValueKind *Kinds, size_t Bytes,
 void Checker::beginUse(AccessHistory &History) {
   History.LaunchStart = Order.launchStart();
   History.WrittenByLaunch = false;
+  History.forgetLists();
   Streams.beginUse(History);
 }
 
 [[gnu::always_inline]] inline void
-Checker::accept(Allocation &Memory, char *Address, abi::Access &Site,
-                uint32_t Flags, size_t Bytes, uint64_t Stored) {
+Checker::noteUse(Allocation &Memory, char *Address, const abi::Access &Site,
+                 bool IsWrite, size_t Bytes) {
   AccessHistory &History = historyOf(Memory);
-  bool IsWrite = Flags & abi::Writes;
-  if (Memory.Kind != MemoryKind::Shared) {
-    if (History.LaunchStart != Order.launchStart()) [[unlikely]]
-      beginUse(History);
-    if (Streams.isContended(History)) [[unlikely]]
-      Streams.checkKernelAccess(Memory, Address, Bytes, Site);
-    if (IsWrite && !History.WrittenByLaunch) [[unlikely]] {
-      History.WrittenByLaunch = true;
-      Written.push_back(&Memory);
-    }
+  if (Memory.Kind == MemoryKind::Shared)
+    return;
+  if (History.LaunchStart != Order.launchStart()) [[unlikely]]
+    beginUse(History);
+  if (Streams.isContended(History)) [[unlikely]]
+    Streams.checkKernelAccess(Memory, Address, Bytes, Site);
+  if (IsWrite && !History.WrittenByLaunch) [[unlikely]] {
+    History.WrittenByLaunch = true;
+    Written.push_back(&Memory);
   }
-
-  ValueKind *Kinds = Memory.Kinds + (Address - Memory.Start);
-  bool WasUnwritten = hasUnwritten(Kinds, Bytes);
-  if (Flags & abi::Reads && WasUnwritten && readsGarbage(Kinds, Bytes, Site))
-    reportUninitialized(Memory, Address, Site);
-  bool IsPlainStore =
-      (Flags & ~(abi::Volatile | abi::Trusted)) == abi::Writes &&
-      Bytes <= sizeof Stored;
-  Races.access(Memory, Address, Bytes, Site, IsWrite,
-               IsPlainStore && !WasUnwritten ? &Stored : nullptr);
-  if (Flags & abi::Acquires)
-    Order.acquire(currentThread().Rank);
-  if (IsWrite)
-    std::fill_n(Kinds, Bytes, ValueKind{Site.Kind});
 }
 
-void *Checker::scratch(size_t Bytes) {
-  constexpr size_t Largest = size_t{1} << 28;
-  if (Bytes > Largest)
-    failThread(KernelStatus::IllegalAddress);
-  // Growing would move what the other half of a copy was just given.
-  Scratch.reserve(Largest / sizeof Scratch[0] + 1);
-  Scratch.assign(Bytes / sizeof Scratch[0] + 1, {});
-  return Scratch.data();
+/// Returns the address to use. A load of garbage is given a copy, since another
+/// address is how the code learns that a value is not to be trusted.
+void *Checker::touchUnwritten(Allocation &Memory, char *Address,
+                              abi::Access &Site, size_t Bytes) {
+  UnwrittenReads &Held =
+      Memory.Kind == MemoryKind::Shared ? UnwrittenShared : UnwrittenGlobal;
+  if (Site.Flags & abi::Writes && !Held.empty())
+    Held.dropRacing(Memory, Address, Bytes, Site.Flags);
+  if (!(Site.Flags & abi::Reads) ||
+      !readsGarbage(Memory.Kinds + (Address - Memory.Start), Bytes, Site))
+    return Address;
+  if (auto Marked = Running->Marks.find(Address);
+      Marked != Running->Marks.end())
+    reportAbsentLane(Marked->second, &Site.Where);
+  else
+    Held.add(Memory, Address, Site);
+  return Site.Flags & (abi::Writes | abi::Moves)
+             ? Address
+             : std::memcpy(harmlessMemory(Bytes), Address, Bytes);
+}
+
+[[gnu::always_inline]] inline void *
+Checker::accept(Allocation &Memory, char *Address, abi::Access &Site,
+                uint32_t Flags, size_t Bytes, uint64_t Stored) {
+  bool IsWrite = Flags & abi::Writes;
+  bool IsShared = Memory.Kind == MemoryKind::Shared;
+  noteUse(Memory, Address, Site, IsWrite, Bytes);
+  ValueKind *Kinds = Memory.Kinds + (Address - Memory.Start);
+  bool WasUnwritten = hasUnwritten(Kinds, Bytes);
+  void *Safe =
+      WasUnwritten ? touchUnwritten(Memory, Address, Site, Bytes) : Address;
+
+  if (Flags & abi::Acquires) {
+    Order.tick();
+    Signals.readFlag(Address, Bytes, Flags, IsShared, Stored);
+  }
+  constexpr uint32_t NoSimpleStore =
+      abi::Atomic | abi::Moves | abi::BuildsOnOld;
+  bool KeepsValue = IsWrite && !(Flags & NoSimpleStore) && !WasUnwritten &&
+                    Bytes <= sizeof Stored &&
+                    std::memcmp(Address, &Stored, Bytes) == 0;
+  Races.access(Memory, Address, Bytes, Site, Flags, KeepsValue);
+  if (IsWrite) {
+    if (Flags & (abi::Atomic | abi::Volatile))
+      Signals.writeFlag(Address, Bytes, Flags, IsShared);
+    std::fill_n(Kinds, Bytes, ValueKind{Site.Kind});
+  }
+  return Safe;
+}
+
+/// An address that stems from a faulty read says nothing new of the program.
+/// The access is made if it can be, and is not judged.
+void *Checker::followSubstitute(char *Address, const abi::Access &Site,
+                                size_t Bytes) {
+  Allocation *Memory = locate(Address);
+  if (!Memory || Memory->Freed || !Memory->contains(Address, Bytes) ||
+      !isAligned(Address, Site))
+    return harmlessMemory(Bytes);
+  noteUse(*Memory, Address, Site, Site.Flags & abi::Writes, Bytes);
+  if (Site.Flags & abi::Writes)
+    std::fill_n(Memory->Kinds + (Address - Memory->Start), Bytes,
+                ValueKind{Site.Kind});
+  return Address;
 }
 
 /// The rare cases: faults, and memory that is not what \p Origin points to.
 [[gnu::noinline]] void *Checker::inspect(char *Address, const char *Origin,
                                          abi::Access &Site, size_t Bytes,
                                          uint64_t Stored) {
+  if (uintptr_t(Origin) == abi::SubstitutedOrigin)
+    return followSubstitute(Address, Site, Bytes);
   Allocation *Memory = Site.Flags & abi::Private ? nullptr : locate(Origin);
   Allocation Untracked = {.Start = const_cast<char *>(Origin),
                           .Size = Site.Extent,
@@ -166,21 +232,25 @@ void *Checker::scratch(size_t Bytes) {
 
   if (!Bytes || (!Memory && (isLocal(Address) || isLiteral(Address))))
     return Address;
-  if (!Memory)
+  if (!Memory) {
     reportStrayPointer(Address, Site);
-  else if (Memory->Freed)
+  } else if (Memory->Freed) {
     reportUseAfterFree(*Memory, Address, Site);
-  else if (!Memory->contains(Address, Bytes))
-    reportOutOfBounds(*Memory, Address, Bytes, Site);
-  else if (Memory == &Untracked)
-    return Address;
-  else if (!isAligned(Address, Site))
-    reportMisaligned(*Memory, Address, Site);
-  else {
-    accept(*Memory, Address, Site, Site.Flags, Bytes, Stored);
-    return Address;
+  } else if (writesConstant(*Memory, Site, Site.Flags)) {
+    reportWriteToConstant(*Memory, Address, Site);
+  } else {
+    bool IsInside = Memory->contains(Address, Bytes);
+    // A GPU fails the kernel for the alignment first.
+    if (Memory != &Untracked && !isAligned(Address, Site))
+      reportMisaligned(*Memory, Address, Site);
+    else if (IsInside)
+      return Memory == &Untracked
+                 ? Address
+                 : accept(*Memory, Address, Site, Site.Flags, Bytes, Stored);
+    if (!IsInside)
+      reportOutOfBounds(*Memory, Address, Bytes, Site);
   }
-  return scratch(Bytes);
+  return harmlessMemory(Bytes);
 }
 
 [[gnu::always_inline]] inline void *
@@ -192,9 +262,9 @@ Checker::access(char *Address, const char *Origin, abi::Access &Site,
       return Address;
   } else if (Allocation *Memory = locate(Origin);
              Memory && !Memory->Freed && Memory->contains(Address, Bytes) &&
-             isAligned(Address, Site)) [[likely]] {
-    accept(*Memory, Address, Site, Flags, Bytes, Stored);
-    return Address;
+             isAligned(Address, Site) && !writesConstant(*Memory, Site, Flags))
+      [[likely]] {
+    return accept(*Memory, Address, Site, Flags, Bytes, Stored);
   }
   return inspect(Address, Origin, Site, Bytes, Stored);
 }
@@ -204,7 +274,7 @@ template <uint32_t Flags>
                                            abi::Access &Site, uint64_t Stored) {
   void *Safe = access(Address, Origin, Site, Flags, 4, Stored);
   // That has done what a launch's first use of the memory calls for.
-  if (Allocation *Memory = Order.isCoarse() ? locate(Origin) : nullptr;
+  if (Allocation *Memory = locate(Origin);
       Memory && Safe == Address && Memory->contains(Address, 4) &&
       !Streams.isContended(*Memory->History))
     Routes[Site.Id] = {Origin,
@@ -231,12 +301,23 @@ Checker::accessWord(char *Address, const char *Origin, abi::Access &Site,
       (Flags & abi::Reads && hasUnwritten(Known.Kinds + Offset, 4)) ||
       !(Flags & abi::Atomic
             ? Races.tryAtomic(*Known.History, Word, Site, Known.IsShared)
-            : Races.tryPlain(*Known.History, Word, Site, Flags & abi::Writes,
-                             Known.IsShared))) [[unlikely]]
+            : Races.tryPlain(*Known.History, Word, Site, Flags, Known.IsShared,
+                             [&] {
+                               return std::memcmp(Address, &Stored, 4) == 0;
+                             }))) [[unlikely]]
     return findRoute<Flags>(Address, Origin, Site, Stored);
   if (Flags & abi::Writes)
     std::fill_n(Known.Kinds + Offset, 4, ValueKind{Site.Kind});
   return Address;
+}
+
+void Checker::markShared(uint32_t Mark, const char *Address, size_t Bytes) {
+  Allocation *Memory = locate(Address);
+  if (!Memory || !Memory->contains(Address, Bytes))
+    return;
+  std::fill_n(Memory->Kinds + (Address - Memory->Start), Bytes,
+              ValueKind::Unwritten);
+  Running->Marks[Address] = Mark;
 }
 
 void Checker::copyKinds(const char *To, const char *From, size_t Bytes) {
@@ -297,9 +378,13 @@ void __gpuport_copy_kinds(const char *To, const char *From, uint64_t Bytes) {
   Checker::get()->copyKinds(To, From, Bytes);
 }
 
-void __gpuport_release(uint32_t IsDeviceWide) {
-  Checker::get()->release(IsDeviceWide);
+void __gpuport_share_shuffled(uint32_t Mark, const char *Address,
+                              uint64_t Bytes) {
+  if (Mark)
+    Checker::get()->markShared(Mark, Address, Bytes);
 }
+
+void __gpuport_fence(uint32_t Flags) { Checker::get()->fence(Flags); }
 
 void __gpuport_host_access(const char *Address, uint64_t Bytes,
                            uint32_t IsWrite, const abi::Site *Where) {

@@ -5,6 +5,7 @@
 
 #include "Runtime/Checks/RaceChecker.h"
 #include "Runtime/Checks/StreamChecker.h"
+#include "Runtime/Checks/UnwrittenReads.h"
 #include "Runtime/Engine/Monitor.h"
 
 namespace gpuport::rt {
@@ -16,7 +17,7 @@ public:
   static void start();
 
   /// Checks an access by the running thread through \p Origin, and returns the
-  /// address to use. \p Stored is the value of a plain store. \p Flags are
+  /// address to use. \p Stored is the value of a store or a swap. \p Flags are
   /// those of \p Site, for a caller that knows them beforehand.
   void *access(char *Address, const char *Origin, abi::Access &Site,
                uint32_t Flags, size_t Bytes, uint64_t Stored);
@@ -26,9 +27,10 @@ public:
   void *accessWord(char *Address, const char *Origin, abi::Access &Site,
                    uint64_t Stored);
   void copyKinds(const char *To, const char *From, size_t Bytes);
-  void release(bool IsDeviceWide) {
-    Order.release(currentThread().Rank, IsDeviceWide);
-  }
+  /// What was just stored at \p Address stems from an absent lane, so that
+  /// memory counts as unwritten.
+  void markShared(uint32_t Mark, const char *Address, size_t Bytes);
+  void fence(uint32_t FenceFlags) { Signals.fence(FenceFlags); }
   void hostAccess(const char *Address, size_t Bytes, bool IsWrite,
                   const abi::Site *Where);
 
@@ -56,9 +58,12 @@ public:
   void blockRuns(unsigned Seat, const abi::Block &Group, bool IsNew) override;
   void lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole) override {
     Order.lanesMet(Warp, Lanes, IsWhole);
+    Signals.lanesMet(Warp, Lanes, IsWhole);
   }
+  void gaveWay(Unit Within) override { Order.mayBecomeKnown(Within); }
   void blockMet(const abi::Site *Where) override;
   void gridMet() override { Order.gridMet(); }
+  void kernelEnds() override;
   std::vector<Allocation *> takeWritten() override;
 
 private:
@@ -66,6 +71,8 @@ private:
     /// The kernel's variables, then dynamic shared memory.
     std::vector<Allocation> Variables;
     std::vector<abi::ValueKind> Kinds;
+    /// What markShared has been told of the seat's present block.
+    std::map<const char *, uint32_t> Marks;
   };
 
   /// Where a site's last access went, so that the next need not look it up.
@@ -83,11 +90,15 @@ private:
   void *findRoute(char *Address, const char *Origin, abi::Access &Site,
                   uint64_t Stored);
   void beginUse(AccessHistory &History);
-  void accept(Allocation &Memory, char *Address, abi::Access &Site,
-              uint32_t Flags, size_t Bytes, uint64_t Stored);
+  void noteUse(Allocation &Memory, char *Address, const abi::Access &Site,
+               bool IsWrite, size_t Bytes);
+  void *accept(Allocation &Memory, char *Address, abi::Access &Site,
+               uint32_t Flags, size_t Bytes, uint64_t Stored);
+  void *touchUnwritten(Allocation &Memory, char *Address, abi::Access &Site,
+                       size_t Bytes);
+  void *followSubstitute(char *Address, const abi::Access &Site, size_t Bytes);
   void *inspect(char *Address, const char *Origin, abi::Access &Site,
                 size_t Bytes, uint64_t Stored);
-  void *scratch(size_t Bytes);
   void addSeat();
 
   static Checker *Instance;
@@ -97,14 +108,16 @@ private:
   /// Routes last until the next launch, release, or change of shared memory.
   uint64_t Epoch = 1;
   ThreadOrder Order;
-  RaceChecker Races{Order};
+  Handoffs Signals{Order};
+  RaceChecker Races{Order, Signals};
+  UnwrittenReads UnwrittenShared{Order, Races}, UnwrittenGlobal{Order, Races};
   StreamChecker Streams;
   std::deque<SharedMemory> Seats;
+  SharedMemory *Running = nullptr;
   std::span<Allocation> Shared;
   /// Covers all of the kernel's shared memory.
   abi::Range SharedHull = {};
   std::vector<Allocation *> Written;
-  std::vector<std::max_align_t> Scratch;
 };
 
 /// Checker::access, with the flags of \p Site.

@@ -1,4 +1,6 @@
-// Who last wrote and read each part of an allocation.
+// Who wrote and read each part of an allocation. Each cell has the stamp of one
+// write and of one read, which is nearly always enough. Where it is not, the
+// cell has a list as well, and its stamp is that of the latest in the list.
 
 #ifndef GPUPORT_RUNTIME_CHECKS_HISTORY_H
 #define GPUPORT_RUNTIME_CHECKS_HISTORY_H
@@ -6,7 +8,9 @@
 #include "Runtime/Core/Memory.h"
 #include "Runtime/Core/Operation.h"
 
+#include <bit>
 #include <cstdlib>
+#include <functional>
 
 namespace gpuport::rt {
 
@@ -19,24 +23,68 @@ using Time = uint64_t;
 class Stamp {
 public:
   Stamp() = default;
-  Stamp(Time When, uint32_t Rank, abi::Access &Site)
-      : Bits((When << RankBits | Rank) << SiteBits |
-             (Site.Id ? Site.Id : enrol(Site))) {}
+  Stamp(Time When, uint32_t Rank)
+      : Bits(When << TimeShift | Rank << SiteBits) {}
+  Stamp(Time When, uint32_t Rank, abi::Access &Site) : Stamp(When, Rank) {
+    Bits |= Site.Id ? Site.Id : enrol(Site);
+  }
 
   explicit operator bool() const { return Bits != 0; }
-  Time time() const { return Bits >> (RankBits + SiteBits); }
-  uint32_t rank() const { return Bits >> SiteBits & ((1U << RankBits) - 1); }
+  Time time() const { return Bits >> TimeShift; }
+  uint32_t rank() const { return (Bits & RankField) >> SiteBits; }
+  bool hasSite() const { return Bits & LastId; }
   const abi::Access &site() const { return *Sites[Bits & LastId]; }
+  Stamp withRank(uint32_t Rank) const {
+    return Stamp((Bits & ~RankField) | Rank << SiteBits);
+  }
+
+  /// Whether a cell's stamp may not tell all: there may be a list, or the stamp
+  /// must not simply be replaced.
+  bool hasMore() const { return Bits & More; }
+  Stamp withMore() const { return Stamp(Bits | More); }
+  Stamp alone() const { return Stamp(Bits & ~More); }
+  bool isAloneBy(uint32_t Rank) const {
+    return (Bits & (RankField | More)) == Rank << SiteBits;
+  }
+
+  /// Whether the cell's value has changed since.
+  bool isOutdated() const { return Bits & Outdated; }
+  void markOutdated() { Bits |= Outdated; }
 
   static constexpr unsigned RankBits = 10, SiteBits = 16;
+  static constexpr unsigned TimeShift = SiteBits + RankBits + 2;
   static constexpr uint32_t LastId = (1U << SiteBits) - 1;
+  static constexpr Time LastTime = ~Time{0} >> TimeShift;
 
 private:
+  static constexpr uint64_t More = uint64_t{1} << (SiteBits + RankBits);
+  static constexpr uint64_t Outdated = More << 1;
+  static constexpr uint64_t RankField = More - 1 - LastId;
+
+  explicit Stamp(uint64_t Bits) : Bits(Bits) {}
   static uint32_t enrol(abi::Access &Site);
 
   static const abi::Access *Sites[LastId + 1];
   uint64_t Bits = 0;
 };
+
+/// The same access, at the same time, by lanes of one warp.
+struct AccessGroup {
+  /// That of one of them.
+  Stamp Sample;
+  uint64_t Lanes = 0;
+
+  /// The access of the first of \p Some.
+  Stamp firstOf(uint64_t Some, uint32_t WarpSize) const {
+    return Sample.withRank((Sample.rank() & -WarpSize) +
+                           std::countr_zero(Some));
+  }
+};
+
+/// Oldest first.
+using AccessList = std::vector<AccessGroup>;
+
+enum class Side : uint8_t { Write, Read };
 
 /// An operation that the host may not have waited for yet.
 struct Pending {
@@ -56,11 +104,11 @@ class AccessHistory {
 public:
   explicit AccessHistory(size_t Size) : Size(Size) {}
 
-  /// Makes the cells fit an access. A write covers whole cells; a read of less
-  /// than a word need not, which keeps text and images cheap to read.
-  void fit(size_t Offset, size_t Bytes, bool IsWrite) {
+  /// Makes the cells fit an access. Unless \p Exactly, one of less than a word
+  /// need not cover whole cells, which keeps text and images cheap to read.
+  void fit(size_t Offset, size_t Bytes, bool Exactly) {
     if (!Writes || ((Offset | Bytes) & ((size_t{1} << Shift) - 1)))
-      refine(Offset | Bytes, IsWrite);
+      refine(Offset | Bytes, Exactly);
   }
 
   static constexpr unsigned WordShift = 2;
@@ -77,8 +125,28 @@ public:
   }
   size_t offsetOf(size_t Cell) const { return Cell << Shift; }
   Stamp &lastWrite(size_t Cell) { return Writes[Cell]; }
-  /// The oldest read that is not known to precede the later ones.
   Stamp &lastRead(size_t Cell) { return Reads[Cell]; }
+  Stamp &last(Side Which, size_t Cell) {
+    return Which == Side::Write ? Writes[Cell] : Reads[Cell];
+  }
+
+  /// These bound the memory of lists. An access that finds no room is not kept,
+  /// so a race with it can be missed.
+  static constexpr size_t MostLists = size_t{1} << 16, LongestList = 64;
+
+  /// Null if the cell has none.
+  AccessList *findList(Side Which, size_t Cell) {
+    size_t Key = keyOf(Which, Cell), Id = ListIds ? ListIds[Key] : 0;
+    return Id < ListCount && Lists[Id].Key == Key ? &Lists[Id].Groups : nullptr;
+  }
+  /// An empty list for the cell, or null if there is no room.
+  AccessList *makeList(Side Which, size_t Cell);
+  bool hasNewLists() const { return ListCount > OldListCount; }
+  /// Of the lists made since the last call, keeps those that \p IsNeeded.
+  void sortOutNewLists(const std::function<bool(const AccessList &)> &IsNeeded);
+  void forgetLists();
+  /// Whether an access that could excuse a later one has found no room.
+  bool HasLostEvidence = false;
 
   /// When the last launch to touch it began.
   Time LaunchStart = 0;
@@ -91,18 +159,32 @@ public:
 
 private:
   struct Free {
-    void operator()(Stamp *Cells) const { std::free(Cells); }
+    void operator()(void *Cells) const { std::free(Cells); }
   };
   /// From calloc, so that pages which are never stamped cost nothing.
   using Stamps = std::unique_ptr<Stamp[], Free>;
 
-  void refine(size_t Boundaries, bool IsWrite);
+  struct KeyedList {
+    size_t Key;
+    AccessList Groups;
+  };
+
+  static size_t keyOf(Side Which, size_t Cell) {
+    return 2 * Cell + size_t(Which);
+  }
+  void refine(size_t Boundaries, bool Exactly);
+  void splitLists(size_t Parts);
   Stamps split(const Stamps &Old, unsigned NewShift) const;
 
   const size_t Size;
   unsigned Shift = 4;
   bool HasLooseReads = false;
   Stamps Writes, Reads;
+  /// The first ListCount are in use. An id counts only if its list has its key,
+  /// so ids are never cleared.
+  std::vector<KeyedList> Lists;
+  size_t ListCount = 0, OldListCount = 0;
+  std::unique_ptr<uint32_t[], Free> ListIds;
 };
 
 AccessHistory &startHistory(Allocation &Memory);

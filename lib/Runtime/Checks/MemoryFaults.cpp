@@ -38,6 +38,17 @@ const char *apiPrefix() {
 
 } // namespace
 
+void *harmlessMemory(size_t Bytes) {
+  constexpr size_t Largest = size_t{1} << 28;
+  if (Bytes > Largest)
+    failThread(KernelStatus::IllegalAddress);
+  static auto &Scratch = *new std::vector<std::max_align_t>;
+  // Growing would move what the other half of a copy was just given.
+  Scratch.reserve(Largest / sizeof Scratch[0] + 1);
+  Scratch.assign(Bytes / sizeof Scratch[0] + 1, {});
+  return Scratch.data();
+}
+
 void reportOutOfBounds(const Allocation &Memory, const char *Address,
                        size_t Bytes, const abi::Access &Site) {
   // A GPU maps memory in large pages, and sees nothing wrong within one.
@@ -95,21 +106,37 @@ void reportMisaligned(const Allocation &Memory, const char *Address,
   });
 }
 
+void reportWriteToConstant(const Allocation &Memory, const char *Address,
+                           const abi::Access &Site) {
+  // nvcc compiles such a store to a trap.
+  if (gpu().Lang == Language::Cuda)
+    failKernel(KernelStatus::Trapped);
+  reportOnce("out-of-bounds", Site, [&](Finding &F) {
+    F.Message += describeElement(Memory, Address, Site) + ", but " +
+                 nameOf(Memory, &Site) +
+                 " is __constant__ memory, which a kernel may only read";
+    F.Help = std::string("fill it from the host with ") + apiPrefix() +
+             "MemcpyToSymbol, or declare it __device__";
+  });
+}
+
 void reportUninitialized(const Allocation &Memory, const char *Address,
-                         const abi::Access &Site) {
-  reportOnce("uninitialized-read", Site, [&](Finding &F) {
-    F.Message +=
-        describeElement(Memory, Address, Site) + ", which nothing has written";
-    if (Memory.Kind == MemoryKind::Shared) {
-      F.Help = "shared memory starts with no value: write every element that "
-               "is read, with a barrier in between";
-      return;
-    }
+                         const abi::Access &Site, const std::string &Reader) {
+  Finding F = {.Check = "uninitialized-read",
+               .Where = userSite(&Site.Where),
+               .Message = Reader + ' ' + verbOf(Site) + ' ' +
+                          describeElement(Memory, Address, Site) +
+                          ", which nothing has written"};
+  if (Memory.Kind == MemoryKind::Shared) {
+    F.Help = "shared memory starts with no value: write every element that "
+             "is read, with a barrier in between";
+  } else {
     F.Help = std::string("fill it first, with ") + apiPrefix() + "Memset or " +
              apiPrefix() + "Memcpy; their sizes count bytes, not elements";
     F.Related = Memory.AllocatedAt;
     F.RelatedMessage = "allocated here";
-  });
+  }
+  report(F);
 }
 
 void reportStrayPointer(const char *Address, const abi::Access &Site) {

@@ -6,7 +6,12 @@
 
 #include "Runtime/Core/Memory.h"
 
+#include <string>
+
 namespace gpuport::rt {
+
+/// Zeroed memory for a faulty access to use instead, until the next call.
+void *harmlessMemory(size_t Bytes);
 
 void reportOutOfBounds(const Allocation &Memory, const char *Address,
                        size_t Bytes, const abi::Access &Site);
@@ -17,8 +22,12 @@ void reportUseAfterFree(const Allocation &Memory, const char *Address,
 void reportMisaligned(const Allocation &Memory, const char *Address,
                       const abi::Access &Site);
 
+void reportWriteToConstant(const Allocation &Memory, const char *Address,
+                           const abi::Access &Site);
+
+/// \p Reader names the thread, which need not be the running one.
 void reportUninitialized(const Allocation &Memory, const char *Address,
-                         const abi::Access &Site);
+                         const abi::Access &Site, const std::string &Reader);
 
 /// For an address that is in no memory of the GPU's.
 void reportStrayPointer(const char *Address, const abi::Access &Site);

@@ -1,10 +1,13 @@
 #include "Runtime/Checks/Profiler.h"
 
-#include "Runtime/Checks/Checker.h"
+#include "Runtime/Checks/Rehearsal.h"
 #include "Runtime/Checks/RequestCost.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
+#include "Runtime/Engine/Monitor.h"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <map>
 
@@ -167,12 +170,11 @@ void Profiler::countAccess(const abi::Access &Site,
                            std::vector<LaneAccess> &Lanes) {
   std::vector<LaneAccess> InShared;
   std::erase_if(Lanes, [&](const LaneAccess &Access) {
-    const Allocation *Memory =
-        Checker::get()->locate(reinterpret_cast<const char *>(Access.Address));
-    if (Memory && Memory->Kind == MemoryKind::Shared)
+    abi::AddressSpace Space =
+        spaceInRehearsal(reinterpret_cast<const char *>(Access.Address));
+    if (Space == abi::AddressSpace::Shared)
       InShared.push_back(Access);
-    return !Memory || Memory->Kind == MemoryKind::Shared ||
-           Memory->Kind == MemoryKind::ConstantVariable;
+    return Space != abi::AddressSpace::Global;
   });
   // A struct moves in pieces as wide as its alignment allows.
   for (unsigned Left = Site.Size; Left;) {

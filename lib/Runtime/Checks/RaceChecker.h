@@ -1,100 +1,105 @@
 // shared-race and global-race: two threads of one launch touch the same bytes,
 // one of them writes, and neither is ordered before the other.
+//
+// An access is forgotten only if whatever could still race with it would race
+// with one that is kept. So every cell with a race is found, in whichever order
+// the threads run, within the limits that History.h sets.
 
 #ifndef GPUPORT_RUNTIME_CHECKS_RACECHECKER_H
 #define GPUPORT_RUNTIME_CHECKS_RACECHECKER_H
 
-#include "Runtime/Checks/ThreadOrder.h"
-
-#include <cstring>
+#include "Runtime/Checks/RaceRules.h"
 
 namespace gpuport::rt {
 
 class RaceChecker {
 public:
-  explicit RaceChecker(const ThreadOrder &Order) : Order(Order) {}
+  RaceChecker(const ThreadOrder &Order, const Handoffs &Flags)
+      : Order(Order), Flags(Flags) {}
 
-  /// Checks and records an access of the running thread. \p Stored is the value
-  /// of a plain store over one that was written before, or else null.
+  /// Call it before ThreadOrder hears of the next turn.
+  void endTurn();
+
+  /// Checks and records an access of the running thread. \p KeepsValue if it is
+  /// a store of the value that is there already.
   [[gnu::always_inline]] void access(Allocation &Memory, const char *Address,
                                      size_t Bytes, abi::Access &Site,
-                                     bool IsWrite,
-                                     const uint64_t *Stored) const {
+                                     uint32_t SiteFlags, bool KeepsValue) {
     AccessHistory &History = *Memory.History;
     size_t Offset = Address - Memory.Start;
-    History.fit(Offset, Bytes, IsWrite);
-    uint32_t Rank = currentThread().Rank;
-    Stamp Now(Order.now(), Rank, Site);
-    auto IsConcurrent = [&](Stamp Old) {
-      return Old.time() >= Order.launchStart() &&
-             !Order.precedes(Old, Rank, Memory.Kind == MemoryKind::Shared);
-    };
-
+    bool IsWrite = SiteFlags & abi::Writes;
+    bool IsShared = Memory.Kind == MemoryKind::Shared;
+    History.fit(Offset, Bytes,
+                IsShared || SiteFlags & (abi::Writes | abi::SharesWord));
     bool IsReported = false;
     auto [First, End] = History.cellsOf(Offset, Bytes);
+    uint32_t Kind = SiteFlags & (RaceKindFlags | abi::Acquires);
     for (size_t Cell = First; Cell < End; ++Cell) {
-      Stamp &Write = History.lastWrite(Cell), &Read = History.lastRead(Cell);
-      bool MeetsWrite = IsConcurrent(Write);
-      if (MeetsWrite) [[unlikely]] {
-        // Threads that all store the same value, such as a flag, agree.
-        if (Stored && std::memcmp(Address, Stored, Bytes) == 0) {
-          Write = Now;
-          continue;
-        }
-        IsReported = IsReported || reportIfRace(Memory, Address, Site, Write);
-      }
-      if (IsWrite) {
-        if (IsConcurrent(Read)) [[unlikely]]
-          IsReported = IsReported || reportIfRace(Memory, Address, Site, Read);
-        // Atomics hide a plain write before them, which later ones could race
-        // with.
-        if (Site.Flags & abi::Atomic && Write.time() >= Order.launchStart() &&
-            !(Write.site().Flags & abi::Atomic))
-          Read = Write;
-        if (!MeetsWrite || IsReported)
-          Write = Now;
-      } else if (!IsConcurrent(Read) || Read.site().Flags & abi::Atomic) {
-        Read = Now;
-      }
+      if (!(Kind & ~abi::Trusted) &&
+          tryPlain(History, Cell, Site, SiteFlags, IsShared,
+                   [&] { return KeepsValue; }))
+        continue;
+      if (Kind != abi::Atomic || !IsWrite ||
+          !tryAtomic(History, Cell, Site, IsShared))
+        checkCell(Memory, Address, Cell, Site, KeepsValue, IsReported);
     }
   }
 
-  /// The same for a plain access of one whole cell, if it is quickly seen to
-  /// race with nothing. Otherwise it records nothing, and returns false.
+  /// The same for a load or store of one whole cell, neither atomic nor
+  /// volatile, if it is quickly seen to race with nothing. Otherwise it records
+  /// nothing, and returns false.
   [[gnu::always_inline]] bool tryPlain(AccessHistory &History, size_t Cell,
-                                       abi::Access &Site, bool IsWrite,
-                                       bool IsShared) const {
+                                       abi::Access &Site, uint32_t SiteFlags,
+                                       bool IsShared, auto KeepsValue) const {
     uint32_t Rank = currentThread().Rank;
+    bool IsWrite = SiteFlags & abi::Writes;
     Stamp &Write = History.lastWrite(Cell), &Read = History.lastRead(Cell);
-    if (!Order.isCoarse() || !Order.precedesCoarsely(Write, Rank, IsShared))
+    if (!Order.plainlyPrecedes(Write, Rank, IsShared))
       return false;
-    if (Order.precedesCoarsely(Read, Rank, IsShared))
-      (IsWrite ? Write : Read) = Stamp(Order.now(), Rank, Site);
-    else if (IsWrite || Read.site().Flags & abi::Atomic)
+    if (!Order.plainlyPrecedes(Read, Rank, IsShared))
+      return !IsWrite && !Read.hasMore() &&
+             isAsStrict(Read.site().Flags, SiteFlags) &&
+             Order.isSealed(Read, Rank, IsShared);
+    Stamp &Old = IsWrite ? Write : Read;
+    if (SiteFlags & RaceKindFlags && !Order.isSettled(Old, IsShared) &&
+        !isAsStrict(SiteFlags, Old.site().Flags))
       return false;
+    Old = Stamp(Order.now(), Rank, Site);
+    if (IsWrite && Read && !KeepsValue())
+      Read.markOutdated();
     return true;
   }
 
-  /// And for an atomic update of a cell that an atomic wrote last.
+  /// And for an atomic update, whose result is not used, of a cell that such an
+  /// atomic wrote last.
   [[gnu::always_inline]] bool tryAtomic(AccessHistory &History, size_t Cell,
                                         abi::Access &Site,
                                         bool IsShared) const {
     uint32_t Rank = currentThread().Rank;
     Stamp &Write = History.lastWrite(Cell);
-    if (!Order.isCoarse() || !Write || !(Write.site().Flags & abi::Atomic) ||
-        !Order.precedesCoarsely(History.lastRead(Cell), Rank, IsShared))
+    if (!Flags.isIdle() || !Write || Write.hasMore() ||
+        (Write.site().Flags & RaceKindFlags) != abi::Atomic ||
+        !Order.plainlyPrecedes(History.lastRead(Cell), Rank, IsShared))
       return false;
-    if (Order.precedesCoarsely(Write, Rank, IsShared))
-      Write = Stamp(Order.now(), Rank, Site);
+    if (!Order.plainlyPrecedes(Write, Rank, IsShared))
+      return Order.isSealed(Write, Rank, IsShared);
+    Write = Stamp(Order.now(), Rank, Site);
     return true;
   }
 
+  /// Whether \p Old precedes the running thread's next plain access.
+  bool precedes(Stamp Old, bool IsShared) const;
+
 private:
-  /// Returns whether the two concurrent accesses race.
-  bool reportIfRace(const Allocation &Memory, const char *Address,
-                    const abi::Access &Site, Stamp Other) const;
+  class CellCheck;
+
+  void checkCell(Allocation &Memory, const char *Address, size_t Cell,
+                 abi::Access &Site, bool KeepsValue, bool &IsReported);
 
   const ThreadOrder &Order;
+  const Handoffs &Flags;
+  /// The global memory for which this turn has made lists.
+  std::vector<std::shared_ptr<AccessHistory>> Listed;
 };
 
 } // namespace gpuport::rt

@@ -1,54 +1,70 @@
 #include "Runtime/Checks/ThreadOrder.h"
 
+#include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 
 #include <bit>
 
 namespace gpuport::rt {
+namespace {
+
+// A vector clock has a key for each thread of a block, then for each warp, and
+// then for the whole block.
+constexpr uint32_t FirstWarpKey = 1U << Stamp::RankBits;
+constexpr uint32_t WholeBlockKey = 2 * FirstWarpKey - 1;
+
+uint64_t keyOf(uint64_t Block, uint32_t Part) {
+  return Block * (WholeBlockKey + 1) + Part;
+}
+
+} // namespace
 
 void ThreadOrder::beginLaunch(const Launch &What) {
-  LaunchStart = AllMet = ++Now;
-  Grid = What.Grid;
+  LaunchStart = AllMet = tick();
+  GridSize = What.Grid;
+  BlockSize = What.Block;
   Threads = What.Block.volume();
   WarpSize = gpu().WarpSize;
-  Interleaved = false;
   Seats.clear();
   Turns.clear();
-  Blocks.clear();
 }
 
 void ThreadOrder::blockRuns(unsigned Seat, abi::Dim3 Index, bool IsNew) {
-  TurnStart = ++Now;
+  TurnStart = tick();
+  // The other half of the times is for the turn itself.
+  if (Now > Stamp::LastTime / 2)
+    stopUnsupported("checking a run that synchronises so often");
   if (Seat >= Seats.size())
     Seats.resize(Seat + 1);
   Running = &Seats[Seat];
-  Interleaved |= !IsNew;
   // The times left by the seat's last block are too early to order anything.
   if (IsNew) {
-    Running->Linear = Index.X + Grid.X * (Index.Y + uint64_t{Grid.Y} * Index.Z);
-    Running->Start = Running->Met = Now;
-    Running->Acquired = Running->AllAcquired = 0;
-    Running->HasFinerOrder = false;
-    Running->Warps.assign((Threads + WarpSize - 1) / WarpSize, {});
-    Running->ThreadAcquired.resize(Threads);
-    Running->Released.resize(Threads);
+    Running->Linear =
+        Index.X + GridSize.X * (Index.Y + uint64_t{GridSize.Y} * Index.Z);
+    Running->Met = Now;
+    Running->WarpMet.resize((Threads + WarpSize - 1) / WarpSize);
   }
+  Met = Running->Met;
   Turns.emplace_back(Now, Running->Linear);
 }
 
 uint64_t ThreadOrder::blockAt(Time When) const {
+  if (When >= TurnStart)
+    return Running->Linear;
   return std::prev(std::ranges::upper_bound(Turns, When, {},
                                             &std::pair<Time, uint64_t>::first))
       ->second;
 }
 
+std::string ThreadOrder::describeThreadOf(Stamp Access) const {
+  return describeThread(indexAt(Access.rank(), BlockSize),
+                        indexAt(blockAt(Access.time()), GridSize));
+}
+
 void ThreadOrder::lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole) {
-  WarpState &State = Running->Warps[Warp];
-  ++Now;
-  Running->HasFinerOrder = true;
-  State.AllAcquired = State.Acquired;
+  tick();
   if (IsWhole) {
-    State.Met = Now;
+    Running->WarpMet[Warp] = Now;
     return;
   }
   if (std::has_single_bit(Lanes))
@@ -68,83 +84,87 @@ void ThreadOrder::lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole) {
     std::ranges::copy(Known, RowOf(Rest).begin());
 }
 
-void ThreadOrder::blockMet() {
-  Running->Met = ++Now;
-  Running->AllAcquired = Running->Acquired;
-}
-
 void ThreadOrder::gridMet() {
-  AllMet = ++Now;
+  Met = AllMet = tick();
   for (BlockState &Block : Seats)
     Block.Met = Now;
 }
 
-void ThreadOrder::acquire(uint32_t Rank) {
-  Running->HasFinerOrder = true;
-  Running->ThreadAcquired[Rank] = Running->Warps[Rank / WarpSize].Acquired =
-      Running->Acquired = ++Now;
+void ThreadOrder::mayBecomeKnown(Unit Within) {
+  KnownInWarp = Now;
+  if (Within >= Unit::Block)
+    KnownInBlock = Now;
+  if (Within == Unit::Grid)
+    KnownInGrid = Now;
 }
 
-/// A fence releases the thread's own accesses, and those it knows to be over.
-void ThreadOrder::publish(std::vector<Time> &ByThread, uint32_t Rank) const {
-  ByThread[Rank] = Now;
-  Time WarpMet = Running->Warps[Rank / WarpSize].Met;
-  if (WarpMet < Running->Met && Running->PairMet.empty())
-    return;
-  uint32_t First = Rank / WarpSize * WarpSize;
-  for (uint32_t Lane = 0; Lane < WarpSize && First + Lane < Threads; ++Lane) {
-    Time Met =
-        Running->PairMet.empty() ? 0 : Running->PairMet[Rank * WarpSize + Lane];
-    ByThread[First + Lane] = std::max({ByThread[First + Lane], WarpMet, Met});
+LaneMask ThreadOrder::unorderedIn(const AccessGroup &Old, uint32_t Rank,
+                                  bool IsShared) const {
+  Time When = Old.Sample.time();
+  if (isSettled(Old.Sample, IsShared))
+    return 0;
+  // Only a block that has given way has accesses in earlier turns.
+  if (!IsShared && When < TurnStart &&
+      (When > KnownInGrid || blockAt(When) != Running->Linear))
+    return Old.Lanes;
+  if (When < Met)
+    return 0;
+  if (!isSameWarp(Old.Sample.rank(), Rank))
+    return Old.Lanes;
+  if (When < Running->WarpMet[Rank >> std::countr_zero(WarpSize)])
+    return 0;
+  LaneMask Unordered = Old.Lanes & ~(LaneMask{1} << (Rank & (WarpSize - 1)));
+  if (!Running->PairMet.empty())
+    for (LaneMask Rest = Unordered; Rest; Rest &= Rest - 1)
+      if (When < Running->PairMet[Rank * WarpSize + std::countr_zero(Rest)])
+        Unordered ^= Rest & -Rest;
+  return Unordered;
+}
+
+ThreadOrder::Moment ThreadOrder::momentOf(uint32_t Rank,
+                                          VectorClock &Rest) const {
+  uint32_t Warp = Rank / WarpSize;
+  Time WarpMet = Running->WarpMet[Warp];
+  if (!Running->PairMet.empty())
+    if (auto Row = std::span(Running->PairMet)
+                       .subspan(size_t{Rank} * WarpSize, WarpSize);
+        std::ranges::max(Row) > std::max(Met, WarpMet))
+      Rest.raise(keyOf(Running->Linear, Warp * WarpSize), Row);
+  return {Now, WarpMet > Met ? WarpMet : 0, Met};
+}
+
+void ThreadOrder::addMoment(uint32_t Rank, Moment When,
+                            VectorClock &Past) const {
+  VectorClock Own;
+  Own.raise(keyOf(Running->Linear, Rank), When.Own);
+  Own.raise(keyOf(Running->Linear, FirstWarpKey + Rank / WarpSize), When.Warp);
+  Own.raise(keyOf(Running->Linear, WholeBlockKey), When.Block);
+  Past.merge(Own);
+}
+
+void ThreadOrder::addMoments(std::span<const Moment> ByThread,
+                             VectorClock &Past) const {
+  std::vector<Time> OfThreads(Threads), OfWarps(Running->WarpMet.size());
+  Time OfBlock = 0;
+  for (uint32_t Rank = 0; Rank < Threads; ++Rank) {
+    OfThreads[Rank] = ByThread[Rank].Own;
+    OfWarps[Rank / WarpSize] =
+        std::max(OfWarps[Rank / WarpSize], ByThread[Rank].Warp);
+    OfBlock = std::max(OfBlock, ByThread[Rank].Block);
   }
+  VectorClock All;
+  All.raise(keyOf(Running->Linear, 0), OfThreads);
+  All.raise(keyOf(Running->Linear, FirstWarpKey), OfWarps);
+  All.raise(keyOf(Running->Linear, WholeBlockKey), OfBlock);
+  Past.merge(All);
 }
 
-void ThreadOrder::release(uint32_t Rank, bool IsDeviceWide) {
-  ++Now;
-  publish(Running->Released, Rank);
-  if (!IsDeviceWide)
-    return;
-  Published &Visible = Blocks[Running->Linear];
-  Visible.Whole = Running->Met;
-  Visible.ByThread.resize(Threads);
-  publish(Visible.ByThread, Rank);
-}
-
-/// An atomic needs no fence to be seen by another.
-bool ThreadOrder::wasAcquired(Stamp Earlier, uint32_t Rank,
-                              Time Released) const {
-  Time Acquired = std::max({Running->ThreadAcquired[Rank],
-                            Running->Warps[Rank / WarpSize].AllAcquired,
-                            Running->AllAcquired});
-  return Acquired > Running->Start && Earlier.time() < Acquired &&
-         (Earlier.time() < Released || Earlier.site().Flags & abi::Atomic);
-}
-
-bool ThreadOrder::precedesInBlock(Stamp Earlier, uint32_t Rank) const {
-  uint32_t Other = Earlier.rank();
-  Time When = Earlier.time();
-  // A warp's size is a power of two.
-  if ((Other ^ Rank) < WarpSize) {
-    if (When < Running->Warps[Rank >> std::countr_zero(WarpSize)].Met)
-      return true;
-    if (!Running->PairMet.empty() &&
-        When < Running->PairMet[Rank * WarpSize + (Other & (WarpSize - 1))])
-      return true;
-  }
-  return Running->Acquired &&
-         wasAcquired(Earlier, Rank, Running->Released[Other]);
-}
-
-bool ThreadOrder::precedesInGrid(Stamp Earlier, uint32_t Rank) const {
-  uint64_t Linear = blockAt(Earlier.time());
-  if (Linear == Running->Linear)
-    return precedes(Earlier, Rank, /*IsShared=*/true);
-  auto Visible = Blocks.find(Linear);
-  return wasAcquired(Earlier, Rank,
-                     Visible == Blocks.end()
-                         ? 0
-                         : std::max(Visible->second.Whole,
-                                    Visible->second.ByThread[Earlier.rank()]));
+bool ThreadOrder::holds(const VectorClock &Past, Stamp Old,
+                        uint64_t Block) const {
+  return std::ranges::any_of(
+      std::array{WholeBlockKey, Old.rank(),
+                 FirstWarpKey + Old.rank() / WarpSize},
+      [&](uint32_t Part) { return Old.time() < Past.at(keyOf(Block, Part)); });
 }
 
 } // namespace gpuport::rt

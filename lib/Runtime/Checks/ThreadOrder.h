@@ -1,17 +1,14 @@
-// Which accesses of a launch happen before the running thread's next one:
-// through barriers, meetings of lanes, and fences paired with atomics.
-//
-// An atomic read is taken to acquire all that any thread has released so far,
-// whatever the address. That can miss a race, but never invents one.
+// Which accesses of a launch happen before the running thread's next one by
+// program order, barriers and meetings of lanes. Handoffs.h adds the order that
+// threads make themselves, with fences and flags.
 
 #ifndef GPUPORT_RUNTIME_CHECKS_THREADORDER_H
 #define GPUPORT_RUNTIME_CHECKS_THREADORDER_H
 
-#include "Runtime/Checks/History.h"
-#include "Runtime/Engine/Lanes.h"
+#include "Runtime/Checks/VectorClock.h"
+#include "Runtime/Engine/Monitor.h"
 
 #include <deque>
-#include <unordered_map>
 
 namespace gpuport::rt {
 
@@ -20,83 +17,97 @@ public:
   void beginLaunch(const Launch &What);
   void blockRuns(unsigned Seat, abi::Dim3 Index, bool IsNew);
   void lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole);
-  void blockMet();
+  void blockMet() { Running->Met = Met = tick(); }
   void gridMet();
-  void release(uint32_t Rank, bool IsDeviceWide);
-  void acquire(uint32_t Rank);
+  /// What has been accessed so far may come to be known to the other threads of
+  /// the \p Within, by some other way than a barrier.
+  void mayBecomeKnown(Unit Within);
+  /// Separates the accesses so far from those to come.
+  Time tick() { return ++Now; }
 
   Time now() const { return Now; }
   Time launchStart() const { return LaunchStart; }
+  uint32_t warpSize() const { return WarpSize; }
+  bool isSameWarp(uint32_t A, uint32_t B) const { return (A ^ B) < WarpSize; }
 
-  /// Whether \p Earlier, an access of this launch, happens before what thread
-  /// \p Rank of the running block does now.
-  bool precedes(Stamp Earlier, uint32_t Rank, bool IsShared) const {
-    Time When = Earlier.time();
-    if (IsShared || When >= TurnStart)
-      return When < Running->Met || Earlier.rank() == Rank ||
-             (Running->HasFinerOrder && precedesInBlock(Earlier, Rank));
-    return When < AllMet || ((Interleaved || Running->Acquired) &&
-                             precedesInGrid(Earlier, Rank));
+  /// Whether \p Old precedes all that any thread can still do to its memory.
+  bool isSettled(Stamp Old, bool IsShared) const {
+    return Old.time() < (IsShared ? Met : AllMet);
   }
 
-  /// Whether nothing but barriers has ordered the running block's accesses.
-  bool isCoarse() const { return !Running->HasFinerOrder && !Interleaved; }
-
-  /// precedes, while that holds, for an access of any launch.
-  bool precedesCoarsely(Stamp Earlier, uint32_t Rank, bool IsShared) const {
-    Time When = Earlier.time();
-    return IsShared || When >= TurnStart
-               ? When < Running->Met || Earlier.rank() == Rank
-               : When < AllMet;
+  /// Whether \p Old, and all that it stands for, is quickly seen to precede
+  /// thread \p Rank of the running block.
+  bool plainlyPrecedes(Stamp Old, uint32_t Rank, bool IsShared) const {
+    Time When = Old.time();
+    if (IsShared)
+      return When < Met || Old.isAloneBy(Rank);
+    return When < TurnStart
+               ? When < AllMet
+               : Old.isAloneBy(Rank) || (When < Met && !Old.hasMore());
   }
+
+  /// Those of the lanes of \p Old whose accesses do not precede thread \p Rank.
+  LaneMask unorderedIn(const AccessGroup &Old, uint32_t Rank,
+                       bool IsShared) const;
+
+  /// Whether only a barrier can order \p Old before anything more, and that
+  /// barrier would order the access that thread \p Rank makes now as well. Then
+  /// whatever races with the new access races with \p Old too. \p Old must be
+  /// another thread's, and not be ordered by a barrier already.
+  bool isSealed(Stamp Old, uint32_t Rank, bool IsShared) const {
+    Time When = Old.time();
+    if (When > KnownInWarp)
+      return true;
+    if (!IsShared && When < TurnStart)
+      return isSealedInGrid(Old);
+    return When > KnownInBlock && !isSameWarp(Old.rank(), Rank);
+  }
+  /// The same for an access of a block that is not running.
+  bool isSealedInGrid(Stamp Old) const { return Old.time() > KnownInGrid; }
 
   /// The linear index of the block that ran at \p When.
   uint64_t blockAt(Time When) const;
+  uint64_t runningBlock() const { return Running->Linear; }
+  /// "thread (232,0,0) of block (3,0,0)".
+  std::string describeThreadOf(Stamp Access) const;
+
+  /// What precedes a thread at some time, but for meetings of part of its warp:
+  /// its own accesses, its warp's and its block's, each before a time.
+  struct Moment {
+    Time Own = 0, Warp = 0, Block = 0;
+  };
+  /// Returns the present moment of thread \p Rank, and adds to \p Rest what
+  /// that leaves out.
+  Moment momentOf(uint32_t Rank, VectorClock &Rest) const;
+  void addMoment(uint32_t Rank, Moment When, VectorClock &Past) const;
+  /// Adds a moment of each thread of the running block.
+  void addMoments(std::span<const Moment> ByThread, VectorClock &Past) const;
+  /// Whether \p Past holds \p Old, an access by \p Block.
+  bool holds(const VectorClock &Past, Stamp Old, uint64_t Block) const;
 
 private:
-  struct WarpState {
-    /// When all its lanes last met.
-    Time Met = 0;
-    /// The latest acquire by any lane, and the latest that all of them know of.
-    Time Acquired = 0, AllAcquired = 0;
-  };
-
   struct BlockState {
     uint64_t Linear = 0;
-    Time Start = 0, Met = 0;
-    Time Acquired = 0, AllAcquired = 0;
-    /// Whether anything but barriers has ordered its threads.
-    bool HasFinerOrder = false;
-    std::vector<WarpState> Warps;
-    /// By thread.
-    std::vector<Time> ThreadAcquired, Released;
+    /// When it began, or last passed a barrier.
+    Time Met = 0;
+    /// For each warp, when all its lanes last met.
+    std::vector<Time> WarpMet;
     /// For each thread and lane of its warp, when they last met. It is empty
     /// until part of a warp meets.
     std::vector<Time> PairMet;
   };
 
-  /// The accesses of a block that fences have made visible to other blocks.
-  struct Published {
-    Time Whole = 0;
-    std::vector<Time> ByThread;
-  };
-
-  bool precedesInBlock(Stamp Earlier, uint32_t Rank) const;
-  bool precedesInGrid(Stamp Earlier, uint32_t Rank) const;
-  bool wasAcquired(Stamp Earlier, uint32_t Rank, Time Released) const;
-  void publish(std::vector<Time> &ByThread, uint32_t Rank) const;
-
   Time Now = 0;
-  Time LaunchStart = 0, AllMet = 0, TurnStart = 0;
-  abi::Dim3 Grid;
+  /// Met is that of the running block.
+  Time LaunchStart = 0, AllMet = 0, TurnStart = 0, Met = 0;
+  /// The latest times of mayBecomeKnown, each at least the next.
+  Time KnownInWarp = 0, KnownInBlock = 0, KnownInGrid = 0;
+  abi::Dim3 GridSize, BlockSize;
   uint32_t Threads = 0, WarpSize = 0;
-  /// Whether a block has had more than one turn.
-  bool Interleaved = false;
   BlockState *Running = nullptr;
   std::deque<BlockState> Seats;
   /// When each turn began, and whose it was.
   std::vector<std::pair<Time, uint64_t>> Turns;
-  std::unordered_map<uint64_t, Published> Blocks;
 };
 
 } // namespace gpuport::rt

@@ -70,6 +70,9 @@ class WorkObserver final : public Observer {
 
 void __gpuport_out_of_work(const gpuport::abi::Site *Where) {
   using namespace gpuport::rt;
+  // The checked run that follows gets here too, with its findings.
+  if (isRehearsing())
+    failThread(KernelStatus::Trapped);
   report({.Check = "work-limit",
           .Where = userSite(Where),
           .Message = "the program used up its budget of " +

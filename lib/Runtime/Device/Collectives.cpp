@@ -1,6 +1,8 @@
 // What lanes compute when they meet. CUDA's collectives name their lanes by a
 // mask; AMD's take whoever has converged.
 
+#include "Runtime/Checks/AbsentLanes.h"
+#include "Runtime/Core/Program.h"
 #include "Runtime/Device/Operations.h"
 #include "Runtime/Engine/Lanes.h"
 
@@ -126,6 +128,13 @@ void reduce(Meeting Lanes) {
   Lanes.giveAll(Total);
 }
 
+/// No value comes with this mark.
+constexpr uint64_t Absent = ~uint64_t{0};
+
+uint64_t markIfAbsent(uint64_t Gathered) {
+  return Gathered == Absent ? uint64_t{markOfAbsentLane()} << 32 : Gathered;
+}
+
 } // namespace
 
 extern "C" {
@@ -134,6 +143,12 @@ void __gpuport_sync_warp(uint32_t Mask) { byMask<nothing>(Mask, {}); }
 
 uint32_t __gpuport_shuffle(uint32_t Mask, uint32_t Value, uint32_t Source) {
   return byMask<gather>(Mask, {Value, Source});
+}
+
+/// The upper half of \p Value is a mark that travels with it.
+uint64_t __gpuport_marked_shuffle(uint32_t Mask, uint64_t Value,
+                                  uint32_t Source) {
+  return markIfAbsent(byMask<gather>(Mask, {Value, Source, Absent}));
 }
 
 uint32_t __gpuport_ballot(uint32_t Mask, uint32_t Vote) {
@@ -165,6 +180,19 @@ uint64_t __gpuport_converged_ballot(uint32_t Vote) {
 uint64_t __gpuport_wave_gather(uint64_t Value, uint32_t Source,
                                uint64_t Fallback) {
   return converged<gather>({Value, Source, Fallback});
+}
+
+uint32_t __gpuport_wave_shuffle(uint32_t Value, uint32_t Source) {
+  return converged<gather>({Value, Source});
+}
+
+/// Lanes beyond the end of the block are not marked: code for 32 lanes leaves
+/// half of a wider wavefront empty, and reads zeros there.
+uint64_t __gpuport_marked_wave_shuffle(uint64_t Value, uint32_t Source) {
+  const abi::Thread &Self = currentThread();
+  bool Exists =
+      (Self.Rank & -gpu().WarpSize) + Source < Self.Group->Size.volume();
+  return markIfAbsent(converged<gather>({Value, Source, Exists ? Absent : 0}));
 }
 
 uint32_t __gpuport_wave_scatter(uint32_t Value, uint32_t Destination) {

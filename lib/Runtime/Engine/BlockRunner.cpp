@@ -54,7 +54,7 @@ std::strong_ordering compare(const abi::Position *A, const abi::Position *B) {
 
 void reportIncompleteMeeting(const Lane &Waiter, const Lane &Absent) {
   const abi::Site *Where = userSite(Waiter.Where);
-  if (!isChecked() || countRepeat("divergent-barrier", Where))
+  if (!isJudged() || countRepeat("divergent-barrier", Where))
     return;
   report({.Check = "divergent-barrier",
           .Where = Where,
@@ -114,7 +114,7 @@ void BlockRunner::start(abi::Dim3 Index, uint64_t Salt) {
   BarriersDiffer = false;
   for (Warp &W : Warps) {
     unsigned Count = std::min(gpu().WarpSize, LiveCount - W.Lanes->Rank);
-    W.Live = W.Ready = ~LaneMask{0} >> (WidestWarp - Count);
+    W.All = W.Live = W.Ready = ~LaneMask{0} >> (WidestWarp - Count);
     W.Waiting = {};
   }
 }
@@ -219,8 +219,15 @@ void BlockRunner::release(Warp &W, Wait From, LaneMask Present) {
     __gpuport_thread = &First;
     First.Resolve(Present, Slots);
   }
-  if (Monitor *Watcher = monitor(); Watcher && First.Orders)
-    Watcher->lanesMet(W.Index, Present, Present == W.Live);
+  if (Monitor *Watcher = monitor(); Watcher && First.Orders) {
+    // A meeting also follows the exited lanes that it would have waited for.
+    LaneMask Exited = W.All & ~W.Live, Met = Present;
+    if (From == Wait::ByMask)
+      Met |= Exited & First.Mask;
+    else if (Present == W.Live)
+      Met |= Exited;
+    Watcher->lanesMet(W.Index, Met, Met == W.All);
+  }
   W[From] &= ~Present;
   W.Ready |= Present;
 }
@@ -282,6 +289,8 @@ void BlockRunner::runWarp(Warp &W) {
   } while (releaseByMask(W, /*EvenIfIncomplete=*/false) ||
            releaseConverged(W) ||
            (!W[Wait::Polling] && releaseByMask(W, /*EvenIfIncomplete=*/true)));
+  if (Monitor *Watcher = W[Wait::Polling] ? monitor() : nullptr)
+    Watcher->gaveWay(Unit::Block);
 }
 
 bool BlockRunner::anyWaiting(Wait For) const {
@@ -293,16 +302,17 @@ void BlockRunner::releaseAll(Wait From) {
     W.Ready |= std::exchange(W[From], 0);
 }
 
-const Lane *BlockRunner::pollingLane() const {
+const Lane *BlockRunner::firstWaiting(Wait For) const {
   for (const Warp &W : Warps)
-    if (W[Wait::Polling])
-      return W.Lanes + std::countr_zero(W[Wait::Polling]);
+    if (W[For])
+      return W.Lanes + std::countr_zero(W[For]);
   return nullptr;
 }
 
 /// Returns where the first thread waits.
 const abi::Site *BlockRunner::checkBarrier() const {
-  if (!BarriersDiffer && LiveCount == Lanes.size())
+  if (!BarriersDiffer && LiveCount == Lanes.size() &&
+      !anyWaiting(Wait::GridBarrier))
     return LastBarrier;
   const Lane *First = nullptr, *Elsewhere = nullptr;
   for (const Warp &W : Warps)
@@ -314,6 +324,7 @@ const abi::Site *BlockRunner::checkBarrier() const {
         Elsewhere = &Waiter;
     });
   if ((!Elsewhere && LiveCount == Lanes.size()) || First->Where->InLibrary ||
+      !isJudged() ||
       countRepeat("divergent-barrier", First->Where, Elsewhere != nullptr))
     return First->Where;
   Finding F = {.Check = "divergent-barrier",

@@ -59,12 +59,18 @@ public:
   /// Whether anything but the same polling happened since the last call.
   bool takeProgress() { return std::exchange(Progressed, false); }
   /// A thread that is polling, or null.
-  const Lane *pollingLane() const;
+  const Lane *pollingLane() const { return firstWaiting(Wait::Polling); }
+  unsigned exitedThreads() const { return Lanes.size() - LiveCount; }
+  /// A thread that waits at a grid's barrier, or null.
+  const Lane *laneAtGridBarrier() const {
+    return firstWaiting(Wait::GridBarrier);
+  }
 
   // The running thread calls these.
 
   static BlockRunner &current() { return *Current; }
   static Lane &self() { return static_cast<Lane &>(currentThread()); }
+  unsigned selfLane() const { return &self() - Running->Lanes; }
   void wait(Wait For);
   void barrier();
   /// Returns how many of the block's threads voted.
@@ -80,7 +86,7 @@ private:
   struct Warp {
     Lane *Lanes = nullptr;
     unsigned Index = 0;
-    LaneMask Live = 0, Ready = 0;
+    LaneMask All = 0, Live = 0, Ready = 0;
     std::array<LaneMask, 5> Waiting = {};
 
     LaneMask &operator[](Wait For) { return Waiting[size_t(For)]; }
@@ -88,7 +94,7 @@ private:
   };
 
   static void fiberMain(boost::context::detail::transfer_t From);
-  LaneMask selfBit() const { return LaneMask{1} << (&self() - Running->Lanes); }
+  LaneMask selfBit() const { return LaneMask{1} << selfLane(); }
   /// Which of \p Ready runs first.
   unsigned firstOf(LaneMask Ready) const {
     return LaneOrder.empty() ? std::countr_zero(Ready) : firstInOrder(Ready);
@@ -105,6 +111,7 @@ private:
   bool releaseByMask(Warp &W, bool EvenIfIncomplete);
   bool releaseConverged(Warp &W);
   bool anyWaiting(Wait For) const;
+  const Lane *firstWaiting(Wait For) const;
   void releaseAll(Wait From);
   void releaseBarrier();
   const abi::Site *checkBarrier() const;

@@ -9,10 +9,16 @@
 
 #include <atomic>
 
+/// Lowered code tests it, to run its counted copy instead.
+extern "C" {
+constinit bool __gpuport_rehearsing = false;
+}
+
 namespace gpuport::rt {
 namespace {
 
 Monitor *Watcher = nullptr;
+Rehearser *RehearsalWatcher = nullptr;
 const Launch *Running = nullptr;
 std::atomic<KernelStatus> Status;
 
@@ -73,6 +79,25 @@ unsigned workersFor(const Launch &What) {
   return workerCount();
 }
 
+void runGrid(const Launch &What) {
+  Status = KernelStatus::Finished;
+  unsigned Workers = workersFor(What);
+  BlockQueue Queue(What.Grid.volume(), Workers);
+  auto Work = [&] {
+    KernelCrashScope Scope(What);
+    What.Code->RunBlock ? runAsLoops(What, Queue) : runAsFibers(What, Queue);
+  };
+  Workers > 1 ? runOnWorkers(Work) : Work();
+}
+
+void rehearse(const Launch &What) {
+  __gpuport_rehearsing = true;
+  RehearsalWatcher->begin(What);
+  runGrid(What);
+  RehearsalWatcher->undo();
+  __gpuport_rehearsing = false;
+}
+
 std::string describeIndex(abi::Dim3 Index) {
   return '(' + std::to_string(Index.X) + ',' + std::to_string(Index.Y) + ',' +
          std::to_string(Index.Z) + ')';
@@ -82,7 +107,13 @@ std::string describeIndex(abi::Dim3 Index) {
 
 void setMonitor(Monitor &New) { Watcher = &New; }
 
-Monitor *monitor() { return Watcher; }
+void setRehearser(Rehearser &New) { RehearsalWatcher = &New; }
+
+bool isRehearsing() { return __gpuport_rehearsing; }
+
+bool isJudged() { return Watcher && !isRehearsing(); }
+
+Monitor *monitor() { return isRehearsing() ? RehearsalWatcher : Watcher; }
 
 const Launch &currentLaunch() { return *Running; }
 
@@ -108,21 +139,18 @@ std::string describeThread(abi::Dim3 Thread, abi::Dim3 Block) {
 
 KernelStatus execute(const Launch &What) {
   Running = &What;
-  Status = KernelStatus::Finished;
   for (Observer *Listener : observers())
     Listener->launchBegan(What);
 
-  unsigned Workers = workersFor(What);
-  BlockQueue Queue(What.Grid.volume(), Workers);
-  auto Work = [&] {
-    KernelCrashScope Scope(What);
-    What.Code->RunBlock ? runAsLoops(What, Queue) : runAsFibers(What, Queue);
-  };
-  Workers > 1 ? runOnWorkers(Work) : Work();
+  if (RehearsalWatcher)
+    rehearse(What);
+  runGrid(What);
 
   std::vector<Allocation *> Written;
-  if (Watcher)
+  if (Watcher) {
+    Watcher->kernelEnds();
     Written = Watcher->takeWritten();
+  }
   for (Observer *Listener : observers())
     Listener->launchEnded(What, Written);
   Running = nullptr;

@@ -37,7 +37,8 @@ GridRunner::GridRunner(const Launch &What)
                std::min<uint64_t>(gpu().MaxBlocksPerMultiprocessor,
                                   gpu().MaxThreadsPerMultiprocessor /
                                       What.Block.volume())) {
-  Stacks.prepare(What.Code->FrameBytes);
+  // A counted copy runs on top of the frame of the function it stands for.
+  Stacks.prepare(size_t{What.Code->FrameBytes} * (isProfiled() ? 2 : 1));
 }
 
 void GridRunner::admit(uint64_t Linear) {
@@ -63,6 +64,8 @@ void GridRunner::advance(Residents::iterator Block, bool IsNew) {
   if (Ending == BlockRunner::Outcome::Finished)
     return Spare.splice(Spare.begin(), Waiting, Block);
   Block->AtGridBarrier = Ending == BlockRunner::Outcome::AtGridBarrier;
+  if (Monitor *Watcher = monitor(); Watcher && !Block->AtGridBarrier)
+    Watcher->gaveWay(Unit::Grid);
   Block->Shared.clear();
   for (std::span<char> Variable : Shared)
     Block->Shared.insert(Block->Shared.end(), Variable.begin(), Variable.end());
@@ -81,6 +84,40 @@ bool GridRunner::advanceWaiting() {
   return Progressed;
 }
 
+void GridRunner::checkGridBarrier() const {
+  uint64_t Blocks = What.Grid.volume(), EndedBlocks = Blocks - Waiting.size();
+  uint64_t ExitedThreads = 0;
+  for (const Resident &Block : Waiting)
+    ExitedThreads += Block.Runner.exitedThreads();
+  if (!EndedBlocks && !ExitedThreads)
+    return;
+  const Lane &Waiter = *Waiting.front().Runner.laneAtGridBarrier();
+  std::string Missing =
+      EndedBlocks
+          ? std::to_string(EndedBlocks) + " of its " + std::to_string(Blocks) +
+                " blocks have ended, so a GPU would wait for ever"
+          : std::to_string(ExitedThreads) + " of its threads have exited";
+  report({.Check = "divergent-barrier",
+          .IsError = EndedBlocks != 0,
+          .Where = userSite(Waiter.Where),
+          .Message = describeThread(Waiter.Index, Waiter.Group->Index) +
+                     " waits here for the whole grid, but " + Missing,
+          .Help = "every thread of the grid must reach each grid.sync(): "
+                  "guard the work, and do not return early"});
+}
+
+/// All the blocks that are left have reached it.
+void GridRunner::passGridBarrier() {
+  if (isJudged())
+    checkGridBarrier();
+  if (Monitor *Watcher = monitor())
+    Watcher->gridMet();
+  for (Resident &Block : Waiting) {
+    Block.AtGridBarrier = false;
+    Block.Runner.leaveGridBarrier();
+  }
+}
+
 void GridRunner::run(uint64_t First, uint64_t End) {
   constexpr unsigned IdleRoundsBeforeDeadlock = 16;
   unsigned IdleRounds = 0;
@@ -95,14 +132,8 @@ void GridRunner::run(uint64_t First, uint64_t End) {
     if (Waiting.empty())
       continue;
     if (!Blocks.left() &&
-        std::ranges::all_of(Waiting, &Resident::AtGridBarrier)) {
-      if (Monitor *Watcher = monitor())
-        Watcher->gridMet();
-      for (Resident &Block : Waiting) {
-        Block.AtGridBarrier = false;
-        Block.Runner.leaveGridBarrier();
-      }
-    }
+        std::ranges::all_of(Waiting, &Resident::AtGridBarrier))
+      passGridBarrier();
     IdleRounds = advanceWaiting() || Room ? 0 : IdleRounds + 1;
     if (IdleRounds == IdleRoundsBeforeDeadlock)
       stopDeadlocked(!Blocks.left());
@@ -113,6 +144,11 @@ void GridRunner::run(uint64_t First, uint64_t End) {
 }
 
 void GridRunner::stopDeadlocked(bool AllBegun) const {
+  // The run that follows will find it, and more.
+  if (isRehearsing())
+    return failKernel(KernelStatus::Trapped);
+  if (Monitor *Watcher = monitor())
+    Watcher->kernelEnds();
   Finding F = {.Check = "deadlock",
                .Where = What.Op->Where,
                .Message = std::string("kernel ") + What.Code->Name +

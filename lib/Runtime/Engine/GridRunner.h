@@ -34,7 +34,9 @@ private:
   void admit(uint64_t Linear);
   void advance(Residents::iterator Block, bool IsNew);
   bool advanceWaiting();
-  [[noreturn]] void stopDeadlocked(bool AllBegun) const;
+  void checkGridBarrier() const;
+  void passGridBarrier();
+  void stopDeadlocked(bool AllBegun) const;
 
   const Launch &What;
   StackPool &Stacks;

@@ -7,6 +7,9 @@
 #include "Runtime/Engine/BlockRunner.h"
 #include "Runtime/Engine/Monitor.h"
 
+#include <cinttypes>
+#include <cstdio>
+
 thread_local constinit gpuport::abi::Thread *__gpuport_thread = nullptr;
 
 namespace gpuport::rt {
@@ -16,11 +19,32 @@ static void meet(Wait How, void *Slot, Resolver Resolve, bool Orders) {
   Self.Slot = Slot;
   Self.Resolve = Resolve;
   Self.Orders = Orders;
+  if (Monitor *Watcher = monitor())
+    Watcher->gaveWay(Unit::Warp);
   BlockRunner::current().wait(How);
 }
 
+static void reportOutsideOwnMask(const Lane &Self, unsigned Number) {
+  const abi::Site *Where = userSite(Self.Where);
+  if (!isJudged() || countRepeat("divergent-barrier", Where))
+    return;
+  char Mask[24];
+  std::snprintf(Mask, sizeof Mask, "0x%08" PRIx64, Self.Mask);
+  report({.Check = "divergent-barrier",
+          .Where = Where,
+          .Message = describeThread(Self.Index, Self.Group->Index) +
+                     " gets here as lane " + std::to_string(Number) +
+                     ", which its own mask " + Mask + " does not name",
+          .Help = "the mask must name every lane that makes the call: widen "
+                  "it, or keep the other lanes out with a branch"});
+}
+
 void meetByMask(LaneMask Mask, void *Slot, Resolver Resolve) {
-  BlockRunner::self().Mask = Mask;
+  Lane &Self = BlockRunner::self();
+  Self.Mask = Mask;
+  if (unsigned Number = BlockRunner::current().selfLane();
+      !(Mask >> Number & 1))
+    reportOutsideOwnMask(Self, Number);
   meet(Wait::ByMask, Slot, Resolve, /*Orders=*/true);
 }
 

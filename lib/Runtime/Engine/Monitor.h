@@ -10,24 +10,43 @@
 
 namespace gpuport::rt {
 
+enum class Unit { Warp, Block, Grid };
+
 class Monitor {
 public:
   virtual ~Monitor() = default;
 
   /// The events and accesses that follow are of the block in \p Seat, a small
   /// number that no other unfinished block has. \p IsNew if it has just begun.
-  virtual void blockRuns(unsigned Seat, const abi::Block &Group,
-                         bool IsNew) = 0;
-  /// \p IsWhole if they are all of the warp's lanes that have not exited.
-  virtual void lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole) = 0;
-  virtual void blockMet(const abi::Site *Where) = 0;
-  virtual void gridMet() = 0;
+  virtual void blockRuns(unsigned Seat, const abi::Block &Group, bool IsNew) {}
+  /// Threads that have neither exited nor reached a barrier let others of the
+  /// \p Within run.
+  virtual void gaveWay(Unit Within) {}
+  /// \p IsWhole if they are all of the warp's lanes.
+  virtual void lanesMet(unsigned Warp, LaneMask Lanes, bool IsWhole) {}
+  virtual void blockMet(const abi::Site *Where) {}
+  virtual void gridMet() {}
+  /// No thread of the kernel will run again.
+  virtual void kernelEnds() {}
   /// What the kernel stored to, once it has ended.
-  virtual std::vector<Allocation *> takeWritten() = 0;
+  virtual std::vector<Allocation *> takeWritten() { return {}; }
+};
+
+/// Monitors a run that is made before each launch and leaves no trace.
+class Rehearser : public Monitor {
+public:
+  virtual void begin(const Launch &What) = 0;
+  virtual void undo() = 0;
 };
 
 /// \p New must never be destroyed.
 void setMonitor(Monitor &New);
+void setRehearser(Rehearser &New);
+
+bool isRehearsing();
+
+/// Whether the faults of the running kernel are to be reported.
+bool isJudged();
 
 /// Null if there is none.
 Monitor *monitor();

@@ -65,6 +65,18 @@ __global__ void reuseAfterShuffle(int *sum) {
     *sum += slots[5] = v;
 }
 
+// A compiler may read a variable before the branch that guards it; the program does not.
+__global__ void guardedRead(int *sum) {
+  __shared__ int own;
+  int seen = 0;
+  if (threadIdx.x == 0)
+    own = 0;
+  atomicAdd(sum, 0);
+  if (threadIdx.x == 0)
+    seen += own;
+  atomicAdd(sum, seen);
+}
+
 __global__ void resultsOfMaths(float *sines, int *sum) {
   sincosf(0, &sines[2 * threadIdx.x], &sines[2 * threadIdx.x + 1]);
   atomicAdd(sum, int(sines[2 * threadIdx.x + 1]));
@@ -83,6 +95,7 @@ int main() {
   oneBased<<<1, n>>>(b - 1, sum + 1);
   anyMemory<<<1, 10>>>(sum + 2);
   reuseAfterShuffle<<<1, 32>>>(sum + 3);
+  guardedRead<<<1, n>>>(sum);
   resultsOfMaths<<<1, n>>>(sines, sum + 4);
   API(DeviceSynchronize)();
   printf("%d %d %d %d %d\n", sum[0], sum[1], sum[2], sum[3], sum[4]);

@@ -17,9 +17,8 @@ __global__ void secondBarrierMissing(int *v) {
     __syncthreads();
     sum += tile[127 - T];
   }
-  // CHECK-DAG: races.cu:[[@LINE-4]]:{{.*}} error: thread (64,0,0) of block (0,0,0) writes tile[64], and thread (63,0,0) of block (0,0,0) reads it with nothing to order the two{{.*}} [shared-race]
-  // CHECK-DAG: races.cu:[[@LINE-3]]:{{.*}} note: thread (63,0,0) of block (0,0,0) reads it here
-  // CHECK-DAG: races.cu:[[@LINE-4]]:{{.*}} error: {{.*}} reads tile[63], and {{.*}} writes it {{.*}} [shared-race]
+  // CHECK: races.cu:[[@LINE-2]]:{{.*}} error: thread (64,0,0) of block (0,0,0) reads tile[63], and thread (63,0,0) of block (0,0,0) writes it with nothing to order the two{{.*}} [shared-race]
+  // CHECK: races.cu:[[@LINE-5]]:{{.*}} note: thread (63,0,0) of block (0,0,0) writes it here
   v[T] = sum;
 }
 

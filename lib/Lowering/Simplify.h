@@ -1,0 +1,18 @@
+// Tidies code enough to see through temporaries, and too little to optimise a
+// fault away or to make one up: no thread comes to read what it did not before.
+
+#ifndef GPUPORT_LOWERING_SIMPLIFY_H
+#define GPUPORT_LOWERING_SIMPLIFY_H
+
+#include "Lowering/Optimizer.h"
+
+namespace gpuport {
+
+void simplifyBranches(llvm::Function &F, Optimizer &Opt);
+
+/// Also promotes variables, shares equal values, and drops unused functions.
+void simplify(llvm::Module &M, Optimizer &Opt);
+
+} // namespace gpuport
+
+#endif
