@@ -50,7 +50,9 @@ def find_sdk(name: str) -> dict[str, str]:
     return dict(sdk)
 
 
-config.available_features.add("rocm-" + find_sdk("rocm")["version"].split(".")[0])
+rocm = find_sdk("rocm")
+config.substitutions.append(("%{rocm}", rocm["place"]))
+config.available_features.add("rocm-" + rocm["version"].split(".")[0])
 cuda = find_sdk("cuda")
 config.substitutions.append(("%{cuda}", cuda["place"]))
 # The H100's recordings were made with it.

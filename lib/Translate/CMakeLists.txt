@@ -12,6 +12,7 @@ function(translate_embed name pattern)
 endfunction()
 
 translate_embed(ApiMap Data/api-map.tsv)
+translate_embed(ApiNotes Data/api-notes.tsv)
 translate_embed(HipOnly Data/hip-only.tsv)
 translate_embed(Retired Data/retired.cuh)
 translate_embed(SupportCode "SupportCode/*.hip")

@@ -79,7 +79,7 @@ __device__ unsigned assembly() {
 
 void unsupported() {
   int bytes;
-  cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxPersistingL2CacheSize, 0); // expect unsupported-api
+  cudaDeviceGetAttribute(&bytes, cudaDevAttrClusterLaunch, 0); // expect unsupported-api
   cudaDeviceSynchronize();
 }
 

@@ -179,12 +179,11 @@ Expected<Declarations> readHeaders(const Sdk &Kit,
   for (const std::string &Header : Headers)
     if (hasHeader(Kit, Header))
       File.Text += "#include <" + Header + ">\n";
+  CompileOptions Options{.Flags = {"-DHIPBLAS_V2", "-DHIPBLAS_USE_HIP_HALF",
+                                   "-DHIP_ENABLE_WARP_SYNC_BUILTINS"}};
+  (Kit.Lang == Language::Cuda ? Options.CudaPath : Options.RocmPath) = Kit.Root;
   Reader Action(Kit);
-  Expected<Diagnostics> Result =
-      compile(File, Side::Host,
-              {.Flags = {"-DHIPBLAS_V2", "-DHIPBLAS_USE_HIP_HALF",
-                         "-DHIP_ENABLE_WARP_SYNC_BUILTINS"}},
-              Action);
+  Expected<Diagnostics> Result = compile(File, Side::Host, Options, Action);
   if (!Result)
     return Result.takeError();
   for (const Finding &Problem : Result->Errors)

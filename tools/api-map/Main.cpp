@@ -5,6 +5,7 @@
 #include "Page.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Paths.h"
 #include "Translate/SupportCode.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
@@ -18,6 +19,7 @@ namespace {
 
 constexpr StringLiteral RulesFile = "lib/Translate/Data/rules.txt";
 constexpr StringLiteral MapFile = "lib/Translate/Data/api-map.tsv";
+constexpr StringLiteral NotesFile = "lib/Translate/Data/api-notes.tsv";
 constexpr StringLiteral HipOnlyFile = "lib/Translate/Data/hip-only.tsv";
 constexpr StringLiteral PageFile = "docs/supported-api.md";
 
@@ -27,6 +29,10 @@ cl::opt<std::string> Root(cl::Positional, cl::Required,
 cl::opt<bool> Check("check", cl::cat(Category),
                     cl::desc("Write nothing; fail if the map disagrees with "
                              "the headers, or the page with the map"));
+cl::opt<std::string>
+    OlderRocm("older-rocm", cl::cat(Category), cl::value_desc("folder"),
+              cl::desc("The ROCm of the major release before the one that is "
+                       "found; by default the cache's ROCm 6"));
 
 cl::opt<bool>
     PrintSupport("print-support", cl::cat(Category),
@@ -68,10 +74,12 @@ std::vector<std::string> disagreements(StringRef Stored, StringRef Derived) {
   return Names;
 }
 
-int check(StringRef Derived) {
-  std::string Stored = read(MapFile);
-  std::vector<std::string> Stale = disagreements(Stored, Derived);
-  if (read(PageFile) != renderPage(parseApiMap(Stored)))
+int check(const ApiTables &Derived) {
+  std::string Stored = read(MapFile), Notes = read(NotesFile);
+  std::vector<std::string> Stale = disagreements(Stored, Derived.Map);
+  if (Stored == Derived.Map && Notes != Derived.Notes)
+    Stale.push_back(NotesFile.str());
+  if (read(PageFile) != renderPage(parseApiMap(Stored), parseApiNotes(Notes)))
     Stale.push_back(PageFile.str());
   for (const std::string &Name : Stale)
     WithColor::error() << Name << " is out of date; run gpuport-api-map\n";
@@ -97,10 +105,15 @@ int main(int Argc, char **Argv) {
   Sdk Cuda = OrExit(findSdk(Language::Cuda));
   Sdk Hip = OrExit(findSdk(Language::Hip));
   Rules Given = OrExit(parseRules(read(RulesFile)));
-  std::string Map = OrExit(deriveApiMap(Given, Cuda, Hip));
+  Sdk Older = OrExit(findSdk(Language::Hip, OlderRocm.empty()
+                                                ? cachePath("sdk/rocm6/usr")
+                                                : OlderRocm.getValue()));
+  ApiTables Tables = OrExit(deriveApiMap(Given, Cuda, Hip, Older));
   if (Check)
-    return check(Map);
-  write(MapFile, Map);
-  write(HipOnlyFile, OrExit(deriveHipOnly(Cuda, Hip)));
-  write(PageFile, renderPage(parseApiMap(Map)));
+    return check(Tables);
+  write(MapFile, Tables.Map);
+  write(NotesFile, Tables.Notes);
+  write(HipOnlyFile, OrExit(deriveHipOnly(Cuda, Hip, Older)));
+  write(PageFile,
+        renderPage(parseApiMap(Tables.Map), parseApiNotes(Tables.Notes)));
 }

@@ -16,7 +16,8 @@ constexpr StringLiteral Introduction = R"(# Supported API
 What [translation](translating.md) does with each CUDA function and header.
 `gpuport-api-map` makes this page from
 [the API map](../lib/Translate/Data/api-map.tsv), which also lists every type
-and constant. Thrust, CUB and cooperative groups are ported by namespace, and
+and constant. Where HIP has a name that is not ported,
+[the map's notes](../lib/Translate/Data/api-notes.tsv) say why. Thrust, CUB and cooperative groups are ported by namespace, and
 are not listed here.
 
 | library | functions ported | types ported | constants ported |
@@ -46,9 +47,11 @@ std::string wrapped(ArrayRef<std::string> Items) {
   return Text + Line + "\n";
 }
 
-StringRef headingFor(const ApiName &Name) {
+StringRef headingFor(const ApiName &Name, const ApiNote &Note) {
   if (!Name.isPorted())
-    return "Not ported";
+    return Note.Reason.empty() ? "Not in HIP" : "Not ported, though in HIP";
+  if (!Note.Since.empty())
+    return "Ported for the latest major release of ROCm only";
   if (Name.Kind == NameKind::Header)
     return "Headers";
   if (!Name.Support.empty())
@@ -58,14 +61,15 @@ StringRef headingFor(const ApiName &Name) {
   return Name.Hip == Name.Cuda ? "Kept as they are" : "Renamed";
 }
 
-std::string section(StringRef Library, const Group &Names) {
+std::string section(StringRef Library, const Group &Names,
+                    const StringMap<ApiNote> &Notes) {
   std::map<StringRef, std::vector<std::string>> Lists;
   for (const ApiName *Name : Names) {
     std::string Item = "`" + Name->Cuda.str() + "`";
     if (Name->Kind == NameKind::Header && Name->isPorted())
       Item += " to `" + Name->Hip.str() + "`";
     if (Name->Kind == NameKind::Header || Name->Kind == NameKind::Function)
-      Lists[headingFor(*Name)].push_back(Item);
+      Lists[headingFor(*Name, Notes.lookup(Name->Cuda))].push_back(Item);
   }
   std::string Text = "\n## " + Library.str() + "\n";
   for (const auto &[Heading, Items] : Lists)
@@ -75,7 +79,8 @@ std::string section(StringRef Library, const Group &Names) {
 
 } // namespace
 
-std::string renderPage(ArrayRef<ApiName> Names) {
+std::string renderPage(ArrayRef<ApiName> Names,
+                       const StringMap<ApiNote> &Notes) {
   std::map<StringRef, Group> Libraries;
   for (const ApiName &Name : Names)
     Libraries[Name.Library].push_back(&Name);
@@ -85,7 +90,7 @@ std::string renderPage(ArrayRef<ApiName> Names) {
                        Library.lower(), share(Members, NameKind::Function),
                        share(Members, NameKind::Type),
                        share(Members, NameKind::Constant));
-    Sections += section(Library, Members);
+    Sections += section(Library, Members, Notes);
   }
   return Summary + Sections;
 }

@@ -46,6 +46,11 @@ bool parseLine(StringRef Keyword, ArrayRef<StringRef> Words, Rules &Result) {
       Current.Prefixes.emplace_back(Words[0], Hip);
     return true;
   }
+  if (Keyword == "reason" && Words.size() >= 2) {
+    Current.Reasons.emplace_back(Regex(Words[0]),
+                                 join(Words.drop_front(), " "));
+    return true;
+  }
   return parseException(Keyword, Words, Current);
 }
 

@@ -29,6 +29,8 @@ struct Library {
   /// A CUDA prefix and a HIP prefix, in the order in which to try them.
   std::vector<std::pair<std::string, std::string>> Prefixes;
   std::map<std::string, Exception> Exceptions;
+  /// Why the names that match are not ported.
+  std::vector<std::pair<llvm::Regex, std::string>> Reasons;
 };
 
 struct Rules {

@@ -17,6 +17,13 @@ bool isIntegral(const TypeShape &Type) {
          Type.Category == TypeShape::Enum;
 }
 
+/// A handle converts to void * and to any T, but a function that takes those
+/// means an address: a kernel's, say, and not a module's function.
+bool isHandle(const TypeShape &Type) {
+  return Type.Pointers > 0 && Type.WrittenPointers == 0 &&
+         Type.Base != "void" && Type.Category == TypeShape::Other;
+}
+
 Fit fitValue(const TypeShape &Given, const TypeShape &Wanted) {
   if (Given.Base == Wanted.Base ||
       (isIntegral(Given) && Wanted.Category == TypeShape::Integer))
@@ -34,7 +41,7 @@ Fit fitPointer(const TypeShape &Given, const TypeShape &Wanted) {
   if (Given.Category == TypeShape::Generic)
     return Wanted.Base == "void" ? Fit::WithCast : Fit::Never;
   if (Wanted.Base == "void" && Wanted.Pointers == 1)
-    return IfSame;
+    return isHandle(Given) ? Fit::Never : IfSame;
   if (Given.Pointers != Wanted.Pointers)
     return Fit::Never;
   if (Given.Base == Wanted.Base || (Given.Category == TypeShape::Function &&
@@ -58,6 +65,7 @@ TypeShape SignatureMatcher::ported(const TypeShape &Cuda) const {
     TypeShape Shape = Target->second.Type;
     unsigned Added = AsWritten ? Cuda.WrittenPointers : Cuda.Pointers;
     Shape.Pointers += Added;
+    Shape.WrittenPointers = Cuda.WrittenPointers;
     Shape.ConstLevels =
         Shape.ConstLevels << Added | (Cuda.ConstLevels & ((1U << Added) - 1));
     return Shape;
@@ -69,7 +77,8 @@ Fit SignatureMatcher::fit(const TypeShape &Cuda,
                           const TypeShape &Wanted) const {
   TypeShape Given = ported(Cuda);
   if (Wanted.Category == TypeShape::Generic)
-    return Given.Pointers >= Wanted.Pointers ? Fit::Direct : Fit::Never;
+    return Given.Pointers >= Wanted.Pointers && !isHandle(Given) ? Fit::Direct
+                                                                 : Fit::Never;
   if ((Given.Pointers == 0) != (Wanted.Pointers == 0))
     return Fit::Never;
   return Given.Pointers ? fitPointer(Given, Wanted) : fitValue(Given, Wanted);

@@ -12,6 +12,7 @@
 #include "Support/Files.h"
 #include "Support/Words.h"
 #include "Translate/ApiMap.h"
+#include "Translate/ApiNotes.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -97,7 +98,7 @@ Expected<LintOptions> optionsFor(const SourceFile &File) {
     return Options;
   Options->LacksHipCounterpart = [](StringRef Name) {
     const ApiName *Known = findApiName(Name);
-    return Known && !Known->isPorted();
+    return Known && !Known->isPorted() && apiNote(Name).Reason.empty();
   };
   if (!TargetName.empty())
     if (Error E = parseTarget(TargetName).moveInto(Options->Gpu))

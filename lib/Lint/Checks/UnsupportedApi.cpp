@@ -38,11 +38,11 @@ such use has to be ported by hand. Many are tuning hints, which a program can do
 without.
 )",
      R"(
- int cacheBytes() {
-   int bytes = 0;
--  cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxPersistingL2CacheSize, 0);
-+  cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize, 0);
-   return bytes;
+ int blocksCanMeet() {
+   int can = 0;
+-  cudaDeviceGetAttribute(&can, cudaDevAttrClusterLaunch, 0);
++  cudaDeviceGetAttribute(&can, cudaDevAttrCooperativeLaunch, 0);
+   return can;
  }
 )"},
     checkApiNames};

@@ -1,6 +1,7 @@
 // The device's attributes that both vendors have under one name.
 
 #include "Runtime/Adapter/Attributes.h"
+#include "Runtime/Adapter/Refusals.h"
 #include "Runtime/Host/Device.h"
 
 namespace gpuport::adapter {
@@ -78,6 +79,8 @@ extern "C" Error API(DeviceGetAttribute)(int *Value, DeviceAttribute Which,
   return query([&] {
     if (failed(checkDevice(Device)))
       return Status::InvalidDevice;
+    if (Status Refusal = checkAttribute(Which); failed(Refusal))
+      return Refusal;
     if (std::optional<Attribute> Found = attribute(deviceProperties(), Which))
       return give(Value, Found->answered());
     if (Which > 0 && Which < AttributeEnd)

@@ -14,6 +14,15 @@ BlasStatus withSettings(Blas Handle, auto Body) {
   });
 }
 
+bool isTaken(auto) { return true; }
+
+#ifdef __HIP_PLATFORM_AMD__
+/// hipBLAS declares cuBLAS's other modes, and refuses them.
+bool isTaken(hipblasMath_t Mode) {
+  return Mode == HIPBLAS_DEFAULT_MATH || Mode == HIPBLAS_XF32_XDL_MATH;
+}
+#endif
+
 BlasStatus moveMatrix(int Rows, int Columns, int Size, const void *From,
                       int FromLeading, void *To, int ToLeading, Direction Way,
                       Issue How) {
@@ -75,6 +84,9 @@ const StatusWords &statusWords(BlasStatus Code) {
       WORDS(EXECUTION_FAILED, "the function failed to launch on the GPU"),
       WORDS(INTERNAL_ERROR, "an internal operation failed"),
       WORDS(NOT_SUPPORTED, "the requested functionality is not supported"),
+#ifdef __HIP_PLATFORM_AMD__
+      WORDS(INVALID_ENUM, ""),
+#endif
   };
 #undef WORDS
   for (const StatusWords &Words : Table)
@@ -93,8 +105,9 @@ BlasStatus BLAS(Destroy)(Blas Which) { return blasCall(destroyBlas, Which); }
 
 #define DEFINE_SETTING(Name, Type, Field)                                      \
   BlasStatus BLAS(Set##Name)(Blas Of, Type Value) {                            \
-    return withSettings(                                                       \
-        Of, [&](BlasSettings &All) { return give(&All.Field, Value); });       \
+    return withSettings(Of, [&](BlasSettings &All) {                           \
+      return isTaken(Value) ? give(&All.Field, Value) : Status::NotSupported;  \
+    });                                                                        \
   }                                                                            \
   BlasStatus BLAS(Get##Name)(Blas Of, std::add_pointer_t<Type> Value) {        \
     return withSettings(                                                       \
@@ -123,9 +136,11 @@ BlasStatus cublasGetVersion(Blas, int *Version) {
   return blasCall(
       [&] { return give(Version, answer("blasVersion", CUBLAS_VERSION)); });
 }
+#endif
 
+#if !defined(__HIP_PLATFORM_AMD__) || hipblasVersionMajor >= 3
 // No routine here needs a workspace.
-BlasStatus cublasSetWorkspace(Blas Of, void *, size_t) {
+BlasStatus BLAS(SetWorkspace)(Blas Of, void *, size_t) {
   return withSettings(Of, [](BlasSettings &) { return Status::Success; });
 }
 #endif

@@ -57,6 +57,48 @@ inline Transpose transpose(BlasOperation Op) {
   return Op == BLAS_CONSTANT(OP_T) ? Transpose::Yes : Transpose::Conjugate;
 }
 
+inline Element element(API(DataType) Type) {
+  switch (Type) {
+  case DATA_TYPE(R_32F):
+    return Element::Float;
+  case DATA_TYPE(R_64F):
+    return Element::Double;
+  case DATA_TYPE(R_16F):
+    return Element::Half;
+  case DATA_TYPE(R_16BF):
+    return Element::BFloat;
+  case DATA_TYPE(R_8I):
+    return Element::Int8;
+  case DATA_TYPE(R_32I):
+    return Element::Int32;
+  case DATA_TYPE(C_32F):
+    return Element::ComplexFloat;
+  case DATA_TYPE(C_64F):
+    return Element::ComplexDouble;
+  default:
+    unsupported("BLAS data type", Type);
+  }
+}
+
+/// The type of the factors of a product whose result is a \p Result.
+inline Element factors(BLAS(ComputeType_t) Type, Element Result) {
+  if (Result == Element::ComplexFloat || Result == Element::ComplexDouble)
+    return Result;
+  switch (Type) {
+  case BLAS_CONSTANT(COMPUTE_16F):
+  case BLAS_CONSTANT(COMPUTE_16F_PEDANTIC):
+    return Element::Half;
+  case BLAS_CONSTANT(COMPUTE_64F):
+  case BLAS_CONSTANT(COMPUTE_64F_PEDANTIC):
+    return Element::Double;
+  case BLAS_CONSTANT(COMPUTE_32I):
+  case BLAS_CONSTANT(COMPUTE_32I_PEDANTIC):
+    return Element::Int32;
+  default:
+    return Element::Float;
+  }
+}
+
 } // namespace gpuport::adapter
 #endif
 

@@ -2,6 +2,7 @@
 
 #include "Runtime/Host/Device.h"
 #include "Runtime/Adapter/Adapter.h"
+#include "Runtime/Adapter/Refusals.h"
 #include "Runtime/Host/Streams.h"
 
 namespace gpuport::adapter {
@@ -100,11 +101,18 @@ Error API(DeviceSynchronize)() { return call(synchronizeDevice); }
 Error API(DeviceReset)() { return query(resetDevice); }
 
 Error API(DeviceGetLimit)(size_t *Value, DeviceLimit Which) {
-  return call(answerLimit, Value, static_cast<Limit>(Which));
+  return call([&] {
+    return ifValid(checkLimit(Which), [&] {
+      return answerLimit(Value, static_cast<Limit>(Which));
+    });
+  });
 }
 
 Error API(DeviceSetLimit)(DeviceLimit Which, size_t Value) {
-  return call(setLimit, static_cast<Limit>(Which), Value);
+  return call([&] {
+    return ifValid(checkLimit(Which, Value),
+                   [&] { return setLimit(static_cast<Limit>(Which), Value); });
+  });
 }
 
 Error API(GetDeviceFlags)(unsigned *Flags) {
@@ -126,8 +134,11 @@ Error API(DeviceGetCacheConfig)(CacheConfig *Config) {
   });
 }
 
+// ROCm accepts any, and keeps none.
 Error API(DeviceSetCacheConfig)(CacheConfig Config) {
-  return call([&] { return give(&preferences().CacheConfig, Config); });
+  return call([&] {
+    return IsRocm ? Status::Success : give(&preferences().CacheConfig, Config);
+  });
 }
 
 // The banks of every modelled GPU are four bytes wide, whatever is asked for.
@@ -150,9 +161,9 @@ Error API(DeviceGetStreamPriorityRange)(int *Least, int *Greatest) {
   });
 }
 
-// These do nothing unless the vendor's profiler is attached.
+// CUDA's do nothing unless its profiler is attached.
 Error API(ProfilerStart)() {
-  return call([] { return Status::Success; });
+  return call([] { return refuseIf(IsRocm, Status::NotSupported); });
 }
 
 Error API(ProfilerStop)() { return API(ProfilerStart)(); }

@@ -1,55 +1,41 @@
 // The matrix products of cuBLAS and hipBLAS.
 
 #include "Runtime/Adapter/Blas.h"
+#include "Runtime/Adapter/Refusals.h"
 
 #ifdef BLAS
 namespace gpuport::adapter {
 namespace {
 
-Element element(API(DataType) Type) {
-  switch (Type) {
-  case DATA_TYPE(R_32F):
-    return Element::Float;
-  case DATA_TYPE(R_64F):
-    return Element::Double;
-  case DATA_TYPE(R_16F):
-    return Element::Half;
-  case DATA_TYPE(R_16BF):
-    return Element::BFloat;
-  case DATA_TYPE(R_8I):
-    return Element::Int8;
-  case DATA_TYPE(R_32I):
-    return Element::Int32;
-  case DATA_TYPE(C_32F):
-    return Element::ComplexFloat;
-  case DATA_TYPE(C_64F):
-    return Element::ComplexDouble;
-  default:
-    unsupported("BLAS data type", Type);
-  }
+/// hipBLAS refuses the variants that trade precision for speed, and 8-bit
+/// integers that are not summed as integers.
+bool isRefused(BLAS(ComputeType_t) Type, Element In) {
+  if (!IsRocm || Type == BLAS_CONSTANT(COMPUTE_32I))
+    return false;
+  return In == Element::Int8 || (Type != BLAS_CONSTANT(COMPUTE_16F) &&
+                                 Type != BLAS_CONSTANT(COMPUTE_32F) &&
+                                 Type != BLAS_CONSTANT(COMPUTE_64F));
 }
 
-/// The type of the factors of a product whose result is a \p Result.
-Element factors(BLAS(ComputeType_t) Type, Element Result) {
-  if (Result == Element::ComplexFloat || Result == Element::ComplexDouble)
-    return Result;
-  switch (Type) {
-  case BLAS_CONSTANT(COMPUTE_16F):
-  case BLAS_CONSTANT(COMPUTE_16F_PEDANTIC):
-    return Element::Half;
-  case BLAS_CONSTANT(COMPUTE_64F):
-  case BLAS_CONSTANT(COMPUTE_64F_PEDANTIC):
-    return Element::Double;
-  case BLAS_CONSTANT(COMPUTE_32I):
-  case BLAS_CONSTANT(COMPUTE_32I_PEDANTIC):
-    return Element::Int32;
-  default:
-    return Element::Float;
-  }
+/// What refuses a product with these hints, or else success.
+BlasStatus checkHints(auto Type, Element In, BLAS(GemmAlgo_t) Algorithm) {
+  if constexpr (std::is_same_v<decltype(Type), BLAS(ComputeType_t)>)
+    if (isRefused(Type, In))
+      return BLAS_CONSTANT(STATUS_NOT_SUPPORTED);
+#ifdef __HIP_PLATFORM_AMD__
+  if (Algorithm != HIPBLAS_GEMM_DEFAULT)
+    return HIPBLAS_STATUS_INVALID_ENUM;
+#else
+  (void)Algorithm;
+#endif
+  return BLAS_CONSTANT(STATUS_SUCCESS);
 }
 
 #if defined(__HIP_PLATFORM_AMD__) && hipblasVersionMajor < 3
 #define GPUPORT_HIPBLAS_2
+
+using adapter::element;
+using adapter::factors;
 
 Element element(hipblasDatatype_t Type) {
   switch (Type) {
@@ -135,7 +121,9 @@ extern "C" {
       const void *Alpha, const void *A, Data TypeA, int LdA, Step StepA,       \
       const void *B, Data TypeB, int LdB, Step StepB, const void *Beta,        \
       void *C, Data TypeC, int LdC, Step StepC, int Batch, Compute In,         \
-      BLAS(GemmAlgo_t)) {                                                      \
+      BLAS(GemmAlgo_t) Algorithm) {                                            \
+    if (BlasStatus Refusal = checkHints(In, element(TypeA), Algorithm))        \
+      return Refusal;                                                          \
     return blasCall(gemm, H,                                                   \
                     {M,                                                        \
                      N,                                                        \

@@ -2,6 +2,7 @@
 
 #include "Runtime/Host/Graphs.h"
 #include "Runtime/Adapter/Copies.h"
+#include "Runtime/Adapter/Refusals.h"
 
 #include <algorithm>
 
@@ -186,8 +187,11 @@ Error API(GraphNodeGetDependencies)(GraphNode Of, GraphNode *Out,
 #endif
 
 Error API(GraphInstantiateWithFlags)(Executable *Out, Graph From,
-                                     unsigned long long) {
-  return call(instantiateGraph, handle(Out), From);
+                                     unsigned long long Flags) {
+  return call([&] {
+    return ifValid(checkGraphFlags(Flags),
+                   [&] { return instantiateGraph(handle(Out), From); });
+  });
 }
 
 Error API(GraphExecDestroy)(Executable Which) {

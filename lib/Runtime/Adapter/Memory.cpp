@@ -1,6 +1,7 @@
 // Allocation, memory pools and questions about pointers.
 
 #include "Runtime/Adapter/Adapter.h"
+#include "Runtime/Adapter/Refusals.h"
 #include "Runtime/Host/Allocations.h"
 #include "Runtime/Host/Device.h"
 #include "Runtime/Host/Modules.h"
@@ -16,7 +17,10 @@ Error API(Malloc)(void **Pointer, size_t Bytes) {
 }
 
 Error API(MallocManaged)(void **Pointer, size_t Bytes, unsigned Flags) {
-  return call(allocateManaged, Pointer, Bytes, Flags);
+  return call([&] {
+    return ifValid(refuseIf(IsRocm && Bytes == 0),
+                   [&] { return allocateManaged(Pointer, Bytes, Flags); });
+  });
 }
 
 Error API(MallocHost)(void **Pointer, size_t Bytes) {
@@ -68,6 +72,8 @@ Error API(MemGetInfo)(size_t *Free, size_t *Total) {
 
 Error API(PointerGetAttributes)(PointerAttributes *Out, const void *Pointer) {
   return call([&] {
+    if (IsRocm6 && !Pointer)
+      return Status::InvalidValue;
     PointerType Type = pointerType(Pointer);
     bool Known = Type != PointerType::Unregistered;
     void *Address = const_cast<void *>(Pointer);
@@ -118,7 +124,10 @@ Error API(MallocFromPoolAsync)(void **Pointer, size_t Bytes, Pool From,
 }
 
 Error API(FreeAsync)(void *Pointer, Stream In) {
-  return call(freeInStream, Pointer, In);
+  return call([&] {
+    return ifValid(refuseIf(IsRocm6 && !Pointer),
+                   [&] { return freeInStream(Pointer, In); });
+  });
 }
 
 Error API(DeviceGetDefaultMemPool)(Pool *Out, int Device) {

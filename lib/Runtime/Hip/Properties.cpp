@@ -32,7 +32,7 @@ std::optional<Attribute> vendorAttribute(const DeviceProperties &P,
     ATTRIBUTE(ReservedSharedMemPerBlock, reservedSharedMemPerBlock)
     ATTRIBUTE(CooperativeMultiDeviceLaunch, cooperativeMultiDeviceLaunch)
     ATTRIBUTE(MaxTexture1DLinear, maxTexture1DLinear)
-    ATTRIBUTE(ClockInstructionRate, clockInstructionRate)
+    ATTRIBUTE(MaxSurface1D, maxSurface1D)
     ATTRIBUTE_IS(WallClockRate, wallClockRate, WallClockRate)
     ATTRIBUTE_IS(ImageSupport, imageSupport, device().HasTextures)
     ATTRIBUTE(IsLargeBar, isLargeBar)

@@ -16,6 +16,7 @@ constexpr CudaLibrary Libraries[] = {
     {"cudart", "amdhip64", "hip", "hip::host"},
     {"cudadevrt", "amdhip64", "hip", "hip::host"},
     {"cublas", "hipblas", "hipblas", "roc::hipblas"},
+    {"cublasLt", "hipblaslt", "hipblaslt", "roc::hipblaslt"},
     {"cufft", "hipfft", "hipfft", "hip::hipfft"},
     {"curand", "hiprand", "hiprand", "hip::hiprand"},
     {"cusolver", "hipsolver", "hipsolver", "roc::hipsolver"},

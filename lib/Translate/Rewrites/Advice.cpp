@@ -33,7 +33,8 @@ constexpr Advice Advices[] = {
      "gfx942 has no texture hardware, and the port's textures in plain memory "
      "do not go this far; read the memory directly"},
     {"^cudnn", "AMD's counterpart is MIOpen, whose interface differs"},
-    {"^cublasLt", "AMD's counterpart is hipBLASLt; port these calls by hand"},
+    {"^cublasLt", "hipBLASLt has fewer settings; do without this one, and take "
+                  "the algorithm that the heuristic gives"},
     {"^nvml", "AMD's counterpart is the AMD SMI library"},
     {"^npp", "AMD's nearest counterpart is RPP, whose interface differs"},
     {"^nvjpeg", "AMD's counterpart is rocJPEG, whose interface differs"},

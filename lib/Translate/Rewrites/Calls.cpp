@@ -59,13 +59,6 @@ void adapt(FilePort &F, int Name, ArrayRef<CallChange> Changes,
     F.wrap({Arguments.front().First - 1, Arguments.back().Last}, "", Defaults);
 }
 
-/// Limits of the L2 cache have a type of their own in the support code.
-bool setsCacheLimit(const FilePort &F, int Name) {
-  const ApiName *Limit = F.apiAt(Name + 2);
-  return F.Code[Name] == "cudaDeviceSetLimit" && Limit &&
-         !Limit->Support.empty();
-}
-
 } // namespace
 
 void portCalls(FilePort &F) {
@@ -73,8 +66,6 @@ void portCalls(FilePort &F) {
     const ApiName *Name = F.freeApiAt(I);
     if (!Name || Name->Kind != NameKind::Function)
       continue;
-    if (setsCacheLimit(F, I))
-      F.replace(I, "gpuport::set_cache_limit");
     if (Name->Detail.empty())
       continue;
     std::optional<std::vector<TokenSpan>> Arguments = F.Code.arguments(I);

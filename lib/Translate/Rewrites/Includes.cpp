@@ -37,13 +37,20 @@ void portInclude(FilePort &F, const DirectiveLine &Line,
                       "'" + Header.Name + "' has no counterpart in HIP",
                       adviceFor(Header.Name));
   // These give hipBLAS the complex, half and data types that cuBLAS has.
-  if (Hip == "hipblas/hipblas.h")
+  bool IsLt = Hip == "hipblaslt/hipblaslt.h";
+  if (Hip == "hipblas/hipblas.h" || IsLt)
     F.Notes.Edits.insertLines(F.Code.lineStart(F.Code[Line.Span.First].Offset),
                               ("#define HIPBLAS_V2 1" + F.Code.newline() +
                                "#define HIPBLAS_USE_HIP_HALF 1" +
                                F.Code.newline())
                                   .str(),
                               F.Rewrite, /*Rank=*/4);
+  // cuBLASLt's header brings in cuBLAS's.
+  if (IsLt)
+    F.Notes.Edits.insertLines(
+        F.Code.lineStart(F.Code[Line.Span.First].Offset),
+        ("#include <hipblas/hipblas.h>" + F.Code.newline()).str(), F.Rewrite,
+        /*Rank=*/5);
   // Each of these brings in the others' types in CUDA, and not in HIP.
   auto Mentions = [&](StringRef Type) {
     return any_of(F.Code.indices(), [&](int I) {

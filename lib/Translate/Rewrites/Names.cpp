@@ -1,6 +1,7 @@
 // Gives each CUDA name its counterpart from the map, in code and in comments,
 // and reports those that have none.
 
+#include "Translate/ApiNotes.h"
 #include "Translate/FilePort.h"
 #include "Translate/Rewrites/Rewrites.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,6 +32,22 @@ constexpr Caveat Caveats[] = {
     {"cudaRuntimeGetVersion cudaDriverGetVersion cuDriverGetVersion",
      "HIP numbers its versions differently",
      "read it as major * 10000000 + minor * 100000 + patch"},
+    {"cublasGetMathMode cudaDeviceGetCacheConfig cudaThreadGetCacheConfig "
+     "cuCtxGetCacheConfig",
+     "on AMD's GPUs this gives the default, whatever the program has set",
+     "the setting changes no result there; do not depend on reading it back"},
+    {"cudaGraphInstantiateFlagUpload cudaGraphInstantiateFlagDeviceLaunch "
+     "CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD "
+     "CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH",
+     "hipGraphInstantiateWithFlags refuses this flag",
+     "leave it out, and upload or launch the graph from the host"},
+    {"CUBLASLT_ORDER_ROW",
+     "hipBLASLt heeds this order when it transforms a matrix, but multiplies "
+     "by columns",
+     "describe each matrix as its transpose by columns, and swap A and B"},
+    {"CUBLASLT_POINTER_MODE_DEVICE",
+     "hipBLASLt's product may read alpha and beta on the host in this mode too",
+     "pass them in host memory"},
 };
 
 void reportCaveat(FilePort &F, int Index) {
@@ -38,6 +55,13 @@ void reportCaveat(FilePort &F, int Index) {
     if (is_contained(split(Each.Names, ' '), F.Code[Index].Text))
       F.report(Index, checks::Differs, Severity::Warning, Each.Message,
                Each.Help);
+}
+
+void reportRelease(FilePort &F, int Index, const ApiName &Name) {
+  if (StringRef Since = apiNote(Name.Cuda).Since; !Since.empty())
+    F.report(Index, checks::Differs, Severity::Warning,
+             "'" + Name.Hip + "' needs ROCm " + Since + " or later",
+             "do without it if the port must build with an earlier ROCm");
 }
 
 bool isVectorName(StringRef Name) {
@@ -72,12 +96,12 @@ void portNames(FilePort &F) {
     bool IsLeft = F.isFree(I) && !Name->isPorted();
     ++(IsLeft ? F.Statistics.Unported : F.Statistics.Ported)[Name->Cuda.str()];
     if (IsLeft)
-      F.unported(I, "'" + Name->Cuda + "' has no counterpart in HIP",
-                 adviceFor(Name->Cuda));
-    else if (F.isFree(I))
+      F.unported(I, whyUnported(Name->Cuda), adviceFor(Name->Cuda));
+    else if (F.isFree(I)) {
       rename(F, I, *Name);
-    if (Name->Kind == NameKind::Function)
-      reportCaveat(F, I);
+      reportRelease(F, I, *Name);
+    }
+    reportCaveat(F, I);
   }
 }
 

@@ -2,6 +2,7 @@
 // the prefix in the macro gives every HIP name, that is done. Otherwise each
 // pasted name becomes a macro for its counterpart.
 
+#include "Translate/ApiNotes.h"
 #include "Translate/FilePort.h"
 #include "Translate/Rewrites/Rewrites.h"
 
@@ -48,7 +49,9 @@ void defineAliases(FilePort &F, int Operand, const NameSet &Pasted) {
       continue;
     if (!Name->isPorted())
       F.unported(Operand,
-                 "'" + Text + "', pasted here, has no counterpart in HIP",
+                 apiNote(Text).Reason.empty()
+                     ? "'" + Text + "', pasted here, has no counterpart in HIP"
+                     : whyUnported(Text),
                  adviceFor(Text));
     else if (Name->target() != ApiName::Dropped)
       F.Notes.OpeningLines.insert("#define " + Text + " " +

@@ -77,11 +77,6 @@ inline hipError_t streamSetAttribute(hipStream_t, streamAttrID, const streamAttr
 // The L2 cache policy is a hint that changes no result, and HIP takes none.
 inline hipError_t ctxResetPersistingL2Cache() { return hipSuccess; }
 
-//@ cudaLimitPersistingL2CacheSize cudaLimitMaxL2FetchGranularity set_cache_limit
-// The L2 cache's limits are hints that change no result, and HIP takes none.
-enum cache_limit { limitPersistingL2CacheSize, limitMaxL2FetchGranularity };
-inline hipError_t set_cache_limit(cache_limit, size_t) { return hipSuccess; }
-
 //@ cudaLaunchConfig_t cudaLaunchKernelEx
 // A launch configuration without attributes.
 struct launchConfig_t {

@@ -23,8 +23,7 @@ __global__ void kernel(unsigned *out, unsigned shared) {
 int main() {
   // CHECK: :[[@LINE+1]]:{{.*}} error: this asks for 100000 bytes of shared memory
   kernel<<<1, 1, 100000>>>(nullptr, 0);
-  unsigned long long id;
-  // CHECK: :[[@LINE+1]]:3: error: 'cudaStreamGetId' has no counterpart in HIP
-  cudaStreamGetId(0, &id);
+  // CHECK: :[[@LINE+1]]:3: error: 'cudaInitDevice' has no counterpart in HIP
+  cudaInitDevice(0, 0, 0);
   cudaDeviceSynchronize();
 }
