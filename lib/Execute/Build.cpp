@@ -4,8 +4,11 @@
 #include "Execute/Blame.h"
 #include "Execute/Emit.h"
 #include "Execute/HardwareCheck.h"
+#include "Execute/KeptCode.h"
 #include "Frontend/Dialect.h"
-#include "Lowering/Lowering.h"
+#include "Lowering/Variants/AmdOptimizer.h"
+#include "Lowering/Variants/NvidiaMaths.h"
+#include "Lowering/Variants/Seeds.h"
 #include "Support/Files.h"
 #include "Support/Paths.h"
 #include "Support/Process.h"
@@ -13,6 +16,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -25,6 +29,7 @@ LoweringOptions loweringOptions(const BuildOptions &Options, const Sdk &Kit) {
       .Check = Options.Check || Options.Profile,
       .Profile = Options.Profile,
       .CountWork = Options.CountWork,
+      .Coverage = Options.Coverage,
       .DebugInfo = Options.DebugInfo,
       .Relocatable = Options.RelocatableDeviceCode,
       .GeneralPathOnly = sys::Process::GetEnv("GPUPORT_NO_LOOPS").has_value(),
@@ -40,11 +45,33 @@ LoweringOptions loweringOptions(const BuildOptions &Options, const Sdk &Kit) {
   return How;
 }
 
-} // namespace
+/// The back end and the optimised variant start from the same code, so AMD's
+/// optimiser runs once for both.
+Expected<BuildResult> checkOnHardware(const Module &Device,
+                                      const LoweringOptions &How,
+                                      const Sdk &Kit, KeptFile *Kept) {
+  std::unique_ptr<Module> Copy = CloneModule(Device);
+  if (How.Gpu->Lang == Language::Hip) {
+    if (Error E = optimizeForAmd(*Copy, *How.Gpu, How.Relocatable))
+      return E;
+    if (Kept)
+      Kept->Optimized = toBitcode(*Copy);
+  }
+  return compileForHardware(*Copy, *How.Gpu, Kit);
+}
 
-Expected<BuildResult> compileObject(const SourceFile &Original,
-                                    const BuildOptions &Options,
-                                    StringRef ObjectPath) {
+void keepDevice(Module &Device, const LoweringOptions &How, KeptFile &Kept) {
+  Kept.Device = toBitcode(Device);
+  Kept.HasKernelCode = !all_of(Device, std::mem_fn(&Function::isDeclaration));
+  Kept.UsesVendorMaths = usesVendorMaths(Device, How.LibraryFolders);
+  Kept.SeedsGenerator = seedsGenerator(Device, How.LibraryFolders);
+}
+
+/// With \p Code, the file is added to that. Its host half is then kept there
+/// alone, and \p ObjectPath gets only the device half.
+Expected<BuildResult> compileFile(const SourceFile &Original,
+                                  const BuildOptions &Options,
+                                  StringRef ObjectPath, KeptCode *Code) {
   SourceFile File = Original;
   File.Lang = Options.Compile.Gpu->Lang;
   Expected<Sdk> Kit = Options.Compile.sdk(Options.Compile.Gpu->Lang);
@@ -64,19 +91,40 @@ Expected<BuildResult> compileObject(const SourceFile &Original,
   if (!Errors.empty())
     return judgeCompileErrors(File, std::move(Errors), Options.Compile);
 
+  LoweringOptions How = loweringOptions(Options, *Kit);
+  KeptFile *Kept = Code ? &Code->Files.emplace_back(File) : nullptr;
+  if (Kept && Device)
+    keepDevice(*Device, How, *Kept);
   if (Options.CompileForHardware && Device) {
-    Expected<BuildResult> Real =
-        compileForHardware(*Device, *Options.Compile.Gpu, *Kit);
+    Expected<BuildResult> Real = checkOnHardware(*Device, How, *Kit, Kept);
     if (!Real || Real->Status != ExitCode::Fine)
       return Real;
   }
-  Expected<std::string> Object = lowerToObject(
-      std::move(Host), std::move(Device), loweringOptions(Options, *Kit));
-  if (!Object)
-    return judgeLoweringError(Object.takeError(), File);
-  if (Error E = writeFile(ObjectPath, *Object))
+
+  std::string Object;
+  if (Kept) {
+    Code->Lowering = How;
+    Expected<HalfObjects> Halves = lowerToObjects(
+        std::move(Host), std::move(Device), How, Code->Files.size() - 1);
+    if (!Halves)
+      return judgeLoweringError(Halves.takeError(), File);
+    Kept->HostObject = std::move(Halves->Host);
+    Object = std::move(Halves->Device);
+  } else if (Error E = lowerToObject(std::move(Host), std::move(Device), How)
+                           .moveInto(Object)) {
+    return judgeLoweringError(std::move(E), File);
+  }
+  if (Error E = writeFile(ObjectPath, Object))
     return E;
   return BuildResult();
+}
+
+} // namespace
+
+Expected<BuildResult> compileObject(const SourceFile &File,
+                                    const BuildOptions &Options,
+                                    StringRef ObjectPath) {
+  return compileFile(File, Options, ObjectPath, /*Code=*/nullptr);
 }
 
 Expected<BuildResult> linkProgram(ArrayRef<std::string> Objects,
@@ -114,17 +162,27 @@ Expected<BuildResult> buildProgram(ArrayRef<SourceFile> Files,
     return Folder.takeError();
   BuildOptions Together = Options;
   Together.RelocatableDeviceCode |= Files.size() > 1;
+  auto Code = Options.KeepCode ? std::make_shared<KeptCode>(Together) : nullptr;
   std::vector<std::string> Objects;
   for (const SourceFile &File : Files) {
-    Objects.push_back(Folder->file(Twine(Objects.size()) + "-" +
-                                   sys::path::stem(File.Path) + ".o"));
+    std::string Stem =
+        Folder->file(Twine(Objects.size()) + "-" + sys::path::stem(File.Path));
     Expected<BuildResult> Result =
-        compileObject(File, Together, Objects.back());
+        compileFile(File, Together, Stem + ".o", Code.get());
     if (!Result || Result->Status != ExitCode::Fine)
       return Result;
+    if (Code) {
+      Objects.push_back(Stem + "-host.o");
+      if (Error E = writeFile(Objects.back(), Code->Files.back().HostObject))
+        return E;
+    }
+    Objects.push_back(Stem + ".o");
   }
-  return confirmLink(linkProgram(Objects, Together, ExecutablePath), Files,
-                     Together);
+  Expected<BuildResult> Linked = confirmLink(
+      linkProgram(Objects, Together, ExecutablePath), Files, Together);
+  if (Linked && Linked->Status == ExitCode::Fine)
+    Linked->Code = std::move(Code);
+  return Linked;
 }
 
 } // namespace gpuport

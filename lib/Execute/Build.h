@@ -8,6 +8,8 @@
 
 namespace gpuport {
 
+struct KeptCode;
+
 struct BuildOptions {
   /// Its Gpu must be set, and decides the language of every file.
   CompileOptions Compile;
@@ -24,6 +26,10 @@ struct BuildOptions {
   bool RelocatableDeviceCode = false;
   /// Also compile the device code for the real GPU, and report its errors.
   bool CompileForHardware = false;
+  /// Have buildProgram keep what Variants.h builds from.
+  bool KeepCode = false;
+  /// Mark the lines of device code that run, for Coverage.h.
+  bool Coverage = false;
   /// Arguments for the link, such as -l and -L.
   std::vector<std::string> LinkFlags;
 };
@@ -33,6 +39,8 @@ struct BuildResult {
   /// if it may be right, and the gap ours.
   ExitCode Status = ExitCode::Fine;
   std::vector<Finding> Findings;
+  /// Null unless BuildOptions::KeepCode was set, and the program was built.
+  std::shared_ptr<const KeptCode> Code;
 };
 
 /// Compiles both halves of \p File into one object file.

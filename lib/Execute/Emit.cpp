@@ -2,6 +2,8 @@
 
 #include "Frontend/DefaultStream.h"
 #include "clang/CodeGen/CodeGenAction.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -14,10 +16,12 @@ static std::vector<std::string> emitFlags(const SourceFile &File, Side Half,
       "-O2", "-Xclang", "-disable-llvm-passes",
       // Reports name variables and lines, with files as the user named them.
       "-fno-discard-value-names", "-gline-tables-only",
-      "-fdebug-compilation-dir=.",
-      // Programs that GPU compilers let pass: punning types, falling off the
-      // end of a function, looping for ever.
-      "-fno-strict-aliasing", "-fno-strict-return", "-fno-finite-loops"};
+      "-fdebug-compilation-dir=."};
+  // Programs that nvcc and GCC let pass: punning types, falling off the end of
+  // a function, looping for ever.
+  if (File.Lang == Language::Cuda || Half == Side::Host)
+    append_values(Flags, "-fno-strict-aliasing", "-fno-strict-return",
+                  "-fno-finite-loops");
   if (DebugInfo)
     append_values(Flags, "-Xclang", "-debug-info-kind=constructor");
   if (Half == Side::Device)
@@ -47,6 +51,17 @@ Expected<std::unique_ptr<Module>> emitIr(const SourceFile &File, Side Half,
   if (std::unique_ptr<Module> Emitted = Action.takeModule())
     return Emitted;
   return cannotTell("Clang made no code of '" + File.Path + "'");
+}
+
+std::string toBitcode(const Module &M) {
+  std::string Bitcode;
+  raw_string_ostream OS(Bitcode);
+  WriteBitcodeToFile(M, OS);
+  return Bitcode;
+}
+
+std::unique_ptr<Module> fromBitcode(StringRef Bitcode, LLVMContext &Context) {
+  return cantFail(parseBitcodeFile({Bitcode, "device"}, Context));
 }
 
 } // namespace gpuport

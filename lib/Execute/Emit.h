@@ -1,4 +1,5 @@
-// One side of a source file as unoptimised IR, fit for lowering.
+// One side of a source file as unoptimised IR, fit for lowering. HIP's device
+// side is as hipcc has it before its optimiser runs.
 
 #ifndef GPUPORT_EXECUTE_EMIT_H
 #define GPUPORT_EXECUTE_EMIT_H
@@ -16,6 +17,12 @@ namespace gpuport {
 llvm::Expected<std::unique_ptr<llvm::Module>>
 emitIr(const SourceFile &File, Side Half, const BuildOptions &Options,
        llvm::LLVMContext &Context, std::vector<Finding> &Errors);
+
+std::string toBitcode(const llvm::Module &M);
+
+/// \p Bitcode must come from toBitcode.
+std::unique_ptr<llvm::Module> fromBitcode(llvm::StringRef Bitcode,
+                                          llvm::LLVMContext &Context);
 
 } // namespace gpuport
 

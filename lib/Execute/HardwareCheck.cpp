@@ -1,13 +1,12 @@
 #include "Execute/HardwareCheck.h"
 
+#include "Execute/Emit.h"
 #include "Support/Files.h"
 #include "Support/Paths.h"
 #include "Support/Process.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -26,17 +25,13 @@ std::string firstError(StringRef Output) {
 
 } // namespace
 
-Expected<BuildResult> compileForHardware(const Module &Device,
-                                         const Target &Gpu, const Sdk &Kit) {
+Expected<BuildResult> compileForHardware(Module &Device, const Target &Gpu,
+                                         const Sdk &Kit) {
   Expected<TemporaryFolder> Folder = TemporaryFolder::create();
   if (!Folder)
     return Folder.takeError();
-  std::unique_ptr<Module> Copy = CloneModule(Device);
-  StripDebugInfo(*Copy);
-  std::string Bitcode;
-  raw_string_ostream OS(Bitcode);
-  WriteBitcodeToFile(*Copy, OS);
-  if (Error E = writeFile(Folder->file("device.bc"), Bitcode))
+  StripDebugInfo(Device);
+  if (Error E = writeFile(Folder->file("device.bc"), toBitcode(Device)))
     return E;
 
   bool IsCuda = Gpu.Lang == Language::Cuda;
@@ -52,6 +47,8 @@ Expected<BuildResult> compileForHardware(const Module &Device,
         sys::fs::can_execute(Assembler))
       Steps.push_back({Assembler, "-c", "-O0", "-w", "--gpu-name",
                        Gpu.Architecture, "device.ptx", "-o", "device.o"});
+  } else {
+    Steps.front().push_back("-disable-llvm-passes");
   }
   for (std::vector<std::string> &Step : Steps) {
     Expected<ProcessResult> Result =

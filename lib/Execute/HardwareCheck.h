@@ -14,10 +14,10 @@ class Module;
 namespace gpuport {
 
 /// Compiles \p Device to machine code for \p Gpu; for NVIDIA's, to PTX alone if
-/// \p Kit has no assembler.
-llvm::Expected<BuildResult> compileForHardware(const llvm::Module &Device,
-                                               const Target &Gpu,
-                                               const Sdk &Kit);
+/// \p Kit has no assembler. Code for AMD's must come from optimizeForAmd. The
+/// module loses its line tables.
+llvm::Expected<BuildResult>
+compileForHardware(llvm::Module &Device, const Target &Gpu, const Sdk &Kit);
 
 } // namespace gpuport
 

@@ -8,18 +8,22 @@
 #include "Lowering/HostCopies.h"
 #include "Lowering/Inline.h"
 #include "Lowering/Instructions/Instructions.h"
+#include "Lowering/Leniency.h"
 #include "Lowering/MergeAccesses.h"
 #include "Lowering/Retarget.h"
 #include "Lowering/Simplify.h"
 #include "Lowering/Synchronization.h"
 #include "Lowering/ThreadState.h"
 #include "Lowering/UnsetLocals.h"
+#include "Lowering/Variants/AmdOptimizer.h"
+#include "Lowering/Variants/OptimizedCode.h"
 #include "Lowering/Work.h"
 #include "Support/Error.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -40,22 +44,37 @@ Error checkSharedMemory(const Kernel &K, const Target &Gpu) {
 
 /// Leaves ordinary IR and neutral operations, with every kernel's arguments,
 /// variables and waits in the open.
-std::vector<Kernel> neutralize(Module &M, std::vector<Variable> &Variables,
-                               const LoweringOptions &Options, Optimizer &Opt) {
+Expected<std::vector<Kernel>> neutralize(Module &M,
+                                         std::vector<Variable> &Variables,
+                                         const LoweringOptions &Options,
+                                         Optimizer &Opt) {
   const Target &Gpu = *Options.Gpu;
+  const Target &FloatModel = Options.FloatModel ? *Options.FloatModel : Gpu;
+  StringSet<> MustBeModelled;
+  if (Options.IsOptimized) {
+    MustBeModelled = intrinsicsAddedByOptimizer(M);
+    if (Error E = normalizeOptimizedCode(M))
+      return E;
+  } else if (Gpu.Lang == Language::Hip) {
+    makeLenient(M);
+  }
   interceptLibraryCalls(M, Gpu);
   std::vector<Kernel> Kernels = wrapKernels(M);
   Variables = retargetModule(M, Opt.machine(), Options.Relocatable);
   Opt.run(M, "globaldce");
-  if (Options.Check) {
+  if (Options.Check && !Options.IsOptimized) {
     SiteTable Sites(M, Options.LibraryFolders);
     reportUnsetLocals(M, Sites);
   }
   inlineCalls(M, Opt);
   simplify(M, Opt);
-  lowerTargetInstructions(M, Gpu);
+  lowerTargetInstructions(M, Gpu, FloatModel);
+  for (const Function &F : M)
+    if (MustBeModelled.contains(F.getName()))
+      return cannotTell("the virtual GPU does not model the instruction " +
+                        F.getName() + ", which AMD's optimiser uses here");
   simplify(M, Opt);
-  pinArithmetic(M, Gpu);
+  pinArithmetic(M, Gpu, FloatModel);
   finishRetargeting(M, Opt.machine(), Options.Relocatable);
   if (Options.Profile)
     mergeAccesses(M, Opt);
@@ -70,7 +89,9 @@ std::vector<Kernel> neutralize(Module &M, std::vector<Variable> &Variables,
 Expected<std::vector<Variable>>
 lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   std::vector<Variable> Variables;
-  std::vector<Kernel> Kernels = neutralize(M, Variables, Options, Opt);
+  std::vector<Kernel> Kernels;
+  if (Error E = neutralize(M, Variables, Options, Opt).moveInto(Kernels))
+    return E;
   for (const Kernel &K : Kernels)
     if (Error E = checkSharedMemory(K, *Options.Gpu))
       return E;
@@ -100,14 +121,63 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   return Variables;
 }
 
-Error verify(const Module &M) {
+void lowerHost(Module &M, ArrayRef<Variable> Variables,
+               const LoweringOptions &Options, Optimizer &Opt) {
+  SiteTable Sites(M, Options.LibraryFolders);
+  bindToDevice(M, Variables, Options.Relocatable);
+  markApiCalls(M, Sites);
+  if (Options.Check)
+    checkHostCopies(M);
+  if (!Options.DebugInfo)
+    Opt.run(M, "default<O2>");
+  if (Options.Check)
+    insertHostChecks(M, Sites);
+  if (Options.CountWork)
+    countWork(M, Sites);
+  defineMissingApi(M);
+  if (!Options.DebugInfo)
+    StripDebugInfo(M);
+}
+
+/// Lowers both halves, and leaves them apart. A null \p Device is made empty.
+Expected<std::vector<Variable>> lowerHalves(Module &Host,
+                                            std::unique_ptr<Module> &Device,
+                                            const LoweringOptions &Options,
+                                            Optimizer &Opt) {
+  if (!Device)
+    Device = std::make_unique<Module>("device", Host.getContext());
+  Expected<std::vector<Variable>> Variables =
+      lowerDevice(*Device, Options, Opt);
+  if (Variables)
+    lowerHost(Host, *Variables, Options, Opt);
+  return Variables;
+}
+
+Expected<std::string> emit(Module &M, const LoweringOptions &Options,
+                           Optimizer &Opt) {
   std::string Problems;
   raw_string_ostream OS(Problems);
   if (!verifyModule(M, &OS))
-    return Error::success();
+    return Opt.emitObject(M, /*Optimize=*/!Options.DebugInfo);
   return cannotTell("gpuport made invalid code of this program: " +
                         StringRef(Problems).take_front(400),
                     "this is a fault of gpuport; please report it");
+}
+
+/// The symbols that only join a file's halves must stay visible to the linker,
+/// so they take the file's number.
+Expected<std::string> emitHalf(Module &M, ArrayRef<Variable> Variables,
+                               unsigned Unit, const LoweringOptions &Options,
+                               Optimizer &Opt) {
+  auto Number = [&](StringRef Symbol) {
+    if (GlobalVariable *G = M.getNamedGlobal(Symbol))
+      G->setName(Symbol + ".unit" + Twine(Unit));
+  };
+  Number(DescriptorSymbol);
+  for (const Variable &V : Variables)
+    if (V.IsDefined && !(Options.Relocatable && V.IsExternal))
+      Number(V.DeviceSymbol);
+  return emit(M, Options, Opt);
 }
 
 } // namespace
@@ -118,33 +188,49 @@ Expected<std::string> lowerToObject(std::unique_ptr<Module> Host,
   Expected<Optimizer> Opt = Optimizer::create(Host->getTargetTriple());
   if (!Opt)
     return Opt.takeError();
-  if (!Device)
-    Device = std::make_unique<Module>("device", Host->getContext());
   std::vector<Variable> Variables;
-  if (Error E = lowerDevice(*Device, Options, *Opt).moveInto(Variables))
+  if (Error E = lowerHalves(*Host, Device, Options, *Opt).moveInto(Variables))
     return E;
-
-  SiteTable Sites(*Host, Options.LibraryFolders);
-  bindToDevice(*Host, Variables, Options.Relocatable);
-  markApiCalls(*Host, Sites);
-  if (Options.Check)
-    checkHostCopies(*Host);
-  if (!Options.DebugInfo)
-    Opt->run(*Host, "default<O2>");
-  if (Options.Check)
-    insertHostChecks(*Host, Sites);
-  if (Options.CountWork)
-    countWork(*Host, Sites);
-  defineMissingApi(*Host);
-  if (!Options.DebugInfo)
-    StripDebugInfo(*Host);
-
   if (Linker::linkModules(*Host, std::move(Device)))
     return cannotTell("gpuport cannot join this file's host and device code");
   hideDeviceSymbols(*Host, Variables, Options.Relocatable);
-  if (Error E = verify(*Host))
+  return emit(*Host, Options, *Opt);
+}
+
+Expected<HalfObjects> lowerToObjects(std::unique_ptr<Module> Host,
+                                     std::unique_ptr<Module> Device,
+                                     const LoweringOptions &Options,
+                                     unsigned Unit) {
+  Expected<Optimizer> Opt = Optimizer::create(Host->getTargetTriple());
+  if (!Opt)
+    return Opt.takeError();
+  std::vector<Variable> Variables;
+  if (Error E = lowerHalves(*Host, Device, Options, *Opt).moveInto(Variables))
     return E;
-  return Opt->emitObject(*Host, /*Optimize=*/!Options.DebugInfo);
+  HalfObjects Halves;
+  if (Error E =
+          emitHalf(*Host, Variables, Unit, Options, *Opt).moveInto(Halves.Host))
+    return E;
+  if (Error E = emitHalf(*Device, Variables, Unit, Options, *Opt)
+                    .moveInto(Halves.Device))
+    return E;
+  return Halves;
+}
+
+Expected<std::string> lowerDeviceToObject(std::unique_ptr<Module> Device,
+                                          LLVMContext &Context,
+                                          const LoweringOptions &Options,
+                                          unsigned Unit) {
+  Expected<Optimizer> Opt = Optimizer::create(Triple(sys::getProcessTriple()));
+  if (!Opt)
+    return Opt.takeError();
+  if (!Device)
+    Device = std::make_unique<Module>("device", Context);
+  Expected<std::vector<Variable>> Variables =
+      lowerDevice(*Device, Options, *Opt);
+  if (!Variables)
+    return Variables.takeError();
+  return emitHalf(*Device, *Variables, Unit, Options, *Opt);
 }
 
 } // namespace gpuport

@@ -1,5 +1,5 @@
-// Turns what Clang made of a file's two halves into one object file for the
-// host, which runs on the virtual GPU's runtime.
+// Turns what Clang made of a file's two halves into object code for the host,
+// which runs on the virtual GPU's runtime.
 
 #ifndef GPUPORT_LOWERING_LOWERING_H
 #define GPUPORT_LOWERING_LOWERING_H
@@ -12,6 +12,7 @@
 #include <vector>
 
 namespace llvm {
+class LLVMContext;
 class Module;
 } // namespace llvm
 
@@ -22,11 +23,16 @@ struct LoweringOptions {
   bool Check = false;
   bool Profile = false;
   bool CountWork = false;
+  bool Coverage = false;
   bool DebugInfo = false;
   /// Keep device functions and variables visible to other files.
   bool Relocatable = false;
   /// Run every kernel on fibers, even one that could run as loops.
   bool GeneralPathOnly = false;
+  /// The device code comes from optimizeForAmd.
+  bool IsOptimized = false;
+  /// The GPU whose floating-point arithmetic is modelled, if that is not Gpu.
+  const Target *FloatModel = nullptr;
   /// Code from headers in these folders is not the user's.
   std::vector<std::string> LibraryFolders;
 };
@@ -37,6 +43,23 @@ struct LoweringOptions {
 llvm::Expected<std::string> lowerToObject(std::unique_ptr<llvm::Module> Host,
                                           std::unique_ptr<llvm::Module> Device,
                                           const LoweringOptions &Options);
+
+struct HalfObjects {
+  std::string Host, Device;
+};
+
+/// The same as two object files, so that the device's can be replaced. \p Unit
+/// is a number that no other file of the program has.
+llvm::Expected<HalfObjects> lowerToObjects(std::unique_ptr<llvm::Module> Host,
+                                           std::unique_ptr<llvm::Module> Device,
+                                           const LoweringOptions &Options,
+                                           unsigned Unit);
+
+/// Such a replacement, from \p Device with the same kernels and variables.
+llvm::Expected<std::string>
+lowerDeviceToObject(std::unique_ptr<llvm::Module> Device,
+                    llvm::LLVMContext &Context, const LoweringOptions &Options,
+                    unsigned Unit);
 
 } // namespace gpuport
 

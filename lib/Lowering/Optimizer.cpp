@@ -53,13 +53,33 @@ Optimizer::Optimizer(std::unique_ptr<TargetMachine> Machine)
 Optimizer::Optimizer(Optimizer &&) noexcept = default;
 Optimizer::~Optimizer() = default;
 
-Expected<Optimizer> Optimizer::create(const Triple &Host) {
-  static std::once_flag Initialized;
-  std::call_once(Initialized, [] {
+/// LLVM's registry must not grow while another thread reads it.
+static void registerTargets() {
+  static std::once_flag Registered;
+  std::call_once(Registered, [] {
     InitializeNativeTarget();
     InitializeNativeTargetAsmPrinter();
     InitializeNativeTargetAsmParser();
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
   });
+}
+
+Expected<Optimizer> Optimizer::createForAmd(const Triple &Amdgcn,
+                                            StringRef Architecture) {
+  registerTargets();
+  std::string Problem;
+  const llvm::Target *Backend = TargetRegistry::lookupTarget(Amdgcn, Problem);
+  if (!Backend)
+    return usageError("LLVM cannot make code for AMD's GPUs: " + Problem);
+  return Optimizer(std::unique_ptr<TargetMachine>(Backend->createTargetMachine(
+      Amdgcn, Architecture, "", TargetOptions(), Reloc::PIC_, std::nullopt,
+      CodeGenOptLevel::Aggressive)));
+}
+
+Expected<Optimizer> Optimizer::create(const Triple &Host) {
+  registerTargets();
   std::string Problem;
   const llvm::Target *Backend = TargetRegistry::lookupTarget(Host, Problem);
   if (!Backend)

@@ -1,4 +1,4 @@
-// LLVM's passes and code generator, set up for the host.
+// LLVM's passes and code generator, set up for the host or for AMD's GPUs.
 
 #ifndef GPUPORT_LOWERING_OPTIMIZER_H
 #define GPUPORT_LOWERING_OPTIMIZER_H
@@ -11,6 +11,8 @@ namespace gpuport {
 class Optimizer {
 public:
   static llvm::Expected<Optimizer> create(const llvm::Triple &Host);
+  static llvm::Expected<Optimizer> createForAmd(const llvm::Triple &Amdgcn,
+                                                llvm::StringRef Architecture);
 
   Optimizer(Optimizer &&) noexcept;
   ~Optimizer();

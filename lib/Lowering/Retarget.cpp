@@ -59,13 +59,9 @@ std::vector<Variable> collectVariables(Module &M) {
 
   std::vector<Variable> Variables;
   for (GlobalVariable &G : M.globals()) {
-    StringRef Name = G.getName();
-    // The state of ockl's heap, which is replaced, has no name.
-    bool IsData =
-        G.hasName() && (G.isExternallyInitialized() || !G.isConstant());
-    if (!IsData || isOurs(Name) || Name.starts_with("__hip_cuid_") ||
-        G.getAddressSpace() == SharedAddressSpace || G.hasExternalWeakLinkage())
+    if (!isDeviceVariable(G))
       continue;
+    StringRef Name = G.getName();
     G.setConstant(false);
     abi::Space Where = abi::Space::Global;
     if (Managed.contains(&G))
@@ -270,6 +266,15 @@ void defineUndefinedValues(Function &F) {
 }
 
 } // namespace
+
+bool isDeviceVariable(const GlobalVariable &G) {
+  StringRef Name = G.getName();
+  // The state of ockl's heap, which is replaced, has no name.
+  bool IsData = G.hasName() && (G.isExternallyInitialized() || !G.isConstant());
+  return IsData && !isOurs(Name) && !Name.starts_with("__hip_cuid_") &&
+         G.getAddressSpace() != SharedAddressSpace &&
+         !G.hasExternalWeakLinkage();
+}
 
 bool isShared(const Value *V) {
   const auto *Variable = dyn_cast<GlobalVariable>(V);

@@ -32,6 +32,9 @@ struct Variable {
   bool IsExternal;
 };
 
+/// Whether \p G, of a GPU's module, is data that outlasts a kernel.
+bool isDeviceVariable(const llvm::GlobalVariable &G);
+
 /// The part that comes before inlining, while target instructions remain.
 std::vector<Variable> retargetModule(llvm::Module &M,
                                      const llvm::TargetMachine &Host,

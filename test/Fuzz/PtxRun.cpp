@@ -56,7 +56,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   B.CreateRet(B.CreateCall(
       InlineAsm::get(Signature, Text, Constraints, /*hasSideEffects=*/true),
       SmallVector<Value *>(make_pointer_range(F->args()))));
-  lowerTargetInstructions(M, defaultTarget(Language::Cuda));
+  lowerTargetInstructions(M, defaultTarget(Language::Cuda),
+                          defaultTarget(Language::Cuda));
   assert(!verifyModule(M, &errs()));
   return 0;
 }

@@ -243,14 +243,14 @@ bool onlyMovesValue(const Instruction &I) {
              ExtractElementInst, ShuffleVectorInst>(I);
 }
 
-void pinArithmetic(Module &M, const Target &Gpu) {
+void pinArithmetic(Module &M, const Target &Gpu, const Target &FloatModel) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
-    fuseMultiplyAdds(F, Gpu);
+    fuseMultiplyAdds(F, FloatModel);
     dropFastMath(F);
     expandBFloatAtomics(F);
-    pinNaNs(F, Gpu);
+    pinNaNs(F, FloatModel);
     rewriteEach(F, [&](Instruction &I) { return pinInstruction(I, Gpu); });
     rewriteEach(F, dropCanonicalize);
     promoteBFloats(F);

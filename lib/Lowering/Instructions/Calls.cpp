@@ -38,19 +38,27 @@ void replaceCallsOf(Function &F, const Target &Gpu, CallEmitter Emit) {
 
 } // namespace
 
-void applyRules(Module &M, const Target &Gpu, ArrayRef<CallRule> Rules) {
+std::vector<std::pair<Function *, const CallRule *>>
+matchRules(Module &M, ArrayRef<CallRule> Rules) {
   constexpr size_t MaxAlternatives = 256;
   std::vector<GlobPattern> Patterns;
   for (const CallRule &Rule : Rules)
     Patterns.push_back(
         cantFail(GlobPattern::create(Rule.Pattern, MaxAlternatives)));
-  for (Function *F : to_vector(make_pointer_range(M)))
+  std::vector<std::pair<Function *, const CallRule *>> Matches;
+  for (Function &F : M)
     for (auto [Rule, Pattern] : zip(Rules, Patterns))
-      if (Pattern.match(F->getName()) &&
-          (!Rule.OnlyIfUndefined || F->isDeclaration())) {
-        replaceCallsOf(*F, Gpu, Rule.Emit);
+      if (Pattern.match(F.getName()) &&
+          (!Rule.OnlyIfUndefined || F.isDeclaration())) {
+        Matches.emplace_back(&F, &Rule);
         break;
       }
+  return Matches;
+}
+
+void applyRules(Module &M, const Target &Gpu, ArrayRef<CallRule> Rules) {
+  for (auto [F, Rule] : matchRules(M, Rules))
+    replaceCallsOf(*F, Gpu, Rule->Emit);
 }
 
 void replaceCall(CallInst &Call, Value *Result) {

@@ -39,6 +39,8 @@ struct CallRule {
   CallEmitter Emit;
   /// Leaves the function alone if the program defines it.
   bool OnlyIfUndefined = false;
+  /// Whether the HIP function is a barrier, with fences of its own.
+  bool IsBarrier = false;
 };
 
 /// The tables that interceptLibraryCalls applies.
@@ -50,6 +52,10 @@ llvm::ArrayRef<CallRule> ocklImageRules();
 llvm::ArrayRef<CallRule> portableIntrinsicRules();
 llvm::ArrayRef<CallRule> amdgcnRules();
 llvm::ArrayRef<CallRule> amdgcnWaveRules();
+
+/// The functions that one of \p Rules matches, each with the first that does.
+std::vector<std::pair<llvm::Function *, const CallRule *>>
+matchRules(llvm::Module &M, llvm::ArrayRef<CallRule> Rules);
 
 /// Applies to each function the first of \p Rules that matches it.
 void applyRules(llvm::Module &M, const Target &Gpu,

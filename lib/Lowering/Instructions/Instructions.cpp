@@ -22,19 +22,21 @@ void allowLibdeviceToFuse(Module &M) {
           I.setHasAllowContract(true);
 }
 
-void lowerAssemblyAndNvvm(Function &F, const Target &Gpu) {
+void lowerAssemblyAndNvvm(Function &F, const Target &Gpu,
+                          const Target &FloatModel) {
   SmallVector<CallInst *> Calls;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I))
       Calls.push_back(Call);
 
-  PtxAssembler Assembler(F, Gpu);
+  PtxAssembler Assembler(F, FloatModel);
   for (CallInst *Call : Calls) {
     NeutralBuilder B(Call);
     if (auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand())) {
       // Empty assembly, which hides a value from the optimiser, is also PTX.
-      bool IsPtx =
-          Gpu.Lang == Language::Cuda || Assembly->getAsmString().trim().empty();
+      bool IsPtx = Gpu.Lang == Language::Cuda ||
+                   Call->hasFnAttr(PtxAttribute) ||
+                   Assembly->getAsmString().trim().empty();
       replaceCall(*Call, IsPtx ? Assembler.emit(B, *Call)
                                : emitAmdgcnAssembly(B, *Call));
     } else if (Call->getCalledOperand()->getName().starts_with("llvm.nvvm.")) {
@@ -56,7 +58,8 @@ void interceptLibraryCalls(Module &M, const Target &Gpu) {
   }
 }
 
-void lowerTargetInstructions(Module &M, const Target &Gpu) {
+void lowerTargetInstructions(Module &M, const Target &Gpu,
+                             const Target &FloatModel) {
   if (Gpu.Lang == Language::Hip) {
     for_each(M, meetAtFences);
     applyRules(M, Gpu, amdgcnRules());
@@ -64,7 +67,7 @@ void lowerTargetInstructions(Module &M, const Target &Gpu) {
   }
   applyRules(M, Gpu, portableIntrinsicRules());
   for (Function &F : M)
-    lowerAssemblyAndNvvm(F, Gpu);
+    lowerAssemblyAndNvvm(F, Gpu, FloatModel);
   for (Function &F : make_early_inc_range(M))
     if (F.isTargetIntrinsic() && F.use_empty())
       F.eraseFromParent();

@@ -7,6 +7,7 @@
 #define GPUPORT_LOWERING_INSTRUCTIONS_INSTRUCTIONS_H
 
 #include "Target/Target.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace llvm {
 class Module;
@@ -19,15 +20,22 @@ namespace gpuport {
 /// the maths library's compile-time queries. Runs first, on Clang's output.
 void interceptLibraryCalls(llvm::Module &M, const Target &Gpu);
 
+/// Marks inline assembly in HIP code as PTX, which came with libdevice.
+constexpr llvm::StringLiteral PtxAttribute = "gpuport-ptx";
+
 /// Replaces every target intrinsic and all inline assembly. Runs once functions
-/// have been inlined and constants folded.
-void lowerTargetInstructions(llvm::Module &M, const Target &Gpu);
+/// have been inlined and constants folded. NVIDIA's instructions act as on
+/// \p FloatModel.
+void lowerTargetInstructions(llvm::Module &M, const Target &Gpu,
+                             const Target &FloatModel);
 
 /// Makes ordinary IR compute what the GPU does, whatever the host's CPU: fused
 /// multiply-adds, saturating conversions, oversized shifts, division that does
 /// not trap. No fast-math flag is left. Runs after lowerTargetInstructions and
-/// a round of simplification, before the checks and the optimiser.
-void pinArithmetic(llvm::Module &M, const Target &Gpu);
+/// a round of simplification, before the checks and the optimiser. Fusing and
+/// NaNs follow \p FloatModel.
+void pinArithmetic(llvm::Module &M, const Target &Gpu,
+                   const Target &FloatModel);
 
 } // namespace gpuport
 
