@@ -19,7 +19,7 @@ include(cmake/Libraries.cmake)
 
 # A library may depend only on those before it.
 foreach(library Target Runtime Support Report Frontend Analysis Lint Translate
-                Lowering Execute Verify Html Grade)
+                Lowering Execute Compare Verify Html Grade)
   add_subdirectory(lib/${library})
 endforeach()
 add_subdirectory(tools/gpuport)

@@ -132,7 +132,9 @@ bool isOurs(const Finding &F) {
   return F.Check == "unsupported" || F.Check == "limit";
 }
 
-RunVerdict judge(const RunResult &Result) {
+} // namespace
+
+RunVerdict verdictOf(const RunResult &Result) {
   // A fault is certain, whatever stopped the program afterwards.
   if (any_of(Result.Findings, [](const Finding &F) {
         return F.Level == Severity::Error && !isOurs(F);
@@ -142,8 +144,6 @@ RunVerdict judge(const RunResult &Result) {
     return RunVerdict::Unsupported;
   return Result.Process.succeeded() ? RunVerdict::Ok : RunVerdict::Failed;
 }
-
-} // namespace
 
 StringRef verdictName(RunVerdict Verdict) {
   constexpr StringRef Names[] = {"ok", "fault", "failed", "unsupported"};
@@ -182,7 +182,7 @@ Expected<RunResult> runProgram(ProcessRequest Request) {
         return F.Check == Ending->Check;
       }))
     Result.Findings.push_back(std::move(*Ending));
-  Result.Verdict = judge(Result);
+  Result.Verdict = verdictOf(Result);
   return Result;
 }
 

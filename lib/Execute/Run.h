@@ -30,6 +30,9 @@ struct RunResult {
   std::vector<llvm::json::Object> Records;
 };
 
+/// What the findings and the ending of \p Result amount to.
+RunVerdict verdictOf(const RunResult &Result);
+
 /// Unless its output is forwarded, a program that is crowded out of a shared
 /// memory budget is run again alone.
 llvm::Expected<RunResult> runProgram(ProcessRequest Request);

@@ -3,8 +3,8 @@
 #ifndef GPUPORT_GRADE_ASSIGNMENT_H
 #define GPUPORT_GRADE_ASSIGNMENT_H
 
+#include "Compare/Rules.h"
 #include "Target/Target.h"
-#include "Verify/Rules.h"
 
 #include <optional>
 

@@ -1,5 +1,6 @@
 #include "Grade/Expected.h"
 
+#include "Report/Json.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,7 +16,26 @@ static Error damaged(StringRef Path) {
   return usageError("'" + Path + "' is damaged, or from a newer gpuport");
 }
 
-Error saveExpected(const Observation &Solution, StringRef Folder) {
+/// Whether no comparison could tell \p Variant from \p Plain.
+static bool isAlike(const Observation &Plain, const Observation &Variant) {
+  auto Digests = [](const Observation &Run) {
+    std::vector<uint64_t> All;
+    for (const Recording::Result &Result : Run.Record->Results)
+      All.push_back(Result.Data.Digest);
+    for (const Recording::Print &Call : Run.Record->Prints)
+      All.push_back(hash_value(Call.Exact));
+    for (const std::string &Path : make_second_range(Run.Files))
+      All.push_back(
+          hash_value(expectedToOptional(readFile(Path)).value_or("")));
+    return All;
+  };
+  return Plain.Run.Process.Output == Variant.Run.Process.Output &&
+         Plain.Run.Process.Code == Variant.Run.Process.Code &&
+         Digests(Plain) == Digests(Variant);
+}
+
+static Error saveRun(const Observation &Solution, StringRef Folder,
+                     json::Object Variants) {
   json::Array Records;
   for (const json::Object &Record : Solution.Run.Records)
     if (is_contained({"work", "upload", "download"},
@@ -26,6 +46,8 @@ Error saveExpected(const Observation &Solution, StringRef Folder) {
                        {"device", Solution.DeviceName},
                        {"executable", Solution.Executable},
                        {"sources", Solution.SourcePaths},
+                       {"answers", jsonText(Solution.Answers)},
+                       {"variants", std::move(Variants)},
                        {"records", std::move(Records)}};
   for (const auto &[Name, Path] : Solution.Files) {
     Expected<std::string> Contents = readFile(Path);
@@ -44,7 +66,21 @@ Error saveExpected(const Observation &Solution, StringRef Folder) {
                    formatv("{0:2}\n", json::Value(std::move(Summary))).str());
 }
 
-Expected<Observation> loadExpected(StringRef Folder) {
+Error saveExpected(const ExpectedRun &Solution, StringRef Folder) {
+  // For each, whether it has a folder of its own.
+  json::Object Variants;
+  for (const auto &[Name, Run] : Solution.Variants) {
+    bool Differs = !isAlike(*Solution.Plain, *Run);
+    Variants[Name] = Differs;
+    if (Differs)
+      if (Error E = saveRun(*Run, joinPath(Folder, Name), {}))
+        return E;
+  }
+  return saveRun(*Solution.Plain, Folder, std::move(Variants));
+}
+
+static Expected<std::shared_ptr<const Observation>>
+loadRun(StringRef Folder, std::map<std::string, bool> &Variants) {
   std::string Path = joinPath(Folder, "result.json");
   Expected<std::string> Text = readFile(Path);
   if (!Text)
@@ -60,6 +96,8 @@ Expected<Observation> loadExpected(StringRef Folder) {
       !Read.map("device", Solution.DeviceName) ||
       !Read.map("executable", Solution.Executable) ||
       !Read.map("sources", Solution.SourcePaths) ||
+      !Read.mapOptional("answers", Solution.Answers) ||
+      !Read.mapOptional("variants", Variants) ||
       !Summary.getAsObject()->getArray("records"))
     return damaged(Path);
   for (json::Value &Record : *Summary.getAsObject()->getArray("records"))
@@ -71,7 +109,28 @@ Expected<Observation> loadExpected(StringRef Folder) {
   if (Error E =
           Recording::read(joinPath(Folder, "record")).moveInto(Solution.Record))
     return E;
+  return std::make_shared<Observation>(std::move(Solution));
+}
+
+Expected<ExpectedRun> loadExpected(StringRef Folder) {
+  ExpectedRun Solution;
+  std::map<std::string, bool> Variants, Nested;
+  if (Error E = loadRun(Folder, Variants).moveInto(Solution.Plain))
+    return E;
+  for (const auto &[Name, Differs] : Variants)
+    if (!Differs)
+      Solution.Variants[Name] = Solution.Plain;
+    else if (Error E = loadRun(joinPath(Folder, Name), Nested)
+                           .moveInto(Solution.Variants[Name]))
+      return E;
   return Solution;
+}
+
+ComparedRun::Runner ExpectedRun::runner() const {
+  return [this](const RunVariant &Variant) {
+    auto Found = Variants.find(Variant.name());
+    return Found == Variants.end() ? nullptr : Found->second;
+  };
 }
 
 static std::string hexOf(const Layout &Kinds) {
@@ -86,20 +145,19 @@ static Layout layoutOf(StringRef Hex) {
   return Kinds;
 }
 
-Error saveTypes(const Layouts::Declarations &Types, StringRef Path) {
+Error saveTypes(const Declarations &Types, StringRef Path) {
   json::Object Parameters, Variables;
   for (const auto &[Parameter, Kinds] : Types.Parameters)
     Parameters[Parameter.first + " " + utostr(Parameter.second)] = hexOf(Kinds);
   for (const auto &[Name, Kinds] : Types.Variables)
     Variables[Name] = hexOf(Kinds);
   json::Value All = json::Object{{"version", FormatVersion},
-                                 {"widens_floats", Types.WidensFloats},
                                  {"parameters", std::move(Parameters)},
                                  {"variables", std::move(Variables)}};
   return writeFile(Path, formatv("{0:2}\n", All).str());
 }
 
-Expected<Layouts::Declarations> loadTypes(StringRef Path) {
+Expected<Declarations> loadTypes(StringRef Path) {
   Expected<std::string> Text = readFile(Path);
   if (!Text)
     return Text.takeError();
@@ -107,10 +165,9 @@ Expected<Layouts::Declarations> loadTypes(StringRef Path) {
   json::Path::Root Where;
   json::ObjectMapper Read(All, Where);
   int64_t Version = 0;
-  Layouts::Declarations Types;
+  Declarations Types;
   std::map<std::string, std::string> Parameters, Variables;
   if (!Read || !Read.map("version", Version) || Version != FormatVersion ||
-      !Read.map("widens_floats", Types.WidensFloats) ||
       !Read.map("parameters", Parameters) || !Read.map("variables", Variables))
     return damaged(Path);
   for (const auto &[Parameter, Hex] : Parameters) {

@@ -1,7 +1,7 @@
 #include "Grade/Grader.h"
 
-#include "Grade/Expected.h"
 #include "Grade/Rubric.h"
+#include "Verify/DeclaredTypes.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -16,6 +16,11 @@ static std::string expectedFolder(StringRef Root, size_t Index) {
 
 static std::string typesPath(StringRef Root) {
   return joinPath(Root, "expected/types.json");
+}
+
+static int64_t workLimit(const Assignment &Task, const Observation &Solution) {
+  return std::min(
+      Task.ExtraWork + double(Task.WorkFactor) * workOf(Solution.Run), 1e18);
 }
 
 Expected<std::unique_ptr<Grader>>
@@ -80,7 +85,13 @@ Error Grader::recordSolution(StringRef Folder) {
         !Run->Record->Complete)
       return usageError("the solution does not get through test '" + Case.Name +
                         "':\n" + describeFindings(Run->Run.Findings, *Answer));
-    if (Error E = saveExpected(*Run, expectedFolder(Folder, Index)))
+    ExpectedRun Kept = {std::make_shared<Observation>(std::move(*Run))};
+    ComparedRun::Runner Repeat =
+        Solution->runner(Case, *Task.Gpu, workLimit(Task, *Kept.Plain));
+    for (const RunVariant &Variant : standardVariants(*Kept.Plain))
+      if (auto Again = Repeat(Variant))
+        Kept.Variants[Variant.name()] = std::move(Again);
+    if (Error E = saveExpected(Kept, expectedFolder(Folder, Index)))
       return E;
   }
   std::vector<SourceFile> Sources;
@@ -94,9 +105,7 @@ Error Grader::recordSolution(StringRef Folder) {
   for (const std::string &Header : Task.Headers)
     Compile.Flags.push_back(
         "-I" + sys::path::parent_path(joinPath(Task.Folder, Header)).str());
-  return saveTypes(
-      Layouts(std::move(Sources), std::move(Compile)).declarations(),
-      typesPath(Folder));
+  return saveTypes(readDeclarations(Sources, Compile), typesPath(Folder));
 }
 
 Expected<GradeResult> Grader::tryToGrade(const Submission &Answer) const {
@@ -117,16 +126,14 @@ Expected<GradeResult> Grader::tryToGrade(const Submission &Answer) const {
     if (Made->second.Status)
       continue;
     for (auto [Case, Solution] : zip_equal(Task.Tests, Solutions)) {
-      Expected<Observation> Run =
-          Work->run(Case, *findTarget(Gpu),
-                    std::min<double>(Task.ExtraWork + double(Task.WorkFactor) *
-                                                          workOf(Solution.Run),
-                                     1e18));
+      int64_t Limit = workLimit(Task, *Solution.Plain);
+      Expected<Observation> Run = Work->run(Case, *findTarget(Gpu), Limit);
       // An error may quote what the program wrote, and so a hidden input.
       if (errorToBool(Run.takeError()))
         return cannotTell("its run of test '" + Case.Name + "' left no record");
       Known.Runs[Gpu].push_back(
-          judgeRun(Task, Solution, Types, std::move(*Run), Answer));
+          judgeRun(Task, Solution, Types, std::move(*Run),
+                   Work->runner(Case, *findTarget(Gpu), Limit), Answer));
     }
   }
   return applyRubric(Task, Answer, Known);

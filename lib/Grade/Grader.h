@@ -3,6 +3,7 @@
 #ifndef GPUPORT_GRADE_GRADER_H
 #define GPUPORT_GRADE_GRADER_H
 
+#include "Grade/Expected.h"
 #include "Grade/Job.h"
 #include "Grade/Result.h"
 
@@ -37,8 +38,8 @@ private:
   const Isolation Level;
   TemporaryFolder Scratch;
   /// For each test.
-  std::vector<Observation> Solutions;
-  Layouts::Declarations Types;
+  std::vector<ExpectedRun> Solutions;
+  Declarations Types;
 };
 
 } // namespace gpuport

@@ -216,11 +216,30 @@ Expected<WorkReport> Job::build() {
 
 Expected<Observation> Job::run(const Test &Case, const Target &Gpu,
                                int64_t WorkLimit) {
+  std::ignore = sys::fs::remove_directories(Folder.file("runs"));
+  return runVariant(Case, Gpu, WorkLimit, {});
+}
+
+ComparedRun::Runner Job::runner(const Test &Case, const Target &Gpu,
+                                int64_t WorkLimit) {
+  return [this, &Case, &Gpu, WorkLimit](
+             const RunVariant &Variant) -> std::shared_ptr<const Observation> {
+    if (Variant.Reseeded || Variant.OriginalMaths || Variant.LineShift)
+      return nullptr;
+    Expected<Observation> Seen = runVariant(Case, Gpu, WorkLimit, Variant);
+    if (errorToBool(Seen.takeError()))
+      return nullptr;
+    return std::make_shared<Observation>(std::move(*Seen));
+  };
+}
+
+Expected<Observation> Job::runVariant(const Test &Case, const Target &Gpu,
+                                      int64_t WorkLimit,
+                                      const RunVariant &Variant) {
   const Assignment &Task = *Settings.Task;
   std::string Data = absolutePath(Folder.file("data")),
-              Home = Folder.file("run");
-  for (const std::string &Old : {Data, Home})
-    std::ignore = sys::fs::remove_directories(Old);
+              Home = Folder.file("runs/" + Twine(++Runs));
+  std::ignore = sys::fs::remove_directories(Data);
   if (Error E = copyInto(Data, Task, Case.Files))
     return E;
   std::string Program = joinPath(buildFolder(), programName(Gpu.Name));
@@ -238,11 +257,16 @@ Expected<Observation> Job::run(const Test &Case, const Target &Gpu,
     Request.Confined->DiskBytes = Disk;
   }
   Expected<Observation> Seen =
-      observe(std::move(Request),
-              {Home, Case.Input, Disk / 2, {}, /*ForGrading=*/true});
+      observe(std::move(Request), {.Home = Home,
+                                   .Input = Case.Input,
+                                   .Limit = Disk / 2,
+                                   .Variant = Variant,
+                                   .ForGrading = true});
   if (Seen) {
     Seen->DeviceName = Gpu.ProductName;
     Seen->SourcePaths = Order.Sources;
+    // Standard error is the student's own, to debug with.
+    Seen->Run.Process.Errors.clear();
   }
   return Seen;
 }

@@ -3,11 +3,11 @@
 #ifndef GPUPORT_GRADE_JOB_H
 #define GPUPORT_GRADE_JOB_H
 
+#include "Compare/Compare.h"
 #include "Grade/Assignment.h"
 #include "Grade/Submission.h"
 #include "Grade/Workshop.h"
 #include "Support/Files.h"
-#include "Verify/Observe.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace gpuport {
@@ -53,12 +53,18 @@ public:
   /// The observation lasts until the next run.
   llvm::Expected<Observation> run(const Test &Case, const Target &Gpu,
                                   int64_t WorkLimit);
+  /// Repeats that run for a comparison. Its observations last as long.
+  ComparedRun::Runner runner(const Test &Case, const Target &Gpu,
+                             int64_t WorkLimit);
 
 private:
   Job(const JobSettings &Settings, Isolation Level, TemporaryFolder Folder)
       : Settings(Settings), Level(Level), Folder(std::move(Folder)),
         Order(Settings.Order) {}
 
+  llvm::Expected<Observation> runVariant(const Test &Case, const Target &Gpu,
+                                         int64_t WorkLimit,
+                                         const RunVariant &Variant);
   std::optional<Sandbox> sandbox() const;
   std::string buildFolder() const { return absolutePath(Folder.file("build")); }
 
@@ -66,6 +72,7 @@ private:
   Isolation Level;
   TemporaryFolder Folder;
   WorkOrder Order;
+  unsigned Runs = 0;
 };
 
 /// The instructor's file of that stem, such as "solution", as a submission.

@@ -2,6 +2,7 @@
 
 #include "Execute/Profile.h"
 #include "Lint/Lesson.h"
+#include "Verify/ErrorNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -37,20 +38,6 @@ std::string quote(const Location &Where, const Submission &Answer) {
 
 std::string placeOf(const Location &Where) {
   return Where.Line ? formatv("{0}:{1}: ", Where.File, Where.Line).str() : "";
-}
-
-/// A comparison speaks of an original in CUDA and its port in HIP.
-std::string inGradingTerms(std::string Message) {
-  constexpr std::pair<StringRef, StringRef> Terms[] = {
-      {"(- CUDA, + HIP)", "(- expected, + yours)"},
-      {"in CUDA", "in the solution"},
-      {"in HIP", "in yours"},
-      {"only CUDA", "only the solution"},
-      {"only HIP", "only yours"}};
-  for (auto [Old, New] : Terms)
-    if (size_t At = Message.rfind(Old); At != std::string::npos)
-      Message.replace(At, Old.size(), New);
-  return Message;
 }
 
 /// How the run was cut short, if it was.
@@ -127,27 +114,33 @@ StringRef hostWork(const Observation &Solution, const Observation &Run) {
   return "";
 }
 
-TestVerdict judgeResults(const Assignment &Task, const Observation &Solution,
-                         const Layouts::Declarations &Declared,
-                         const Observation &Run) {
-  if (StringRef Sign = hostWork(Solution, Run);
+TestVerdict judgeResults(const Assignment &Task, const ExpectedRun &Solution,
+                         const Declarations &Declared, const Observation &Run,
+                         const ComparedRun::Runner &Repeat) {
+  if (StringRef Sign = hostWork(*Solution.Plain, Run);
       !Sign.empty() && Run.Record->Complete)
     return {TestVerdict::Failed, "does not compute on the GPU",
             Sign.str() + "\n"};
   Layouts Types(Declared);
   Rules Allowed = cantFail(Rules::read({}, Task.Tolerances));
   Allowed.IsIndependent = true;
-  Comparison Found = compareRuns(Solution, Run, Allowed, Types);
-  erase_if(Found.Differences, [&](const Difference &D) {
+  Allowed.WaivesDevice = !Task.CompareDevice;
+  ComparedRun Model("the solution", *Solution.Plain, Solution.runner()),
+      Answer("yours", Run, Repeat);
+  Comparison Found =
+      compareRuns(Model, Answer, {Allowed, Types, errorPhrases()});
+  auto IsWaived = [&](const Difference &D) {
     bool IsOnDevice = D.Kind == Difference::DeviceResult;
     return D.Kind == Difference::Launches ||
            (D.Kind != Difference::ExitStatus &&
             !(IsOnDevice ? Task.CompareDevice : Task.CompareOutput));
-  });
+  };
+  erase_if(Found.Differences, IsWaived);
+  erase_if(Found.Doubts, IsWaived);
   TestVerdict Verdict;
   for (const Difference &D :
        ArrayRef(Found.Differences).take_front(MostShown)) {
-    Verdict.Feedback += harmless(inGradingTerms(D.Message));
+    Verdict.Feedback += harmless(D.Message);
     for (const std::string &Line : D.Detail)
       Verdict.Feedback += "  " + harmless(Line);
   }
@@ -156,9 +149,9 @@ TestVerdict judgeResults(const Assignment &Task, const Observation &Solution,
     Verdict.Mistake = Found.Differences.front().Kind == Difference::DeviceResult
                           ? "wrong result"
                           : "wrong output";
-  } else if (Task.CompareDevice && !Found.Doubts.empty()) {
+  } else if (!Found.Doubts.empty()) {
     Verdict = {TestVerdict::Undecided, "gave results that cannot be compared",
-               harmless(inGradingTerms(Found.Doubts.front()))};
+               harmless(Found.Doubts.front().Message)};
   }
   return Verdict;
 }
@@ -187,11 +180,10 @@ int64_t workOf(const RunResult &Run) {
   return 0;
 }
 
-TestVerdict judgeRun(const Assignment &Task, const Observation &Solution,
-                     const Layouts::Declarations &Declared, Observation Run,
+TestVerdict judgeRun(const Assignment &Task, const ExpectedRun &Solution,
+                     const Declarations &Declared, Observation Run,
+                     const ComparedRun::Runner &Repeat,
                      const Submission &Answer) {
-  // Standard error is the student's own, to debug with.
-  Run.Run.Process.Errors.clear();
   std::optional<TestVerdict> Ending = judgeEnding(Run.Run);
   if (Ending) {
     std::vector<Finding> Errors = Run.Run.Findings;
@@ -200,7 +192,8 @@ TestVerdict judgeRun(const Assignment &Task, const Observation &Solution,
     Ending->Feedback = describeFindings(Errors, Answer);
   }
   TestVerdict Verdict =
-      Ending ? std::move(*Ending) : judgeResults(Task, Solution, Declared, Run);
+      Ending ? std::move(*Ending)
+             : judgeResults(Task, Solution, Declared, Run, Repeat);
   Verdict.Kernels = profileOf(Run.Run).Kernels;
   Verdict.Findings = std::move(Run.Run.Findings);
   return Verdict;

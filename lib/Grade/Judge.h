@@ -4,8 +4,8 @@
 #define GPUPORT_GRADE_JUDGE_H
 
 #include "Grade/Assignment.h"
+#include "Grade/Expected.h"
 #include "Grade/Submission.h"
-#include "Verify/Compare.h"
 
 namespace gpuport {
 
@@ -22,8 +22,10 @@ struct TestVerdict {
   llvm::json::Array Kernels;
 };
 
-TestVerdict judgeRun(const Assignment &Task, const Observation &Solution,
-                     const Layouts::Declarations &Declared, Observation Run,
+/// \p Repeat runs the submission again, for the comparison's experiments.
+TestVerdict judgeRun(const Assignment &Task, const ExpectedRun &Solution,
+                     const Declarations &Declared, Observation Run,
+                     const ComparedRun::Runner &Repeat,
                      const Submission &Answer);
 
 /// Quotes lines from \p Answer only: a run may name any file that it likes.

@@ -1,7 +1,7 @@
 #include "Html/Column.h"
 
+#include "Compare/Align.h"
 #include "Support/Files.h"
-#include "Verify/Align.h"
 
 using namespace llvm;
 

@@ -1,8 +1,8 @@
 #include "Html/Listing.h"
 
+#include "Compare/Align.h"
 #include "Frontend/RawLexer.h"
 #include "Report/Json.h"
-#include "Verify/Align.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"

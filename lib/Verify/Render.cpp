@@ -29,6 +29,47 @@ std::string describe(const FirstLaunch &First) {
                  First.Message);
 }
 
+/// Those of the original, and those of the port that it does not have.
+std::vector<std::string> kernelsNeverRun(const Verification &Report) {
+  std::vector<std::string> All;
+  std::set<StringRef> Listed;
+  for (const SideReport *Side : {&Report.Cuda, &Report.Hip})
+    for (const Coverage::Kernel &Each : Side->Covered
+                                            ? ArrayRef(Side->Covered->Kernels)
+                                            : ArrayRef<Coverage::Kernel>())
+      if (!Each.Ran && Listed.insert(Each.Name).second)
+        All.push_back(formatv("the kernel '{0}' at {1}:{2}", Each.Name,
+                              Each.Where.File, Each.Where.Line));
+  return All;
+}
+
+/// "add.cu:7-9, 14; add.cuh:3".
+std::string linesNeverRun(const SideReport &Side) {
+  constexpr size_t MostShown = 12;
+  if (!Side.Covered)
+    return "";
+  ArrayRef<Coverage::Lines> All = Side.Covered->NotExecuted;
+  std::string Text;
+  StringRef Before;
+  for (const auto &[File, First, Last] : All.take_front(MostShown)) {
+    Text += File == Before ? ", " : (Text.empty() ? "" : "; ") + File + ":";
+    Text += utostr(First) + (Last > First ? "-" + utostr(Last) : "");
+    Before = File;
+  }
+  if (All.size() > MostShown)
+    Text += ", and " + countOf(All.size() - MostShown, "more place");
+  return Text;
+}
+
+/// What a reader of a table must know of a program that agrees.
+std::vector<std::string> remarksOf(const Verification &Report) {
+  std::vector<std::string> All;
+  for (const Allowance &Each : Report.Found.Allowances)
+    All.push_back(Each.Message);
+  append_range(All, Report.Found.Notes);
+  return All;
+}
+
 StringRef kindName(Difference::KindType Kind) {
   constexpr std::array<StringLiteral, 8> Names = {
       "compile",     "fault",  "launches",      "device-result",
@@ -54,6 +95,19 @@ json::Object sideFields(const SideReport &Side) {
   }
   if (Side.Launches)
     Fields["launches"] = *Side.Launches;
+  if (!Side.Covered)
+    return Fields;
+  json::Array Kernels, Lines;
+  for (const Coverage::Kernel &Each : Side.Covered->Kernels)
+    if (!Each.Ran)
+      Kernels.push_back(json::Object{{"name", jsonText(Each.Name)},
+                                     {"file", jsonText(Each.Where.File)},
+                                     {"line", Each.Where.Line}});
+  for (const auto &[File, First, Last] : Side.Covered->NotExecuted)
+    Lines.push_back(json::Object{
+        {"file", jsonText(File)}, {"first", First}, {"last", Last}});
+  Fields["kernels_not_run"] = std::move(Kernels);
+  Fields["lines_not_executed"] = std::move(Lines);
   return Fields;
 }
 
@@ -66,20 +120,26 @@ std::vector<Statement> statementsOf(const Verification &Report) {
     for (const std::string &Text : Texts)
       All.push_back({Label, Text});
   };
-  AddEach("cannot tell", Found.Doubts);
+  for (const Difference &Each : Found.Doubts)
+    All.push_back({"cannot tell", Each.Message, Each.Detail});
   for (const Difference &Each : Found.Differences)
     All.push_back({"difference", Each.Message, Each.Detail});
   if (Report.First)
     All.push_back({"first seen in", describe(*Report.First)});
-  if (!Report.Cause.empty())
-    All.push_back({"likely cause", Report.Cause});
+  if (!Report.Found.Cause.empty())
+    All.push_back({"likely cause", Report.Found.Cause});
   All.push_back({"CUDA", describeSide(Report.Cuda)});
   All.push_back({"HIP", describeSide(Report.Hip)});
   if (!Found.Compared.empty()) {
     All.push_back({"compared", join(Found.Compared, ", ")});
     All.push_back({"tolerance", "integers exactly, " + Report.Tolerance});
   }
+  for (const Allowance &Each : Found.Allowances)
+    All.push_back({"allowed", Each.Message, Each.Detail});
   AddEach("ignored", Report.Ignored);
+  AddEach("never ran", kernelsNeverRun(Report));
+  if (std::string Lines = linesNeverRun(Report.Cuda); !Lines.empty())
+    All.push_back({"not executed", Lines});
   AddEach("note", Found.Notes);
   return All;
 }
@@ -117,7 +177,7 @@ void printTable(raw_ostream &OS, ArrayRef<Verification> Reports) {
   std::set<std::string> Conditions;
   auto IsCommon = [&](const std::string &Note) {
     return all_of(Reports, [&](const Verification &Report) {
-      return is_contained(Report.Found.Notes, Note);
+      return is_contained(remarksOf(Report), Note);
     });
   };
   for (const Verification &Report : Reports) {
@@ -129,7 +189,11 @@ void printTable(raw_ostream &OS, ArrayRef<Verification> Reports) {
        << '\n';
     for (const std::string &Ignored : Report.Ignored)
       OS.indent(Width + VerdictWidth) << "ignored: " << Ignored << '\n';
-    for (const std::string &Note : Report.Found.Notes)
+    for (const std::string &Kernel : kernelsNeverRun(Report))
+      OS.indent(Width + VerdictWidth) << "never ran: " << Kernel << '\n';
+    if (std::string Lines = linesNeverRun(Report.Cuda); !Lines.empty())
+      OS.indent(Width + VerdictWidth) << "not executed: " << Lines << '\n';
+    for (const std::string &Note : remarksOf(Report))
       if (!IsCommon(Note))
         OS.indent(Width + VerdictWidth) << "note: " << Note << '\n';
       else
@@ -150,18 +214,26 @@ json::Object reportFields(const Verification &Report) {
     Differences.push_back(json::Object{{"kind", kindName(Each.Kind)},
                                        {"message", jsonText(Each.Message)},
                                        {"diff", jsonTexts(Each.Detail)}});
+  json::Array Doubts, Allowances;
+  for (const Difference &Each : Report.Found.Doubts)
+    Doubts.push_back(jsonText(Each.Message));
+  for (const Allowance &Each : Report.Found.Allowances)
+    Allowances.push_back(json::Object{{"name", Each.Name},
+                                      {"message", jsonText(Each.Message)},
+                                      {"diff", jsonTexts(Each.Detail)}});
   json::Object Fields{{"name", jsonText(Report.Name)},
                       {"verdict", verdictName(Report.Result)},
                       {"differences", std::move(Differences)},
-                      {"doubts", jsonTexts(Report.Found.Doubts)},
-                      {"notes", jsonTexts(Report.Found.Notes)},
+                      {"doubts", std::move(Doubts)},
+                      {"allowances", std::move(Allowances)},
+                      {"notes", jsonTexts(remarksOf(Report))},
                       {"compared", jsonTexts(Report.Found.Compared)},
                       {"ignored", jsonTexts(Report.Ignored)},
                       {"tolerance", Report.Tolerance},
                       {"cuda", sideFields(Report.Cuda)},
                       {"hip", sideFields(Report.Hip)}};
-  if (!Report.Cause.empty())
-    Fields["likely_cause"] = jsonText(Report.Cause);
+  if (!Report.Found.Cause.empty())
+    Fields["likely_cause"] = jsonText(Report.Found.Cause);
   if (const std::optional<FirstLaunch> &First = Report.First)
     Fields["first_launch"] =
         json::Object{{"number", First->Number},

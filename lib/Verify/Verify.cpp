@@ -1,6 +1,10 @@
 #include "Verify/Verify.h"
 
-#include "Verify/Contender.h"
+#include "Support/MemoryBudget.h"
+#include "Verify/Causes.h"
+#include "Verify/DeclaredTypes.h"
+#include "Verify/ErrorNames.h"
+#include "Verify/IgnoredFaults.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <future>
@@ -24,25 +28,19 @@ std::string firstError(ArrayRef<Finding> Findings) {
              : ": " + StringRef(Found->Message).split('\n').first.str();
 }
 
-bool isOnlyIn(const Comparison &Found,
-              std::initializer_list<Difference::KindType> Kinds) {
-  return all_of(Found.Differences, [&](const Difference &Each) {
-    return is_contained(Kinds, Each.Kind);
-  });
-}
-
 bool faulted(const Observation &Seen) {
   return Seen.Run.Verdict == RunVerdict::Fault;
 }
 
-/// The comparison of one pair, from building to the likely cause.
-class Trial {
+/// The verification of one pair, from building to the cause of a difference.
+class PairVerifier {
 public:
-  Trial(const ProgramPair &Pair, const VerifyOptions &Options, Contender Cuda,
-        Contender Hip, Rules Allowed)
+  PairVerifier(const ProgramPair &Pair, const VerifyOptions &Options,
+               SideProgram Cuda, SideProgram Hip, Rules Allowed)
       : Pair(Pair), Options(Options), Cuda(std::move(Cuda)),
-        Hip(std::move(Hip)), Allowed(std::move(Allowed)),
-        Types(this->Cuda.Sources, this->Cuda.Build.Compile) {}
+        Hip(std::move(Hip)), Allowed(std::move(Allowed)), Types([this] {
+          return readDeclarations(this->Cuda.Sources, this->Cuda.Build.Compile);
+        }) {}
 
   Expected<Verification> run();
 
@@ -52,25 +50,25 @@ private:
   Error judge();
   bool judgeBuilds();
   bool judgeEndings();
-  void excuseTimings();
+  void judgeOptimized(ComparedRun &AsCuda, ComparedRun &AsHip);
+  void judgeCoverage();
   Error repeat();
-  void findCause();
-  bool agreesAt32Lanes();
   void doubt(const Twine &Why, ExitCode Status);
 
   const ProgramPair &Pair;
   const VerifyOptions &Options;
-  Contender Cuda, Hip;
+  SideProgram Cuda, Hip;
   Rules Allowed;
   Layouts Types;
+  const CompareOptions How = {Allowed, Types, errorPhrases()};
   std::optional<Observation> Original, Port;
   Verification Report;
   /// Set when the original is no sound measure, so that no difference counts.
   std::optional<ExitCode> Undecidable;
 };
 
-Error Trial::runBoth(function_ref<Error()> First,
-                     function_ref<Error()> Second) const {
+Error PairVerifier::runBoth(function_ref<Error()> First,
+                            function_ref<Error()> Second) const {
   auto Other = std::async(
       Options.Concurrent ? std::launch::async : std::launch::deferred, Second);
   Error Problem = First();
@@ -81,13 +79,14 @@ Error Trial::runBoth(function_ref<Error()> First,
   return Problem;
 }
 
-void Trial::doubt(const Twine &Why, ExitCode Status) {
-  Report.Found.Doubts.insert(Report.Found.Doubts.begin(), Why.str());
+void PairVerifier::doubt(const Twine &Why, ExitCode Status) {
+  Report.Found.Doubts.insert(Report.Found.Doubts.begin(),
+                             {Difference::Fault, Why.str()});
   Undecidable = Status;
 }
 
 /// Returns whether both sides ran.
-bool Trial::judgeBuilds() {
+bool PairVerifier::judgeBuilds() {
   if (!Original)
     doubt("the CUDA side does not compile" + firstError(Cuda.Built.Findings),
           Cuda.Built.Status);
@@ -105,7 +104,7 @@ bool Trial::judgeBuilds() {
 }
 
 /// Returns whether both sides ran to their end, and without a fault.
-bool Trial::judgeEndings() {
+bool PairVerifier::judgeEndings() {
   auto Stopped = [](const Observation &Seen) {
     return Seen.Run.Verdict == RunVerdict::Unsupported;
   };
@@ -113,7 +112,7 @@ bool Trial::judgeEndings() {
               InHip = firstError(Port->Run.Findings);
   if (faulted(*Original))
     doubt((faulted(*Port) ? "both sides fault" : "the CUDA side faults") +
-              InCuda,
+              InCuda + suggestIgnoring(Original->Run),
           ExitCode::Problem);
   else if (Stopped(*Original))
     doubt("the CUDA side was stopped" + InCuda, ExitCode::CannotTell);
@@ -127,36 +126,74 @@ bool Trial::judgeEndings() {
   return false;
 }
 
-/// A port that reads the clock more or less often prints other timings.
-void Trial::excuseTimings() {
-  if (!Cuda.isVirtual() ||
-      !isOnlyIn(Report.Found, {Difference::Output, Difference::File}))
+/// The plain build runs the source as it is written. AMD's optimiser takes
+/// more liberties with it than nvcc's, so what that leaves is run too.
+void PairVerifier::judgeOptimized(ComparedRun &AsCuda, ComparedRun &AsHip) {
+  Comparison &Found = Report.Found;
+  auto CannotRun = [&](const Twine &Why) {
+    Found.Doubts.push_back(
+        {Difference::Compile,
+         ("gpuport cannot run the HIP side as AMD's compiler optimises it" +
+          Why)
+             .str()});
+  };
+  Expected<std::optional<Observation>> Seen = Hip.runOptimized();
+  if (!Seen)
+    return CannotRun(": " + toString(Seen.takeError()));
+  if (!*Seen)
     return;
-  std::optional<Observation> Retimed =
-      expectedToOptional(Cuda.run({.UnevenClock = true}));
-  // Were the clock a seed, every number would change with it.
-  if (!Retimed || !isOnlyIn(compareRuns(*Original, *Retimed, Allowed, Types),
-                            {Difference::Output, Difference::File}))
+  if (const RunResult &Run = (*Seen)->Run;
+      Run.Verdict == RunVerdict::Unsupported)
+    return CannotRun(firstError(Run.Findings));
+  auto Blame = [&] {
+    Found.Cause =
+        "only the optimised port differs, so AMD's optimiser makes use "
+        "of undefined behaviour that nvcc lets pass, such as a variable "
+        "that is not set, a missing return or an overflow";
+  };
+  // Its other findings are of loads that the optimiser moved or widened.
+  for (const Finding &F : (*Seen)->Run.Findings)
+    if (F.Check == "crash" || F.Check == "deadlock") {
+      Found.Differences.push_back(
+          {Difference::Fault,
+           "only the optimised HIP side fails" + firstError(F)});
+      return Blame();
+    }
+  ComparedRun Optimized("optimised HIP", **Seen, Hip.optimizedRunner());
+  Comparison FromPlain = compareRuns(AsHip, Optimized, How);
+  if (FromPlain.agrees() ||
+      (FromPlain.Differences.empty() && !Found.Doubts.empty()) ||
+      compareRuns(AsCuda, Optimized, How).agrees())
     return;
-  Comparison Again = compareRuns(*Original, *Port, Allowed, Types, &*Retimed);
-  if (!Again.Differences.empty())
+  append_range(Found.Differences, FromPlain.Differences);
+  if (!FromPlain.Differences.empty())
+    Blame();
+  append_range(Found.Doubts, FromPlain.Doubts);
+}
+
+/// Agreement says nothing of a program's kernels if none of them ran.
+void PairVerifier::judgeCoverage() {
+  const Observation &Seen = Original->Record ? *Original : *Port;
+  if (!Seen.Record)
     return;
-  // What changes from run to run anyway is no timing.
-  std::optional<Observation> Repeat = expectedToOptional(Cuda.run({}));
-  if (!Repeat || !compareRuns(*Original, *Repeat, Allowed, Types).agrees())
-    return;
-  Report.Found = std::move(Again);
-  Report.Found.Notes.emplace_back(
-      "numbers that change with the pace of the clock were taken for timings");
+  std::vector<Coverage::Kernel> Kernels = coverageOf(Seen.Run).Kernels;
+  if (!Kernels.empty() && none_of(Kernels, std::mem_fn(&Coverage::Kernel::Ran)))
+    Report.Found.Doubts.push_back(
+        {Difference::Launches,
+         "the program has kernels, and none of them ran; give it the arguments "
+         "or the input that it needs"});
 }
 
 /// Runs again: to see that the original agrees with itself, and to keep the
 /// buffers from the first launch that left them unequal.
-Error Trial::repeat() {
+Error PairVerifier::repeat() {
   if (!Cuda.isVirtual())
     return Error::success();
   std::optional<std::pair<uint64_t, uint64_t>> From;
-  if (Hip.isVirtual())
+  if (Hip.isVirtual() &&
+      any_of(Report.Found.Differences, [](const Difference &Each) {
+        return Each.Kind != Difference::Output;
+      }))
     From = firstUnequalLaunches(*Original->Record, *Port->Record);
   std::optional<Observation> A, B;
   if (Error E = runBoth(
@@ -170,7 +207,8 @@ Error Trial::repeat() {
     return E;
   if (A->Run.Verdict == RunVerdict::Unsupported)
     return Error::success();
-  if (!compareRuns(*Original, *A, Allowed, Types).Differences.empty())
+  if (ComparedRun Once("CUDA", *Original), Again("CUDA", *A);
+      !compareRuns(Once, Again, How).Differences.empty())
     doubt("the CUDA side is unstable: two runs of it differ, as when it uses "
           "its process id, /dev/urandom or threads that race",
           ExitCode::CannotTell);
@@ -180,66 +218,35 @@ Error Trial::repeat() {
   return Error::success();
 }
 
-bool Trial::agreesAt32Lanes() {
-  const Target *Narrow =
-      find_if(allTargets(), [](const Target &Gpu) {
-        return Gpu.Lang == Language::Hip && Gpu.WarpSize == 32;
-      }).base();
-  std::optional<Contender> Side =
-      expectedToOptional(Contender::read(Pair, Options, *Narrow));
-  if (!Side)
-    return false;
-  Side->Build.CompileForHardware = Side->Build.Profile = false;
-  std::optional<Observation> Seen =
-      expectedToOptional(Side->buildAndRun()).value_or(std::nullopt);
-  return Seen && Seen->Run.Verdict == Original->Run.Verdict &&
-         compareRuns(*Original, *Seen, Allowed, Types).agrees();
-}
-
-void Trial::findCause() {
-  const std::vector<Difference> &All = Report.Found.Differences;
-  auto Hinted =
-      find_if(All, [](const Difference &Each) { return !Each.Hint.empty(); });
-  auto TestsCudaArch = [](const SourceFile &File) {
-    return StringRef(File.Text).contains("__CUDA_ARCH__");
-  };
-  if (Hip.isVirtual() && Hip.gpu().WarpSize > 32 && agreesAt32Lanes())
-    Report.Cause = formatv("the difference goes away at 32 lanes, so the port "
-                           "assumes warps of 32, and {0} has {1}",
-                           Hip.gpu().Name, Hip.gpu().WarpSize);
-  else if (Hinted != All.end())
-    Report.Cause = Hinted->Hint;
-  else if (Report.First && any_of(Hip.Sources, TestsCudaArch))
-    Report.Cause =
-        "the port tests __CUDA_ARCH__, which HIP does not define on AMD GPUs";
-  else if (Cuda.isVirtual() && Hip.isVirtual() && !Report.First &&
-           !Original->Record->Results.empty() &&
-           isOnlyIn(Report.Found, {Difference::Output, Difference::File,
-                                   Difference::ExitStatus}))
-    Report.Cause = "the device results agree, so look at the host code";
-}
-
-Error Trial::judge() {
+Error PairVerifier::judge() {
   if (!judgeBuilds() || Undecidable)
     return Error::success();
+  excuseFaults(Original->Run, Port->Run, Allowed);
+  ComparedRun AsCuda("CUDA", *Original, Cuda.runner()),
+      AsHip("HIP", *Port, Hip.runner());
+  Comparison &Found = Report.Found;
   if (judgeEndings()) {
-    Report.Found = compareRuns(*Original, *Port, Allowed, Types);
+    Found = compareRuns(AsCuda, AsHip, How);
     if (!Original->Record || !Port->Record)
-      Report.Found.Notes.emplace_back(
+      Found.Notes.emplace_back(
           "on a real GPU, device buffers are not compared, accesses not "
           "checked and clocks not pinned");
-    if (!Report.Found.Differences.empty())
-      excuseTimings();
-    if (!Report.Found.Differences.empty())
-      if (Error E = repeat())
-        return E;
+    if (Found.Differences.empty()) {
+      judgeCoverage();
+      if (Hip.isVirtual())
+        judgeOptimized(AsCuda, AsHip);
+      return Error::success();
+    }
+    if (Error E = repeat())
+      return E;
   }
-  if (!Undecidable && !Report.Found.Differences.empty())
-    findCause();
+  if (!Undecidable)
+    if (std::string Cause = findCause(Found, AsCuda, Hip, How); !Cause.empty())
+      Found.Cause = std::move(Cause);
   return Error::success();
 }
 
-SideReport describeSide(Contender &Side, std::optional<Observation> &Seen) {
+SideReport describeSide(SideProgram &Side, std::optional<Observation> &Seen) {
   SideReport Report = {.Gpu = &Side.gpu(),
                        .Sources = std::move(Side.Sources),
                        .Run = {.Verdict = RunVerdict::Failed}};
@@ -247,8 +254,10 @@ SideReport describeSide(Contender &Side, std::optional<Observation> &Seen) {
     Report.RanOn = Side.isVirtual() ? std::string("virtual ") + Side.gpu().Name
                                     : "real " + Seen->DeviceName;
     Report.Run = std::move(Seen->Run);
-    if (Seen->Record)
+    if (Seen->Record) {
       Report.Launches = Seen->Record->Launches.size();
+      Report.Covered = coverageOf(Report.Run);
+    }
   }
   // What is left unported explains the compiler's errors, and better.
   append_range(Report.Run.Findings,
@@ -256,7 +265,7 @@ SideReport describeSide(Contender &Side, std::optional<Observation> &Seen) {
   return Report;
 }
 
-Expected<Verification> Trial::run() {
+Expected<Verification> PairVerifier::run() {
   if (Error E = runBoth([&] { return Cuda.buildAndRun().moveInto(Original); },
                         [&] { return Hip.buildAndRun().moveInto(Port); }))
     return E;
@@ -293,23 +302,29 @@ StringRef verdictName(Verdict Value) {
 std::string Verification::reason() const {
   if (Result == Verdict::Different)
     return Found.Differences.front().Message;
-  return Found.Doubts.empty() ? "" : Found.Doubts.front();
+  return Found.Doubts.empty() ? "" : Found.Doubts.front().Message;
 }
 
 Expected<Verification> verify(const ProgramPair &Pair,
-                              const VerifyOptions &Options) {
-  Expected<Contender> Cuda =
-      Contender::read(Pair, Options, defaultTarget(Language::Cuda));
+                              const VerifyOptions &Given) {
+  MemoryBudget BothSides;
+  VerifyOptions Options = Given;
+  Options.Limits.SharedMemory = &BothSides;
+  Expected<SideProgram> Cuda =
+      SideProgram::read(Pair, Options, defaultTarget(Language::Cuda));
   if (!Cuda)
     return Cuda.takeError();
-  Expected<Contender> Hip = Contender::read(Pair, Options, hipTarget(Options));
+  Expected<SideProgram> Hip =
+      SideProgram::read(Pair, Options, hipTarget(Options));
   if (!Hip)
     return Hip.takeError();
   Expected<Rules> Allowed = Rules::read(Cuda->Sources, Options.Rules);
   if (!Allowed)
     return Allowed.takeError();
-  return Trial(Pair, Options, std::move(*Cuda), std::move(*Hip),
-               std::move(*Allowed))
+  if (Error E = checkIgnoredFaults(*Allowed))
+    return E;
+  return PairVerifier(Pair, Options, std::move(*Cuda), std::move(*Hip),
+                      std::move(*Allowed))
       .run();
 }
 
@@ -320,7 +335,7 @@ stage(const ProgramPair &Pair, const VerifyOptions &Options, Stage &Folder) {
        {&defaultTarget(Language::Cuda), &hipTarget(Options)}) {
     if (Folder.settings().Where.isVirtual(Gpu->Lang))
       continue;
-    Expected<Contender> Side = Contender::read(Pair, Options, *Gpu);
+    Expected<SideProgram> Side = SideProgram::read(Pair, Options, *Gpu);
     if (!Side)
       return Side.takeError();
     if (Error E = Side->translateIfNeeded())

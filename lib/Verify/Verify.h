@@ -8,9 +8,10 @@
 #ifndef GPUPORT_VERIFY_VERIFY_H
 #define GPUPORT_VERIFY_VERIFY_H
 
+#include "Compare/Difference.h"
+#include "Execute/Coverage.h"
 #include "Execute/Stage.h"
-#include "Verify/Difference.h"
-#include "Verify/Launches.h"
+#include "Verify/FirstLaunch.h"
 
 namespace gpuport {
 
@@ -49,8 +50,9 @@ struct SideReport {
   std::vector<SourceFile> Sources;
   /// From translating, compiling and running it.
   RunResult Run;
-  /// Unset on a real GPU.
+  /// Both are unset on a real GPU.
   std::optional<uint64_t> Launches;
+  std::optional<Coverage> Covered;
 };
 
 struct Verification {
@@ -59,8 +61,6 @@ struct Verification {
   ExitCode Status = ExitCode::CannotTell;
   Comparison Found;
   std::optional<FirstLaunch> First;
-  /// The likely cause of a difference, if one was found.
-  std::string Cause;
   std::string Tolerance;
   std::vector<std::string> Ignored;
   SideReport Cuda, Hip;

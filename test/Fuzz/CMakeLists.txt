@@ -12,7 +12,7 @@ function(gpuport_fuzzer name source pch)
 endfunction()
 
 gpuport_fuzzer(command-line CommandLine.cpp Basic gpuportFrontend)
-gpuport_fuzzer(output Output.cpp Basic gpuportVerify)
+gpuport_fuzzer(output Output.cpp Basic gpuportCompare)
 gpuport_fuzzer(ptx-port PtxPort.cpp Basic gpuportTranslate)
 gpuport_fuzzer(ptx-run PtxRun.cpp Ir gpuportLowering)
 gpuport_fuzzer(record Record.cpp Basic gpuportVerify)

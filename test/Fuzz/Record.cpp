@@ -1,35 +1,41 @@
 // Fuzzes the record of a run, which a student's program can forge: the input is
-// read, and compared with itself and with the last good record.
+// read, and compared with itself and with the last good record. Each also
+// stands in for the other's repeated runs.
 
-#include "Verify/Compare.h"
-#include "Verify/Launches.h"
-#include "Verify/Results.h"
+#include "Compare/Compare.h"
+#include "Verify/FirstLaunch.h"
 
 using namespace gpuport;
 using namespace llvm;
 
+using SharedRun = std::shared_ptr<const Observation>;
+
+static bool agree(const SharedRun &A, const SharedRun &B) {
+  static const Rules Allowed = cantFail(Rules::read({}, {}));
+  Layouts Types;
+  firstUnequalLaunches(*A->Record, *B->Record);
+  firstDifferingLaunch({*A->Record, *B->Record, Allowed.Floats, Types},
+                       Allowed);
+  ComparedRun Original("one", *A, [&](const RunVariant &) { return B; }),
+      Port("the other", *B, [&](const RunVariant &) { return A; });
+  return compareRuns(Original, Port, {Allowed, Types}).agrees();
+}
+
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
-  static const Rules Allowed = cantFail(Rules::read({}, {}));
-  static std::optional<Observation> Earlier;
-  Observation Run = {.Record = expectedToOptional(Recording::read(
-                         MemoryBuffer::getMemBufferCopy({Data, Size})))};
-  if (!Run.Record)
+  static SharedRun Earlier;
+  auto Run = std::make_shared<Observation>();
+  Run->Record = expectedToOptional(
+      Recording::read(MemoryBuffer::getMemBufferCopy({Data, Size})));
+  if (!Run->Record)
     return 0;
-  Layouts Types;
-  bool Agrees = compareRuns(Run, Run, Allowed, Types).agrees();
-  assert(Run.Record->Complete || !Agrees);
-  for (const Observation *Other : {&Run, Earlier ? &*Earlier : &Run})
-    for (auto [A, B] :
-         {std::pair<const Observation *, const Observation *>(&Run, Other),
-          {Other, &Run}}) {
-      ValueComparer Values = {*A->Record, *B->Record, Allowed.Floats, Types};
-      Comparison Found;
-      compareResults(Values, Allowed, "", Found);
-      firstUnequalLaunches(*A->Record, *B->Record);
-      firstDifferingLaunch(Values, Allowed);
-    }
-  if (Run.Record->Complete)
+  bool Agrees = agree(Run, Run);
+  assert(Run->Record->Complete || !Agrees);
+  if (Earlier) {
+    agree(Run, Earlier);
+    agree(Earlier, Run);
+  }
+  if (Run->Record->Complete)
     Earlier = std::move(Run);
   return 0;
 }

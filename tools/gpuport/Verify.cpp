@@ -59,6 +59,9 @@ cl::list<std::string>
     IgnoredBuffers("ignore-buffer", cl::sub(VerifyCommand),
                    cl::value_desc("name"),
                    cl::desc("Skip the buffer allocated to this pointer"));
+cl::list<std::string> IgnoredFaults(
+    "ignore-fault", cl::sub(VerifyCommand), cl::value_desc("check"),
+    cl::desc("Compare past the original's faults of this run-time check"));
 cl::opt<unsigned> RecordLimit(
     "record-limit", cl::sub(VerifyCommand), cl::value_desc("MiB"),
     cl::init(1024),
@@ -97,7 +100,7 @@ void addJudgingFlags(VerifyOptions &Options) {
   for (const cl::list<std::string> &Flag :
        {std::cref(RelativeTolerance), std::cref(AbsoluteTolerance),
         std::cref(IgnoredLines), std::cref(IgnoredFiles),
-        std::cref(IgnoredBuffers)})
+        std::cref(IgnoredBuffers), std::cref(IgnoredFaults)})
     for (const std::string &Value : Flag)
       Options.Rules.emplace_back(Flag.ArgStr, Value);
   Options.Limits = Limiting.limits();

@@ -13,8 +13,10 @@ static std::string &pending(OutputStream To) {
   return Buffers[static_cast<int>(To)];
 }
 
-void writeDeviceOutput(OutputStream To, std::string_view Text) {
-  if (To == OutputStream::Standard && recordDevicePrint(currentThread(), Text))
+void writeDeviceOutput(OutputStream To, std::string_view Text,
+                       std::string_view Exact) {
+  if (To == OutputStream::Standard &&
+      recordDevicePrint(currentThread(), Text, Exact))
     return;
   // A kernel that prints without end must meet the limit on output, and not the
   // one on memory.

@@ -9,8 +9,10 @@ namespace gpuport::rt {
 
 enum class OutputStream { Standard, Error };
 
-/// \p Text is all that one call of printf or assert produced.
-void writeDeviceOutput(OutputStream To, std::string_view Text);
+/// \p Text is all that one call of printf or assert produced. \p Exact is the
+/// same with all the digits of each float.
+void writeDeviceOutput(OutputStream To, std::string_view Text,
+                       std::string_view Exact = "");
 
 void flushDeviceOutput();
 

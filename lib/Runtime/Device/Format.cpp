@@ -43,9 +43,11 @@ std::string takeLayout(std::string_view &Format, FormatArguments &Arguments) {
   return Layout;
 }
 
-/// Formats the conversion that \p Format starts with, after its %.
+/// Formats the conversion that \p Format starts with, after its %. If it
+/// is of a float, that goes to \p Real.
 std::optional<std::string> takeConversion(std::string_view &Format,
-                                          FormatArguments &Arguments) {
+                                          FormatArguments &Arguments,
+                                          std::optional<double> &Real) {
   std::string Layout = takeLayout(Format, Arguments);
   std::string Length(takeWhile(Format, "hlzjt"));
   if (Format.empty() || Length.size() > 2)
@@ -75,22 +77,30 @@ std::optional<std::string> takeConversion(std::string_view &Format,
     return formatOne(Layout + "ll" + Kind, static_cast<long long>(*Bits));
   if (Is("p"))
     return formatOne(Layout + Kind, reinterpret_cast<void *>(*Bits));
-  return formatOne(Layout + Kind, std::bit_cast<double>(*Bits));
+  Real = std::bit_cast<double>(*Bits);
+  return formatOne(Layout + Kind, *Real);
 }
 
 } // namespace
 
-std::string formatText(std::string_view Format, FormatArguments &Arguments) {
-  std::string Text;
+Formatted formatText(std::string_view Format, FormatArguments &Arguments) {
+  Formatted Result;
+  auto Append = [&](std::string_view Text, std::optional<double> Real = {}) {
+    Result.Text += Text;
+    Result.Exact += Real ? formatOne(" %.16e ", *Real) : std::string(Text);
+  };
   for (size_t Percent; (Percent = Format.find('%')) != Format.npos;) {
-    Text += Format.substr(0, Percent);
+    Append(Format.substr(0, Percent));
     std::string_view Written = Format.substr(Percent);
     Format = Written.substr(1);
-    std::optional<std::string> Converted = takeConversion(Format, Arguments);
+    std::optional<double> Real;
+    std::optional<std::string> Converted =
+        takeConversion(Format, Arguments, Real);
     Written.remove_suffix(Format.size());
-    Text += Converted ? *Converted : Written;
+    Append(Converted ? *Converted : Written, Real);
   }
-  return Text += Format;
+  Append(Format);
+  return Result;
 }
 
 } // namespace gpuport::rt

@@ -20,8 +20,14 @@ public:
   virtual const char *nextString() = 0;
 };
 
+struct Formatted {
+  std::string Text;
+  /// The same, but with all the digits of each float.
+  std::string Exact;
+};
+
 /// A conversion that is unknown, %n included, is copied as it stands.
-std::string formatText(std::string_view Format, FormatArguments &Arguments);
+Formatted formatText(std::string_view Format, FormatArguments &Arguments);
 
 } // namespace gpuport::rt
 

@@ -79,8 +79,8 @@ public:
   /// Prints the message, and gives its length.
   uint64_t print() {
     const char *Format = nextString();
-    std::string Text = formatText(Format ? Format : "", *this);
-    writeDeviceOutput(To, Text);
+    auto [Text, Exact] = formatText(Format ? Format : "", *this);
+    writeDeviceOutput(To, Text, Exact);
     return Text.size();
   }
 
@@ -121,8 +121,8 @@ int32_t __gpuport_vprintf(const char *Format, const char *Start,
   if (!Format)
     return -1;
   PackedArguments Arguments(Start, Start ? Size : 0);
-  writeDeviceOutput(OutputStream::Standard,
-                    formatText(checked(Format), Arguments));
+  auto [Text, Exact] = formatText(checked(Format), Arguments);
+  writeDeviceOutput(OutputStream::Standard, Text, Exact);
   return Arguments.Count;
 }
 

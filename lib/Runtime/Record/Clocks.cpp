@@ -40,6 +40,8 @@ uint64_t eventTime(uint64_t Modelled) {
   return Pinned ? timeOfReading(EventReadings++) : Modelled;
 }
 
+record::Clocks clockReadings() { return {{HostReadings, EventReadings}}; }
+
 void pinClocks(bool Uneven) {
   Pinned = true;
   UnevenPace = Uneven;

@@ -5,7 +5,7 @@
 #ifndef GPUPORT_RUNTIME_RECORD_CLOCKS_H
 #define GPUPORT_RUNTIME_RECORD_CLOCKS_H
 
-#include <cstdint>
+#include "Runtime/Record/Format.h"
 
 namespace gpuport::rt {
 
@@ -16,6 +16,8 @@ uint64_t eventTime(uint64_t Modelled);
 /// Pins the clocks and std::random_device. With \p Uneven, all readings but the
 /// first differ from the usual ones, which shows what output depends on time.
 void pinClocks(bool Uneven);
+
+record::Clocks clockReadings();
 
 } // namespace gpuport::rt
 

@@ -1,9 +1,9 @@
-// The record of a run, which the runtime writes and lib/Verify reads.
+// The record of a run, which the runtime writes and lib/Compare reads.
 //
 // A FileHeader is followed by entries in the order of the run. Each is an
 // EntryHeader, one of the structures below, and then the texts that its comment
 // lists, each ended by a zero byte. All is in the host's byte order, unaligned.
-// Change Version with any of it.
+// Change Version with any of it, and keep the earlier versions readable.
 
 #ifndef GPUPORT_RUNTIME_RECORD_FORMAT_H
 #define GPUPORT_RUNTIME_RECORD_FORMAT_H
@@ -14,7 +14,7 @@
 
 namespace gpuport::record {
 
-constexpr uint32_t Version = 1;
+constexpr uint32_t Version = 2;
 
 /// An existing folder. Setting it switches recording on.
 constexpr const char *FolderVariable = "GPUPORT_RECORD";
@@ -24,9 +24,13 @@ constexpr const char *LimitVariable = "GPUPORT_RECORD_LIMIT";
 constexpr const char *TraceVariable = "GPUPORT_RECORD_TRACE";
 /// If 1, the clocks run at another pace.
 constexpr const char *UnevenClockVariable = "GPUPORT_RECORD_UNEVEN_CLOCK";
+/// If "up" or "down", kernels round their floats that way.
+constexpr const char *RoundingVariable = "GPUPORT_RECORD_ROUNDING";
 
 /// The record's name in the folder.
 constexpr const char *RecordName = "record";
+/// In the folder, if the host is to be given other results than the device's.
+constexpr const char *PatchesName = "patches";
 
 struct FileHeader {
   std::array<char, 12> Magic = {"gpuport run"};
@@ -50,6 +54,7 @@ enum class EntryType : uint64_t {
   End,
   /// There were too many entries, and the rest are missing.
   Overflow,
+  Clocks,
 };
 
 struct EntryHeader {
@@ -118,6 +123,7 @@ enum class Reach : uint32_t {
   LeftBehind,
 };
 
+/// One copy, or a part of managed or mapped memory as the host found it.
 /// Texts: the variable that it was copied to, if that is known; a local one
 /// with a space and its function.
 struct Result {
@@ -132,12 +138,30 @@ struct Result {
   Reach How;
   /// Whether it holds nothing but what the host had put there.
   uint32_t OnlyUploaded;
+  /// Finds it again in another run. For a copy, it counts the buffer's copies
+  /// to the host; otherwise the device's changes to it. Version 1 lacks it.
+  uint64_t Moment;
 };
 
-/// One call of printf in the latest launch. Texts: what it printed.
+/// Bytes that take the place of part of a Result. The file of patches is a
+/// sequence of these, each followed by its bytes.
+struct Patch {
+  uint64_t Buffer, IsCopied, Moment, Offset, Size;
+};
+
+/// One call of printf in the latest launch. Texts: what it printed; the same
+/// with all the digits of each float. Version 1 has only Thread and the first.
 struct Print {
   static constexpr EntryType Type = EntryType::Print;
   uint64_t Thread;
+  /// Of the first text, which may hold zero bytes.
+  uint64_t TextSize;
+};
+
+/// How often the program read the host's clocks, and how often an event's.
+struct Clocks {
+  static constexpr EntryType Type = EntryType::Clocks;
+  std::array<uint64_t, 2> Readings;
 };
 
 /// Texts: an error's name or description; its meaning.

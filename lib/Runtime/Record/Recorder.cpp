@@ -2,13 +2,15 @@
 
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Record/Clocks.h"
+#include "Runtime/Record/Patches.h"
+#include "Runtime/Record/VisibleParts.h"
 #include "Runtime/Record/Writer.h"
 
+#include <cfenv>
 #include <cstdlib>
 #include <cstring>
 #include <map>
 #include <mutex>
-#include <optional>
 #include <set>
 #include <string>
 #include <unistd.h>
@@ -30,8 +32,10 @@ struct BufferState {
   /// The device has changed it since the host last had it.
   bool Fresh = false;
   bool PassedOn = false;
-  /// What the host found in it. The part that it reads is still growing.
-  std::optional<record::Result> Visible;
+  /// The host has touched it since the device last changed it.
+  bool Exposed = false;
+  uint64_t Changes = 0, Copies = 0;
+  VisibleParts Visible;
 };
 
 bool isHostsOwn(const Allocation *Memory) {
@@ -52,8 +56,10 @@ const abi::Site &orNowhere(const abi::Site *Where) {
 
 class Recorder final : public Observer {
 public:
-  Recorder(FILE *File, uint64_t Limit, uint64_t TraceFrom)
-      : Out(File, Limit), TraceFrom(TraceFrom) {
+  Recorder(FILE *File, uint64_t Limit, uint64_t TraceFrom, Patches Replaced,
+           int Rounding)
+      : Out(File, Limit), TraceFrom(TraceFrom), Replaced(std::move(Replaced)),
+        Rounding(Rounding) {
     Out.add(record::Process{{uintptr_t(&File),
                              uintptr_t(std::make_unique<char>().get()),
                              uintptr_t(&observers)}});
@@ -70,7 +76,7 @@ public:
   void errorWorded(const char *Text, const char *Meaning) override;
   void programEnded() override;
 
-  void print(uint64_t Thread, std::string_view Text);
+  void print(uint64_t Thread, std::string_view Text, std::string_view Exact);
   void flushPrints();
 
 private:
@@ -80,12 +86,17 @@ private:
   void changedByDevice(const Allocation &Memory);
   record::Result takeResult(const Allocation &Memory, size_t Offset,
                             size_t Size, Reach How);
+  void keepVisible(const Allocation &Memory, size_t From, size_t To);
   void closeVisible(BufferState &State);
   void finish(const Allocation &Memory);
 
   std::mutex Lock;
   RecordWriter Out;
   const uint64_t TraceFrom;
+  const Patches Replaced;
+  /// The direction in which kernels round, and the host's while one runs.
+  const int Rounding;
+  int HostRounding = FE_TONEAREST;
   std::unordered_map<uint64_t, BufferState> States;
   std::set<std::pair<std::string, std::string>> Wordings;
   OperationId LastRoutine;
@@ -115,13 +126,27 @@ record::Result Recorder::takeResult(const Allocation &Memory, size_t Offset,
           .UsedTo = Offset + Size,
           .Writer = State.Writer,
           .How = How,
-          .OnlyUploaded = State.OnlyUploaded};
+          .OnlyUploaded = State.OnlyUploaded,
+          .Moment = How == Reach::Copied ? State.Copies : State.Changes};
+}
+
+void Recorder::keepVisible(const Allocation &Memory, size_t From, size_t To) {
+  BufferState &State = States[Memory.Number];
+  if (std::exchange(State.Fresh, false)) {
+    State.Exposed = true;
+    Replaced.applyInPlace(Memory, State.Changes);
+  }
+  if (State.Exposed)
+    State.Visible.cover(From, To, Memory.Size, [&](size_t Offset, size_t Size) {
+      return takeResult(Memory, Offset, Size,
+                        State.PassedOn ? Reach::PassedOn : Reach::Unread);
+    });
 }
 
 void Recorder::closeVisible(BufferState &State) {
-  if (State.Visible)
-    Out.add(*State.Visible);
-  State.Visible.reset();
+  for (const auto &[Offset, Part] : State.Visible.take())
+    Out.add(Part);
+  State.Exposed = false;
 }
 
 void Recorder::finish(const Allocation &Memory) {
@@ -129,12 +154,11 @@ void Recorder::finish(const Allocation &Memory) {
   if (Found == States.end())
     return;
   BufferState &State = Found->second;
+  // Its last state counts whole, however little of it the host has read.
+  if (Memory.isHostAccessible())
+    keepVisible(Memory, 0, Memory.Size);
   closeVisible(State);
-  if (State.Fresh && Memory.isHostAccessible())
-    Out.add(takeResult(Memory, 0, Memory.Size,
-                       State.PassedOn ? Reach::PassedOn : Reach::Unread));
-  else if (State.Writer && !HostHasResults &&
-           Memory.Kind != MemoryKind::DeviceHeap)
+  if (State.Writer && !HostHasResults && Memory.Kind != MemoryKind::DeviceHeap)
     Out.add(takeResult(Memory, 0, Memory.Size, Reach::LeftBehind));
   States.erase(Memory.Number);
 }
@@ -149,6 +173,8 @@ void Recorder::changedByDevice(const Allocation &Memory) {
   closeVisible(State);
   State.Fresh = true;
   State.OnlyUploaded = State.PassedOn = false;
+  // The C library may read it unseen.
+  Replaced.applyInPlace(Memory, ++State.Changes);
 }
 
 void Recorder::addLaunch(const Operation *Op, const char *Name,
@@ -164,9 +190,8 @@ void Recorder::addWritten(const Allocation &Memory) {
   BufferState &State = States[Memory.Number];
   State.Writer = Launches;
   // The program may free its own memory unseen, so that cannot wait.
-  if (Memory.Kind == MemoryKind::Registered &&
-      std::exchange(State.Fresh, false))
-    State.Visible = takeResult(Memory, 0, Memory.Size, Reach::Unread);
+  if (Memory.Kind == MemoryKind::Registered)
+    keepVisible(Memory, 0, Memory.Size);
   if (Memory.Kind == MemoryKind::DeviceHeap)
     return;
   record::Snapshot Data = {.Buffer = Memory.Number, .Size = Memory.Size};
@@ -206,12 +231,14 @@ void Recorder::transferred(const Transfer &What) {
     uint64_t &Writer = States[To->Number].Writer;
     Writer = std::max(Source.Writer, What.Bytes < To->Size ? Writer : 0);
   } else if (What.To) {
+    ++Source.Copies;
     record::Result Copy =
         takeResult(*From, static_cast<const char *>(What.From) - From->Start,
                    What.Bytes, Reach::Copied);
     Copy.Destination = uintptr_t(What.To);
     Source.Fresh &= What.Bytes != From->Size;
     Out.add(Copy, {orNowhere(What.Op.Where).Name});
+    Replaced.applyToCopy(Copy);
   }
 }
 
@@ -237,11 +264,17 @@ void Recorder::launchBegan(const Launch &What) {
                                  uint64_t(Pointer - Memory->Start)});
     }
   }
+  if (Rounding != FE_TONEAREST) {
+    HostRounding = std::fegetround();
+    std::fesetround(Rounding);
+  }
 }
 
 void Recorder::launchEnded(const Launch &What,
                            std::span<Allocation *const> Written) {
   std::scoped_lock Guard(Lock);
+  if (Rounding != FE_TONEAREST)
+    std::fesetround(HostRounding);
   std::map<uint64_t, const Allocation *> InOrder;
   for (const Allocation *Memory : Written)
     if (!Memory->Freed && Memory->Kind != MemoryKind::Shared)
@@ -253,19 +286,13 @@ void Recorder::launchEnded(const Launch &What,
 void Recorder::hostAccessing(Allocation &Memory, const void *Address,
                              size_t Bytes, bool IsWrite) {
   std::scoped_lock Guard(Lock);
-  BufferState &State = States[Memory.Number];
-  if (std::exchange(State.Fresh, false))
-    State.Visible =
-        takeResult(Memory, 0, Memory.Size,
-                   State.PassedOn ? Reach::PassedOn : Reach::Unread);
-  if (IsWrite || !State.Visible || !Memory.contains(Address, Bytes))
-    return;
-  record::Result &Seen = *State.Visible;
-  uint64_t Offset = static_cast<const char *>(Address) - Memory.Start;
-  if (std::exchange(Seen.How, Reach::Read) != Reach::Read)
-    Seen.UsedFrom = Seen.UsedTo = Offset;
-  Seen.UsedFrom = std::min(Seen.UsedFrom, Offset);
-  Seen.UsedTo = std::max(Seen.UsedTo, Offset + Bytes);
+  size_t Offset = static_cast<const char *>(Address) - Memory.Start;
+  keepVisible(Memory, Offset, Offset + Bytes);
+  VisibleParts &Visible = States[Memory.Number].Visible;
+  if (IsWrite)
+    Visible.markWritten(Offset, Offset + Bytes);
+  else
+    Visible.markRead(Offset, Offset + Bytes);
 }
 
 void Recorder::errorWorded(const char *Text, const char *Meaning) {
@@ -279,12 +306,14 @@ void Recorder::programEnded() {
   std::scoped_lock Guard(Lock);
   for (const Allocation *Memory : Live)
     finish(*Memory);
+  Out.add(clockReadings());
   Out.mark(EntryType::End);
 }
 
-void Recorder::print(uint64_t Thread, std::string_view Text) {
+void Recorder::print(uint64_t Thread, std::string_view Text,
+                     std::string_view Exact) {
   std::scoped_lock Guard(Lock);
-  Out.add(record::Print{Thread}, {Text});
+  Out.add(record::Print{Thread, Text.size()}, {Text, Exact});
   PrintsPending = HostHasResults = true;
 }
 
@@ -297,6 +326,13 @@ void Recorder::flushPrints() {
 uint64_t numberInEnvironment(const char *Name, uint64_t Default) {
   const char *Text = getenv(Name);
   return Text ? strtoull(Text, nullptr, 10) : Default;
+}
+
+int roundingInEnvironment() {
+  const char *Text = getenv(record::RoundingVariable);
+  if (!Text || !*Text)
+    return FE_TONEAREST;
+  return Text == std::string_view("up") ? FE_UPWARD : FE_DOWNWARD;
 }
 
 [[gnu::constructor]] void startRecording() {
@@ -312,9 +348,14 @@ uint64_t numberInEnvironment(const char *Name, uint64_t Default) {
     _exit(3);
   }
   pinClocks(numberInEnvironment(record::UnevenClockVariable, 0));
+  Patches Replaced(Folder + record::PatchesName);
+  // Other results may crash the program, and what it printed first must stay.
+  if (!Replaced.empty())
+    setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   Active = new Recorder(
       File, numberInEnvironment(record::LimitVariable, uint64_t{1} << 30),
-      numberInEnvironment(record::TraceVariable, 0));
+      numberInEnvironment(record::TraceVariable, 0), std::move(Replaced),
+      roundingInEnvironment());
   addObserver(*Active);
 }
 
@@ -324,13 +365,14 @@ uint64_t rankOf(abi::Dim3 Index, abi::Dim3 Size) {
 
 } // namespace
 
-bool recordDevicePrint(const abi::Thread &Printer, std::string_view Text) {
+bool recordDevicePrint(const abi::Thread &Printer, std::string_view Text,
+                       std::string_view Exact) {
   if (!Active)
     return false;
   const abi::Block &Group = *Printer.Group;
   Active->print(rankOf(Group.Index, Group.GridSize) * Group.Size.volume() +
                     Printer.Rank,
-                Text);
+                Text, Exact);
   return true;
 }
 

@@ -12,7 +12,8 @@ namespace gpuport::rt {
 
 /// If the run is recorded, takes what \p Printer printed and returns true. The
 /// text then stays out of standard output, where its order would count.
-bool recordDevicePrint(const abi::Thread &Printer, std::string_view Text);
+bool recordDevicePrint(const abi::Thread &Printer, std::string_view Text,
+                       std::string_view Exact);
 
 /// Records that all of that has reached the host.
 void recordDeviceFlush();

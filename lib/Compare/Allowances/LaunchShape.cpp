@@ -1,0 +1,60 @@
+// Another launch shape leaves other intermediate values: in the part of a
+// managed buffer that the host never reads, or in a buffer with some values for
+// each block. Nothing here passes. If all else agrees, such a difference is a
+// doubt, since the port may well be right.
+
+#include "Compare/OpenComparison.h"
+
+using namespace llvm;
+
+namespace gpuport {
+
+static bool shapesDiffer(const ValueComparer &Values) {
+  auto ShapesOf = [](const Recording &Run) {
+    std::set<std::pair<uint64_t, uint64_t>> Shapes;
+    for (const Recording::Launch &Each : Run.Launches)
+      Shapes.emplace(Each.Grid.volume(), Each.Block.volume());
+    return Shapes;
+  };
+  return ShapesOf(Values.Original) != ShapesOf(Values.Port);
+}
+
+/// Whether the buffers have other sizes, but the same for each block.
+static bool growsWithGrid(const ResultPair &Pair, const ValueComparer &Values) {
+  auto [A, B] = Pair.Of;
+  if (Pair.Views.empty() || !A->last().Writer || !B->last().Writer)
+    return false;
+  uint64_t InA = sizeOf(A->used()), InB = sizeOf(B->used()),
+           BlocksA =
+               Values.Original.Launches[A->last().Writer - 1].Grid.volume(),
+           BlocksB = Values.Port.Launches[B->last().Writer - 1].Grid.volume();
+  return InA != InB && BlocksA && BlocksB && InA % BlocksA == 0 &&
+         InA / BlocksA * BlocksB == InB;
+}
+
+static bool differsOnlyWhereUnread(const ResultPair &Pair,
+                                   const ValueComparer &Values) {
+  if (none_of(Values.Original.Results, std::mem_fn(&Recording::Result::isUsed)))
+    return false;
+  bool IsRead = Pair.Shape.empty() ? false : Pair.Of[TheOriginal]->isUsed();
+  Pair.forEachOpen(Values, [&](const Unequal &Each) {
+    for (const Recording::Span &Place : Each.Place)
+      IsRead |= Place.In->isUsed() && Place.Offset < Place.In->UsedTo &&
+                Place.In->UsedFrom < Place.Offset + Place.Size;
+  });
+  return !IsRead;
+}
+
+void tryLaunchShape(OpenComparison &Case) {
+  if (Case.openResults().empty() || Case.hasOpenGap() ||
+      !shapesDiffer(*Case.Values))
+    return;
+  for (ResultPair *Pair : Case.openResults())
+    if (growsWithGrid(*Pair, *Case.Values))
+      Pair->doubt("it has as many bytes for each block on both sides");
+    else if (differsOnlyWhereUnread(*Pair, *Case.Values))
+      Pair->doubt(
+          "the host does not read that, and the launches have other shapes");
+}
+
+} // namespace gpuport

@@ -1,0 +1,81 @@
+// A port that reads the clock more or less often prints other timings. Each
+// side runs again with clocks at another pace. A number that changes then on
+// both sides, and with nothing else, is a timing.
+
+#include "Compare/Dependence.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+class Retimed {
+public:
+  Retimed(OpenComparison &Case, Which Side) : Case(Case), Side(Side) {
+    ComparedRun &Run = *Case.Sides[Side];
+    Uneven = Run.rerun({.UnevenClock = true});
+    // Were the clock a seed, every number would change with it.
+    if (Uneven && Case.resultsAgree(Run.Seen, *Uneven))
+      WithPace.emplace(Case.changesIn(Side, *Uneven));
+  }
+
+  bool wasRun() const { return Uneven != nullptr; }
+
+  bool isTiming(const OutputPair &Output, const Gap &Open) {
+    const Gap *Changed =
+        WithPace ? WithPace->find(Output, Open, Side) : nullptr;
+    if (!Changed || !Changed->IsNumber)
+      return false;
+    // What changes from run to run anyway is no timing.
+    if (!Repeat && (Repeat = Case.Sides[Side]->rerun({})))
+      Anyway.emplace(Case.changesIn(Side, *Repeat));
+    return Anyway && !Anyway->find(Output, Open, Side);
+  }
+
+private:
+  OpenComparison &Case;
+  const Which Side;
+  std::shared_ptr<const Observation> Uneven, Repeat;
+  std::optional<GapFinder> WithPace, Anyway;
+};
+
+} // namespace
+
+void tryTimings(OpenComparison &Case) {
+  auto Applies = [](const OutputPair &Output, const Gap &Open) {
+    return Output.isText() && Open.IsNumber &&
+           Output.Kind != Difference::DeviceOutput &&
+           !(valueOf(Open.Text[TheOriginal]) * valueOf(Open.Text[ThePort]) < 0);
+  };
+  if (!Case.hasOpenGap(Applies))
+    return;
+  // With the same readings, the same host code prints the same timings.
+  bool SameReadings =
+      Case.Values && !Case.Allowed.IsIndependent &&
+      Case.Values->Original.ClockReadings == Case.Values->Port.ClockReadings;
+  StringRef Unconfirmed = Case.Shown.keep(
+      "it changes with the pace of the clock, and may be a timing" +
+      Case.Allowed.suggest("ignore-lines", "REGEX"));
+  Retimed Original(Case, TheOriginal);
+  std::optional<Retimed> Port;
+  Dependence OnResults(Case);
+  Case.allowGaps(
+      "timing",
+      "numbers that change with the pace of the clock were taken for timings",
+      [&](const OutputPair &Output, Gap &Open) {
+        if (!Applies(Output, Open) ||
+            (Original.wasRun() && !Original.isTiming(Output, Open)))
+          return false;
+        if (!Port)
+          Port.emplace(Case, ThePort);
+        if (Port->wasRun() ? !Port->isTiming(Output, Open) : !Original.wasRun())
+          return false;
+        if (Original.wasRun() && !SameReadings &&
+            OnResults.of(Output, Open) != Standing::Counts)
+          return true;
+        doubt(Open, Unconfirmed);
+        return false;
+      });
+}
+
+} // namespace gpuport

@@ -1,0 +1,1 @@
+gpuport_library(Compare PCH Basic DEPENDS gpuportExecute)

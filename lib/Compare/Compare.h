@@ -1,0 +1,58 @@
+// Comparing everything that two finished runs have to show: an original, and a
+// port of it or an answer to the same task.
+//
+// A difference passes only if it is within the tolerance element by element, if
+// the rules declare it, or if an experiment confirms that it is harmless. The
+// experiments are listed in Allowances.def. They repeat a side with one thing
+// changed, so a side that cannot be repeated earns fewer of them.
+
+#ifndef GPUPORT_COMPARE_COMPARE_H
+#define GPUPORT_COMPARE_COMPARE_H
+
+#include "Compare/Difference.h"
+#include "Compare/Layouts.h"
+#include "Compare/Observe.h"
+#include "Compare/Rules.h"
+#include "Compare/Tokens.h"
+
+namespace gpuport {
+
+/// One side: its run, and the means to repeat that.
+class ComparedRun {
+public:
+  /// Returns null if that variant cannot be run, or would change nothing.
+  using Runner =
+      std::function<std::shared_ptr<const Observation>(const RunVariant &)>;
+
+  /// \p Name is what messages call it. \p Seen must outlast this.
+  ComparedRun(llvm::StringRef Name, const Observation &Seen, Runner Run = {})
+      : Name(Name), Seen(Seen), Run(std::move(Run)) {}
+
+  /// As Runner. A variant that has a name runs only once.
+  std::shared_ptr<const Observation> rerun(const RunVariant &Variant);
+
+  const llvm::StringRef Name;
+  const Observation &Seen;
+
+private:
+  Runner Run;
+  std::map<std::string, std::shared_ptr<const Observation>> Done;
+};
+
+struct CompareOptions {
+  const Rules &Allowed;
+  Layouts &Types;
+  /// What the sides spell differently, beside what their runs recorded.
+  llvm::ArrayRef<Phrase> Phrases;
+};
+
+Comparison compareRuns(ComparedRun &Original, ComparedRun &Port,
+                       const CompareOptions &Options);
+
+/// The variants of an original that a comparison may ask for, whatever the
+/// port. Whoever cannot keep the program can keep these runs instead.
+std::vector<RunVariant> standardVariants(const Observation &Original);
+
+} // namespace gpuport
+
+#endif

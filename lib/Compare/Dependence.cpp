@@ -1,0 +1,79 @@
+#include "Compare/Dependence.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+/// Between them, these change a sum, a flag and a test of the sign.
+enum class Replacement { Raised, Zero, Negative };
+
+DeviceValue replace(DeviceValue Held, uint64_t Position, Replacement How) {
+  DeviceValue Raised = scrambled(Held, Position);
+  if (How == Replacement::Raised)
+    return Raised;
+  if (How == Replacement::Zero)
+    return {Held.Kind};
+  return isFloat(Held.Kind) ? DeviceValue::nearest(-Raised.number(), Held.Kind)
+                            : DeviceValue{Held.Kind, -Raised.Bits};
+}
+
+PatchList replaceResults(const Recording &Run, Replacement How) {
+  PatchList Patches;
+  for (const Recording::Result &Result : Run.Results) {
+    if (!Result.Writer || Result.How == record::Reach::LeftBehind)
+      continue;
+    bool HasNumbers = false;
+    auto Replace = [&](const Recording::Span &Place, DeviceValue Held) {
+      Patches.add(Place, replace(Held, Place.Offset, How));
+      HasNumbers = true;
+    };
+    forEachNumber({Result.Contents}, Replace);
+    // Whole structures are stored with no type.
+    if (!HasNumbers && !Result.Contents.holds(abi::ValueKind::Pointer))
+      forEachAs({Result.Contents}, abi::ValueKind::Int8, Replace);
+  }
+  return Patches;
+}
+
+} // namespace
+
+const std::vector<Dependence::Trial> &Dependence::trialsOf(Which Side) {
+  if (Trials[Side])
+    return *Trials[Side];
+  std::vector<Trial> &All = Trials[Side].emplace();
+  ComparedRun &Own = *Case.Sides[Side];
+  if (!Own.Seen.Record ||
+      any_of(Own.Seen.Record->Results, [](const Recording::Result &Each) {
+        return !Each.Contents.Bytes;
+      }))
+    return All;
+  for (Replacement How :
+       {Replacement::Raised, Replacement::Zero, Replacement::Negative}) {
+    PatchList Patches = replaceResults(*Own.Seen.Record, How);
+    auto Run =
+        Patches.empty() ? nullptr : Own.rerun({.Patches = Patches.bytes()});
+    IsKnown |= Patches.empty() || Run;
+    if (!Run)
+      break;
+    All.push_back({Run, Case.changesIn(Side, *Run)});
+  }
+  return All;
+}
+
+Standing Dependence::of(const OutputPair &Output, const Gap &Open) {
+  Standing Found = Standing::Passes;
+  for (Which Side : {TheOriginal, ThePort})
+    for (auto [Index, Each] : enumerate(trialsOf(Side))) {
+      const Gap *Changed =
+          Open.IsIn[Side] ? Each.Changes.find(Output, Open, Side) : nullptr;
+      if (Changed && Changed->Token != Gap::WholeLine)
+        return Standing::Counts;
+      // The later values may well crash a program.
+      if (Changed && Index == 0)
+        Found = Standing::Doubtful;
+    }
+  return IsKnown ? Found : Standing::Doubtful;
+}
+
+} // namespace gpuport

@@ -1,0 +1,156 @@
+#include "Compare/KernelOutput.h"
+
+#include "Compare/Align.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+/// Lines of one launch in which several threads print, or of launches in a row
+/// in which one does.
+struct Passage {
+  size_t First = 0, Count = 0;
+  bool IsOrdered = false;
+  /// Where each thread's lines start, if they are not ordered.
+  std::vector<size_t> Threads;
+};
+
+class KernelText {
+public:
+  KernelText(const Recording &Run, const Rules &Allowed, Outputs &Owner);
+
+  const Passage &passageAt(size_t Index) const {
+    return *partition_point(Passages, [&](const Passage &Each) {
+      return Each.First + Each.Count <= Index;
+    });
+  }
+  /// The whole text of each thread of \p Part, sorted, with or without the
+  /// order of its lines.
+  std::vector<std::vector<StringRef>> byThread(const Passage &Part,
+                                               bool InOrder) const;
+
+  std::vector<Line> Lines;
+  std::vector<Passage> Passages;
+
+private:
+  void add(const Recording::Print &Call);
+  void endLine();
+
+  const Rules &Allowed;
+  Outputs &Owner;
+  std::string Text, Exact;
+  size_t Number = 0;
+};
+
+KernelText::KernelText(const Recording &Run, const Rules &Allowed,
+                       Outputs &Owner)
+    : Allowed(Allowed), Owner(Owner) {
+  std::map<uint64_t, std::map<uint64_t, std::vector<const Recording::Print *>>>
+      Launches;
+  for (const Recording::Print &Call : Run.Prints)
+    Launches[Call.Launch][Call.Thread].push_back(&Call);
+  for (const auto &Threads : make_second_range(Launches)) {
+    bool IsAlone = Threads.size() == 1;
+    if (!IsAlone || Passages.empty() || !Passages.back().IsOrdered) {
+      endLine();
+      Passages.push_back({Lines.size(), 0, IsAlone});
+    }
+    for (const auto &Calls : make_second_range(Threads)) {
+      if (!IsAlone)
+        Passages.back().Threads.push_back(Lines.size());
+      // Where a thread leaves its line open, others may print between its
+      // calls.
+      auto LastEnd = find_if(reverse(Calls), [](const Recording::Print *Call) {
+        return Call->Text.contains('\n');
+      });
+      size_t Closed = Calls.rend() - LastEnd;
+      for (auto [Index, Call] : enumerate(Calls)) {
+        add(*Call);
+        if (!IsAlone && Index + 1 >= Closed)
+          endLine();
+      }
+    }
+  }
+  endLine();
+}
+
+void KernelText::add(const Recording::Print &Call) {
+  for (auto [Part, ExactPart] :
+       zip_longest(splitLines(Call.Text), splitLines(Call.Exact))) {
+    Text += Part.value_or("");
+    Exact += ExactPart.value_or("");
+    if (Text.ends_with('\n'))
+      endLine();
+  }
+}
+
+void KernelText::endLine() {
+  Number += !Text.empty();
+  if (!Text.empty() && !Allowed.ignoresLine(Text)) {
+    Lines.push_back(
+        {Owner.keep(Text), Exact == Text ? "" : Owner.keep(Exact), Number});
+    ++Passages.back().Count;
+  }
+  Text.clear();
+  Exact.clear();
+}
+
+std::vector<std::vector<StringRef>> KernelText::byThread(const Passage &Part,
+                                                         bool InOrder) const {
+  std::vector<std::vector<StringRef>> All;
+  for (size_t Index = Part.First; Index < Part.First + Part.Count; ++Index) {
+    if (All.empty() || binary_search(Part.Threads, Index))
+      All.emplace_back();
+    All.back().push_back(Lines[Index].Text);
+  }
+  if (!InOrder)
+    for (std::vector<StringRef> &Each : All)
+      sort(Each);
+  sort(All);
+  return All;
+}
+
+} // namespace
+
+std::vector<Line> kernelLines(const Recording &Run, const Rules &Allowed,
+                              Outputs &Owner) {
+  return KernelText(Run, Allowed, Owner).Lines;
+}
+
+OutputPair compareKernelOutput(const Recording &Original, const Recording &Port,
+                               const TextComparer &Texts, const Rules &Allowed,
+                               Outputs &Owner) {
+  KernelText A(Original, Allowed, Owner), B(Port, Allowed, Owner);
+  OutputPair Pair = {Difference::DeviceOutput, "what the kernels print"};
+  LinePair Lines = {A.Lines, B.Lines};
+  if (A.Lines.size() != B.Lines.size())
+    Texts.compare(Lines, Pair.Gaps);
+  else
+    for (const Passage &Part : A.Passages) {
+      if (Part.Count == 0)
+        continue;
+      const Passage &Other = B.passageAt(Part.First);
+      Gap Whole = {{Part.First, Part.First}};
+      if (Part.IsOrdered) {
+        for (size_t Index = Part.First; Index < Part.First + Part.Count;
+             ++Index)
+          Texts.compareLines(Lines, Index, Index, Pair.Gaps);
+        Whole.State = Standing::Doubtful;
+        Whole.Why = "one thread prints these lines in the original, and in the "
+                    "port several do, whose order is open";
+        if (!Other.IsOrdered && Other.Count > 1 && !Allowed.IsIndependent)
+          Pair.Gaps.push_back(Whole);
+        continue;
+      }
+      Texts.compareUnordered(Lines, Part.First, Part.Count, Pair.Gaps);
+      // The same threads print the same lines, but not in the same order.
+      if (A.byThread(Part, false) == B.byThread(Other, false) &&
+          A.byThread(Part, true) != B.byThread(Other, true))
+        Pair.Gaps.push_back(Whole);
+    }
+  Pair.Lines = {std::move(A.Lines), std::move(B.Lines)};
+  return Pair;
+}
+
+} // namespace gpuport

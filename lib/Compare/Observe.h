@@ -1,0 +1,84 @@
+// Running a built program on the virtual GPU so that all it does can be
+// compared: with its clocks pinned, its changes to files kept apart, and a
+// record made. A variant of the run changes one thing, for an experiment.
+
+#ifndef GPUPORT_COMPARE_OBSERVE_H
+#define GPUPORT_COMPARE_OBSERVE_H
+
+#include "Compare/Recording.h"
+#include "Execute/Run.h"
+
+#include <set>
+
+namespace gpuport {
+
+/// What is known of one run.
+struct Observation {
+  RunResult Run;
+  /// Unset on a real GPU, where only output, files and exit status are seen.
+  std::optional<Recording> Record;
+  /// Where each file that it wrote is, by the name that the user would give it.
+  std::map<std::string, std::string> Files;
+  /// Its other changes to files, if they are known: a name, and what it did to
+  /// that, such as "removes".
+  std::optional<std::set<std::pair<std::string, std::string>>> OtherChanges;
+  /// What the device said of itself, in the runtime's own format.
+  std::string Answers;
+  std::string DeviceName, Executable;
+  std::vector<std::string> SourcePaths;
+  /// How long it took.
+  double Seconds = 0;
+};
+
+struct RunVariant {
+  enum RoundingMode { Nearest, Up, Down };
+
+  /// Names it, such as "order-2". Empty if it has Answers or Patches.
+  std::string name() const;
+  /// Whether it gives the program values that it may never get to an end with.
+  bool mayDerail() const;
+
+  /// The first launch after which buffers are kept. 0 for none.
+  uint64_t TraceFrom = 0;
+  /// The clocks run at another pace.
+  bool UnevenClock = false;
+  /// Above 0, threads run in another legal order for each number.
+  unsigned Order = 0;
+  /// How kernels round their floats.
+  RoundingMode Rounding = Nearest;
+  /// Another run's Answers, which the device gives in place of its own.
+  std::string Answers;
+  /// From a PatchList: what the host gets in place of its device's results.
+  std::string Patches;
+
+  // These need the program to be built again, which is the caller's part.
+
+  /// Random generators give other sequences.
+  bool Reseeded = false;
+  /// The port's kernels call the original's maths functions.
+  bool OriginalMaths = false;
+  /// The source starts that many lines further down.
+  unsigned LineShift = 0;
+};
+
+struct RecordRequest {
+  /// A new folder, which takes the record and the written files.
+  std::string Home;
+  /// What the program reads from standard input.
+  std::string Input;
+  /// The bytes of buffers that it may keep.
+  uint64_t Limit;
+  RunVariant Variant;
+  /// How long the plain run took, if this is a variant of it.
+  double PlainSeconds = 0;
+  /// See PrivateFiles::BestEffort.
+  bool ForGrading = false;
+};
+
+/// Fills in all but the names of the device and the sources.
+llvm::Expected<Observation> observe(ProcessRequest Process,
+                                    const RecordRequest &Record);
+
+} // namespace gpuport
+
+#endif

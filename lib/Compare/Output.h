@@ -1,0 +1,82 @@
+// Everything that a run shows beside its device results: what the host and the
+// kernels print, the files that it changes, and its exit status.
+
+#ifndef GPUPORT_COMPARE_OUTPUT_H
+#define GPUPORT_COMPARE_OUTPUT_H
+
+#include "Compare/Observe.h"
+#include "Compare/Text.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace gpuport {
+
+/// One output of the original, beside the port's.
+struct OutputPair {
+  bool isText() const { return Message.empty(); }
+
+  Difference::KindType Kind;
+  /// "standard output". It names the same output in every comparison.
+  std::string What;
+  /// How it differs, if it is not text. It then has one gap.
+  std::string Message;
+  std::array<std::vector<Line>, 2> Lines;
+  std::vector<Gap> Gaps;
+};
+
+struct Outputs {
+  bool agree() const { return Differing.empty(); }
+  /// Keeps \p Text for as long as the lines.
+  llvm::StringRef keep(const llvm::Twine &Text) {
+    return llvm::StringSaver(Texts).save(Text);
+  }
+
+  std::vector<OutputPair> Differing;
+  /// Such as "output" and "2 written files".
+  std::vector<std::string> Compared;
+  std::vector<std::string> Notes;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Files;
+  llvm::BumpPtrAllocator Texts;
+};
+
+struct OutputOptions {
+  const Tokenizer &Words;
+  const Rules &Allowed;
+  SideNames Names;
+  /// Whether kernels may have printed into standard output, as on a real GPU.
+  bool IsMixed = false;
+  /// Whether every difference of a float is a gap, even within the tolerance.
+  bool IsExact = false;
+};
+
+/// The result points into both observations.
+Outputs compareOutputs(const Observation &Original, const Observation &Port,
+                       const OutputOptions &Options);
+
+/// Finds the gaps of one comparison again in another, in which one side is the
+/// same run.
+class GapFinder {
+public:
+  /// \p Other has that run as its \p Side.
+  GapFinder(Outputs Other, Which Side);
+
+  /// The other comparison's gap where \p Known has that run's text, if any.
+  /// \p As is the run's side in the comparison that \p Known is from.
+  const Gap *find(const OutputPair &Output, const Gap &Known, Which As) const;
+
+private:
+  struct Places {
+    /// By line and token.
+    std::map<std::pair<size_t, unsigned>, const Gap *> InRun;
+    /// One of the lines that the run lacks.
+    const Gap *Lacking = nullptr;
+    /// Set if the output is not text in that comparison.
+    const Gap *Everywhere = nullptr;
+  };
+
+  Outputs Other;
+  std::map<llvm::StringRef, Places> ByOutput;
+};
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,55 @@
+// Finding the counterpart of each of the original's device results. A port may
+// rename its buffers, and allocate and copy them in another order or in other
+// pieces, so results pair by their buffers' names first, and then by value.
+
+#ifndef GPUPORT_COMPARE_PAIRING_H
+#define GPUPORT_COMPARE_PAIRING_H
+
+#include "Compare/ResultPair.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace gpuport {
+
+class ResultPairing {
+public:
+  ResultPairing(const ValueComparer &Values, const Rules &Allowed,
+                const SideNames &Names, bool LeftBehind = false);
+  ResultPairing(const ResultPairing &) = delete;
+
+  bool agrees() const;
+
+  /// One for each result that counts, in the original's order.
+  std::vector<ResultPair> Pairs;
+  /// The original's buffers that have no equal, and need none.
+  std::vector<const Recording::Buffer *> Dropped;
+  std::array<std::vector<Series>, 2> All;
+
+private:
+  ResultPair lineUp(const Series &A, const Series &B,
+                    ValueComparer::Extent How) const;
+  bool tryPairs(llvm::ArrayRef<const Series *> As,
+                llvm::ArrayRef<const Series *> Bs);
+  void add(ResultPair Pair);
+  void matchByName();
+  void matchByValue();
+  void matchRemainsAsOne();
+  void matchTheRest();
+  bool isFree(const Series &Each) const;
+  bool isBound(const Series &Each) const;
+  bool isRequired(const Series &A) const;
+  bool goesAstray(const Series &A, const Series &B) const;
+  void checkDestination(ResultPair &Pair) const;
+  void checkUse(ResultPair &Pair) const;
+
+  const ValueComparer &Values;
+  const Rules &Allowed;
+  const SideNames Names;
+  llvm::DenseSet<const Series *> Matched;
+  /// The other side's series of the same name, for those that do not agree.
+  llvm::DenseMap<const Series *, const Series *> Namesakes;
+};
+
+} // namespace gpuport
+
+#endif

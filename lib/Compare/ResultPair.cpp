@@ -1,0 +1,239 @@
+#include "Compare/ResultPair.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+/// Two views, lined up. The fields are those of ResultPair.
+struct ViewPair {
+  SpanPair Data;
+  std::string Shape, OpenUse;
+  Spans Extra;
+};
+
+/// Notes it if the copies of \p B do not lie on the host as those of \p A do.
+void comparePlaces(const View &A, const View &B, const Rules &Allowed,
+                   const SideNames &Names, ViewPair &Into) {
+  if (B.copiesOverEachOther() && !A.copiesOverEachOther()) {
+    Into.OpenUse = formatv("{0} copies its parts over each other on the host",
+                           Names[ThePort]);
+    return;
+  }
+  if (Allowed.IsIndependent)
+    return;
+  std::vector<StringRef> ToA = A.destinations(), ToB = B.destinations();
+  if (ToA != ToB && std::multiset(ToA.begin(), ToA.end()) ==
+                        std::multiset(ToB.begin(), ToB.end()))
+    Into.Shape = "its parts go to the same variables in another order";
+  else if (A.isWholeOnHost() && B.fillsOneVariable() && !B.isWholeOnHost())
+    Into.Shape = formatv("its parts follow each other in '{0}' in {1}, and lie "
+                         "elsewhere in {2}",
+                         variableIn(A.last().DestinationName),
+                         Names[TheOriginal], Names[ThePort]);
+  else if (B.isWholeOnHost() && A.fillsOneVariable() && !A.isWholeOnHost())
+    (ToA.back() == ToB.back() ? Into.Shape : Into.OpenUse) = formatv(
+        "its parts follow each other on the host only in {0}", Names[ThePort]);
+}
+
+/// The stretches of \p Data in which kernels stored numbers.
+Spans storedParts(const Spans &Data) {
+  Spans Parts;
+  for (const Recording::Span &Whole : Data)
+    for (uint64_t From = 0, To = 0; Whole.Bytes && From < Whole.Size;
+         From = To + 1) {
+      for (To = From; To < Whole.Size && isNumber(Whole.kindAt(To));)
+        ++To;
+      if (To > From)
+        Parts.push_back(Whole.slice(From, To - From));
+    }
+  return Parts;
+}
+
+ViewPair lineUpViews(const View &A, const View &B, const Rules &Allowed,
+                     const SideNames &Names) {
+  Spans UsedA = A.used(), UsedB = B.used();
+  bool SameSize = sizeOf(UsedA) == sizeOf(UsedB);
+  if (SameSize && A.last().isCopied() && B.last().isCopied()) {
+    ViewPair Whole = {{UsedA, UsedB}};
+    comparePlaces(A, B, Allowed, Names, Whole);
+    return Whole;
+  }
+  uint64_t SizeA = A.last().Contents.Of->Size,
+           SizeB = B.last().Contents.Of->Size;
+  if (SpanPair Rows = {storedParts(A.available()), storedParts(B.available())};
+      SizeA != SizeB && sizeOf(Rows[0]) == sizeOf(Rows[1]) &&
+      sizeOf(overlap(Rows[0], Rows[1])[0]) < sizeOf(Rows[0]))
+    return {Rows, "", "its rows have another pitch in " + Names[ThePort].str()};
+
+  // Of managed memory, the host could have read more than it did.
+  Spans Reachable =
+      B.last().isCopied() ? B.available() : Spans{{.Size = SizeB}};
+  if (SpanPair Common = overlap(A.available(), B.available());
+      sizeOf(overlap(UsedA, Reachable)[0]) == sizeOf(UsedA) &&
+      !Common[0].empty()) {
+    ViewPair Found = {std::move(Common)};
+    uint64_t End =
+        A.last().isCopied() ? UsedA.back().Offset + UsedA.back().Size : SizeA;
+    if (B.isUsed() && !Allowed.IsIndependent)
+      Found.Extra = storedParts(
+          overlap(UsedB, {{.Offset = End, .Size = UINT64_MAX / 2}})[0]);
+    if (!Found.Extra.empty())
+      Found.OpenUse = "the host gets more of it in " + Names[ThePort].str();
+    return Found;
+  }
+  if (SameSize)
+    return {{UsedA, UsedB}};
+  return {.Shape = formatv("the host gets {0} of it in {1} and {2} in {3}",
+                           countOf(sizeOf(UsedA), "byte"), Names[TheOriginal],
+                           sizeOf(UsedB), Names[ThePort])};
+}
+
+/// \p All, but for the views that tell the host nothing new: a repeat of the
+/// one before, or what the host itself put in a buffer that kernels only
+/// sometimes store to.
+std::vector<const View *> withoutRepeats(ArrayRef<const View *> All) {
+  auto IsStored = [](const View *Each) {
+    return !storedParts(Each->available()).empty();
+  };
+  bool AnyIsStored = any_of(All, IsStored);
+  std::vector<const View *> News;
+  for (const View *Each : All)
+    if ((!AnyIsStored || IsStored(Each)) &&
+        (News.empty() ||
+         !llvm::equal(News.back()->available(), Each->available(),
+                      [](const Recording::Span &X, const Recording::Span &Y) {
+                        return X.Offset == Y.Offset && X.Digest == Y.Digest;
+                      })))
+      News.push_back(Each);
+  return News;
+}
+
+Spans usedIn(ArrayRef<const View *> Views) {
+  Spans Data;
+  for (const View *Each : Views)
+    append_range(Data, Each->used());
+  return Data;
+}
+
+std::vector<const View *> viewsOf(const Series &Own, const Series &Other) {
+  std::vector<const View *> All;
+  append_range(All, make_pointer_range(Own.Views));
+  // A last state that nobody read is no counterpart of one that was used.
+  if (All.size() > 1 && !All.back()->isUsed() && Other.Views.back().isUsed())
+    All.pop_back();
+  return All;
+}
+
+} // namespace
+
+ResultPair ResultPair::lineUp(const Series &A, const Series &B,
+                              const ValueComparer &Values, const Rules &Allowed,
+                              const SideNames &Names,
+                              ValueComparer::Extent How) {
+  ResultPair Pair = {.Of = {&A, &B}};
+  std::vector<const View *> As = viewsOf(A, B), Bs = viewsOf(B, A);
+  if (As.size() != Bs.size() && sizeOf(usedIn(As)) == sizeOf(usedIn(Bs))) {
+    Pair.Parts.push_back({usedIn(As), usedIn(Bs)});
+    Pair.recount(Values, How);
+    return Pair;
+  }
+  std::string Times = formatv("the host gets it {0} in {1} and {2} in {3}",
+                              countOf(As.size(), "time"), Names[TheOriginal],
+                              countOf(Bs.size(), "time"), Names[ThePort]);
+  if (Bs.size() < As.size()) {
+    As = withoutRepeats(As);
+    Bs = withoutRepeats(Bs);
+  }
+  if (Bs.size() < As.size()) {
+    Pair.Uncompared = Times + ", and only the last was compared";
+    As = {As.back()};
+    Bs = {Bs.back()};
+  }
+  auto Agree = [&](const View &X, const View &Y) {
+    ViewPair Both = lineUpViews(X, Y, Allowed, Names);
+    return Both.Shape.empty() &&
+           !Values.compare(Both.Data, ValueComparer::StopAtFirst).Differs;
+  };
+  for (size_t Index = 0, Next = 0; Index < As.size(); ++Index, ++Next) {
+    size_t Latest = Index + Bs.size() - As.size();
+    if (Index + 1 == As.size())
+      Next = Latest;
+    while (Next < Latest && !Agree(*As[Index], *Bs[Next]))
+      ++Next;
+    ViewPair Both = lineUpViews(*As[Index], *Bs[Next], Allowed, Names);
+    if (Index + 1 == As.size() && As.back()->last().isCopied() &&
+        Both.Shape.empty() && !Bs.back()->last().isCopied() &&
+        Both.OpenUse.empty() &&
+        sizeOf(Both.Data[TheOriginal]) < sizeOf(As.back()->used()))
+      Pair.Uncompared =
+          formatv("the device overwrites most of it in {0} before the "
+                  "host reads that",
+                  Names[ThePort]);
+    Pair.Views.push_back({As[Index], Bs[Next]});
+    Pair.Parts.push_back(std::move(Both.Data));
+    append_range(Pair.Extra, Both.Extra);
+    if (Pair.Shape.empty())
+      Pair.Shape = std::move(Both.Shape);
+    if (Pair.OpenUse.empty())
+      Pair.OpenUse = std::move(Both.OpenUse);
+  }
+  if (!Pair.Uncompared.empty())
+    Pair.Views.clear();
+  Pair.recount(Values, How);
+  return Pair;
+}
+
+bool ResultPair::isExcused(const Unequal &Values) const {
+  return any_of(Excuses, [&](const auto &Excuse) { return Excuse(Values); });
+}
+
+void ResultPair::recount(const ValueComparer &Values,
+                         ValueComparer::Extent How) {
+  static_cast<ValueComparison &>(*this) = {};
+  for (const SpanPair &Data : Parts) {
+    ValueComparison Next = Values.compare(
+        Data, How, [&](const Unequal &Each) { return isExcused(Each); });
+    Unknown |= Next.Unknown;
+    Close += Next.Close;
+    if (!Differs) {
+      Differs = std::move(Next.Differs);
+    } else if (Next.Differs) {
+      Differs->Count += Next.Differs->Count;
+      auto &Far = Differs->Distance, &Other = Next.Differs->Distance;
+      if (Far && Other)
+        Far = {std::max(Far->first, Other->first),
+               std::max(Far->second, Other->second)};
+      else
+        Far.reset();
+    }
+    if (Differs && How == ValueComparer::StopAtFirst)
+      break;
+  }
+  State = agrees() ? Standing::Passes : Standing::Counts;
+}
+
+void ResultPair::forEachOpen(const ValueComparer &Values,
+                             function_ref<void(const Unequal &)> Visit) const {
+  for (const SpanPair &Data : Parts)
+    Values.forEachUnequal(Data, [&](const Unequal &Each) {
+      if (!Each.IsClose && !isExcused(Each))
+        Visit(Each);
+      return true;
+    });
+}
+
+void ResultPair::doubt(const Twine &Reason) {
+  State = Standing::Doubtful;
+  Why = Reason.str();
+}
+
+std::string ResultPair::subject() const {
+  return "device result " + describe(*Of[TheOriginal]->Of);
+}
+
+} // namespace gpuport

@@ -1,0 +1,54 @@
+// A device result of the original, lined up with one of the port's.
+
+#ifndef GPUPORT_COMPARE_RESULTPAIR_H
+#define GPUPORT_COMPARE_RESULTPAIR_H
+
+#include "Compare/Results.h"
+#include "Compare/Values.h"
+
+namespace gpuport {
+
+struct ResultPair : ValueComparison {
+  /// The port may look at a buffer more often than the original, but must see
+  /// all that the original sees, and end on the same values.
+  static ResultPair lineUp(const Series &A, const Series &B,
+                           const ValueComparer &Values, const Rules &Allowed,
+                           const SideNames &Names, ValueComparer::Extent How);
+
+  /// Compares the values again, after a change to Excuses.
+  void recount(const ValueComparer &Values,
+               ValueComparer::Extent How = ValueComparer::CountAll);
+  bool agrees() const { return !Differs && Shape.empty(); }
+  bool isExcused(const Unequal &Values) const;
+  /// Visits the values that are neither close nor excused.
+  void forEachOpen(const ValueComparer &Values,
+                   llvm::function_ref<void(const Unequal &)> Visit) const;
+  void doubt(const llvm::Twine &Reason);
+  /// "device result 'd_sum' (allocated at add.cu:31)".
+  std::string subject() const;
+
+  /// The port's is null if it has no counterpart.
+  std::array<const Series *, 2> Of = {};
+  /// Empty if they do not pair, or if what is wrong with them is settled.
+  std::vector<std::array<const View *, 2>> Views;
+  /// The bytes that correspond.
+  std::vector<SpanPair> Parts;
+  /// Why the two cannot be compared value by value.
+  std::string Shape;
+
+  Standing State = Standing::Passes;
+  /// The reason for a doubt.
+  std::string Why;
+  /// Why it is open whether both hosts use it for the same, if it is.
+  std::string OpenUse;
+  /// What only the port's host gets, and must not use.
+  Spans Extra;
+  /// Why its values are not all compared, if they are not.
+  std::string Uncompared;
+  /// Each accepts some of the values that the tolerance does not.
+  std::vector<std::function<bool(const Unequal &)>> Excuses;
+};
+
+} // namespace gpuport
+
+#endif
