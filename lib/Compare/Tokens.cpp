@@ -83,7 +83,7 @@ SmallVector<TextToken, 16> Tokenizer::split(StringRef Line) const {
 
 double valueOf(StringRef Number) {
   double Value = NAN;
-  return to_float(Number, Value) ? Value : NAN;
+  return !Number.empty() && to_float(Number, Value) ? Value : NAN;
 }
 
 double lastPlace(StringRef Number) {

@@ -109,7 +109,7 @@ SCENARIO(rateOfAWrongSum) {
 }
 
 // CHECK-LABEL: sumNearTheStack: different
-SCENARIO(sumNearTheStack) { printf("%zu\n", size_t(__builtin_frame_address(0)) / 4096 * 4096 + Port); }
+SCENARIO(sumNearTheStack) { printf("%ld\n", 0x7ffd00000000 + Port); }
 
 // CHECK-LABEL: spacingBesideAnAddress: different
 SCENARIO(spacingBesideAnAddress) { printf(Port ? "%p: %d %d\n" : "%p: %8d %8d\n", __builtin_frame_address(0), 1, 2); }

@@ -125,9 +125,8 @@ SCENARIO(otherBuffer) { pointers(3, Port); }
 // The second of each pair makes the two look like an address on the stack.
 // CHECK-LABEL: integersLikeAnAddress: different
 SCENARIO(integersLikeAnAddress) {
-  int high = size_t(__builtin_frame_address(0)) >> 32;
   BUFFER(int, out, 2);
-  put<<<1, 1>>>(out, 1 + Port); put<<<1, 1>>>(out + 1, high);
+  put<<<1, 1>>>(out, 1 + Port); put<<<1, 1>>>(out + 1, 0x7ffd);
   fetch(out, 2);
 }
 
