@@ -43,6 +43,11 @@ DenseSet<const Value *> annotatedAsManaged(const Module &M) {
   return Managed;
 }
 
+/// Clang exports even a static variable if the host names it.
+bool isFilesOwn(StringRef Symbol) {
+  return Symbol.starts_with("_ZL") || Symbol.contains("_GLOBAL__N_");
+}
+
 std::vector<Variable> collectVariables(Module &M) {
   DenseSet<const Value *> Managed = annotatedAsManaged(M);
   // HIP reaches a managed variable through a pointer that its loader sets.
@@ -70,7 +75,7 @@ std::vector<Variable> collectVariables(Module &M) {
       Where = abi::Space::Constant;
     Variables.push_back({Name.split('.').first.str(),
                          (DevicePrefix + Name).str(), Where, !G.isDeclaration(),
-                         G.hasExternalLinkage()});
+                         G.hasExternalLinkage() && !isFilesOwn(Name)});
     // As on the GPU, it starts a sector.
     if (!G.isDeclaration())
       G.setAlignment(std::max(SectorAlignment, G.getAlign().valueOrOne()));
