@@ -18,7 +18,7 @@ include(cmake/Sanitizers.cmake)
 include(cmake/Libraries.cmake)
 
 # A library may depend only on those before it.
-foreach(library Target Runtime Support Report Frontend Analysis Lint Translate
+foreach(library Target Runtime Support Ptx Report Frontend Analysis Lint Translate
                 Lowering Execute Compare Verify Html Grade)
   add_subdirectory(lib/${library})
 endforeach()

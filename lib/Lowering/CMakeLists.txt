@@ -1,1 +1,1 @@
-gpuport_library(Lowering PCH Ir DEPENDS gpuportSupport gpuportTarget)
+gpuport_library(Lowering PCH Ir DEPENDS gpuportPtx gpuportSupport gpuportTarget)

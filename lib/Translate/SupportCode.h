@@ -4,6 +4,11 @@
 // "//@ NAME...". A NAME is either the CUDA name that the piece stands in for,
 // which the API map then records, or the name of a helper. A piece depends on
 // each piece whose name it mentions.
+//
+// A NAME may be qualified, as in "libcu::atomic". The piece is then put in that
+// namespace, and follows the piece of the namespace's name if there is one. A
+// word "+NAME" says that the piece adds overloads to a name of the standard
+// library. What follows a line "//@::" goes in the global namespace.
 
 #ifndef GPUPORT_TRANSLATE_SUPPORTCODE_H
 #define GPUPORT_TRANSLATE_SUPPORTCODE_H
@@ -23,9 +28,17 @@ inline constexpr llvm::StringLiteral SupportScope = "gpuport::";
 struct SupportPiece {
   std::vector<llvm::StringRef> Names;
   llvm::StringRef Text;
+  /// The names marked with "+".
+  std::vector<llvm::StringRef> Overloaded;
+
+  /// Its namespace within SupportScope, or empty.
+  llvm::StringRef scope() const;
 };
 
 llvm::ArrayRef<SupportPiece> supportPieces();
+
+/// The piece that defines \p Name, as supportName() gives it, or null.
+const SupportPiece *findSupportPiece(llvm::StringRef Name);
 
 /// What stands in for \p CudaName inside the support namespace: "shfl_sync" for
 /// "__shfl_sync", "mallocArray" for "cudaMallocArray".

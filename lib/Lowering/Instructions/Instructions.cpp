@@ -22,6 +22,22 @@ void allowLibdeviceToFuse(Module &M) {
           I.setHasAllowContract(true);
 }
 
+/// On both vendors' GPUs, a pointer into shared memory is a number of 32 bits.
+void lowerSharedAddresses(Function &F) {
+  constexpr unsigned SharedSpace = 3;
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (auto *Cast = dyn_cast<IntToPtrInst>(&I);
+        Cast && Cast->getAddressSpace() == SharedSpace &&
+        Cast->getSrcTy()->isIntegerTy() &&
+        (Cast->getSrcTy()->isIntegerTy(32) ||
+         !isa<PtrToIntInst>(Cast->getOperand(0)))) {
+      NeutralBuilder B(Cast);
+      Cast->replaceAllUsesWith(B.CreateAddrSpaceCast(
+          B.sharedPointer(Cast->getOperand(0)), Cast->getType()));
+      Cast->eraseFromParent();
+    }
+}
+
 void lowerAssemblyAndNvvm(Function &F, const Target &Gpu,
                           const Target &FloatModel) {
   SmallVector<CallInst *> Calls;
@@ -65,6 +81,7 @@ void lowerTargetInstructions(Module &M, const Target &Gpu,
     applyRules(M, Gpu, amdgcnRules());
     applyRules(M, Gpu, amdgcnWaveRules());
   }
+  for_each(M, lowerSharedAddresses);
   applyRules(M, Gpu, portableIntrinsicRules());
   for (Function &F : M)
     lowerAssemblyAndNvvm(F, Gpu, FloatModel);

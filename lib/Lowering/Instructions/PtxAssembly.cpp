@@ -1,6 +1,7 @@
 #include "Lowering/Instructions/PtxAssembly.h"
 
 #include "Lowering/Instructions/Calls.h"
+#include "Lowering/Instructions/PtxVideo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
@@ -211,6 +212,17 @@ bool PtxAssembler::emitJump(NeutralBuilder &B, const PtxStatement &Statement,
 
 bool PtxAssembler::emitInstruction(NeutralBuilder &B,
                                    const PtxStatement &Statement) {
+  if (std::optional<VideoInstruction> Video = readVideo(Statement)) {
+    SmallVector<Value *> Words(3, B.getInt32(0));
+    for (auto [Word, Term] : zip(Words, Video->Sources)) {
+      Value *Source = read(B, Term);
+      if (!Source)
+        return false;
+      Word = reinterpret(B, Source, B.getInt32Ty());
+    }
+    return write(B, PtxTerm{Video->Destination},
+                 {emitVideo(B, *Video, Words), false});
+  }
   const PtxRule *Rule = findPtxRule(Statement.Name, B.getContext());
   ArrayRef<PtxOperandSyntax> Operands = Statement.Operands;
   if (!Rule || Operands.size() < size_t{Rule->HasDestination})

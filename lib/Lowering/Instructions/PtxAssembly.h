@@ -5,7 +5,7 @@
 #define GPUPORT_LOWERING_INSTRUCTIONS_PTXASSEMBLY_H
 
 #include "Lowering/Instructions/Ptx.h"
-#include "Lowering/Instructions/PtxSyntax.h"
+#include "Ptx/Syntax.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace gpuport {

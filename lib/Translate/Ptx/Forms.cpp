@@ -36,6 +36,11 @@ constexpr Form AnyType[] = {
     {"red.add", "atomicAdd(@0, $1)"},
     {"prefetch", "(void)@0"},
     {"prefetchu", "(void)@0"},
+    {"cvta", "=$1"},
+    {"cvta.to", "=$1"},
+    {"cp.async.commit_group", "(void)0"},
+    {"cp.async.wait_group", "(void)0"},
+    {"cp.async.wait_all", "(void)0"},
     {"trap", "gpuport::trap()"},
     {"brkpt", "gpuport::trap()"},
     {"nanosleep", "gpuport::nanosleep(#0)"},
@@ -134,11 +139,6 @@ constexpr Form Integers[] = {
 };
 
 constexpr Form Unsigned[] = {
-    {"vabsdiff4.add", "=gpuport::vsadu4($1, $2) + $3"},
-    {"vabsdiff2.add", "=gpuport::vsadu2($1, $2) + $3"},
-    {"vabsdiff4", "=gpuport::vabsdiffu4($1, $2)"},
-    {"vadd4", "=gpuport::vadd4($1, $2)"},
-    {"vsub4", "=gpuport::vsub4($1, $2)"},
     {"mul24.lo", "=__umul24($1, $2)"},
 };
 

@@ -1,9 +1,11 @@
 #include "Translate/Ptx/Ptx.h"
 
 #include "Translate/Ptx/Forms.h"
+#include "Translate/Ptx/Video.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -14,46 +16,36 @@ namespace {
 
 constexpr RegisterType Word{'u', 32}, Predicate{'p', 1};
 
+using Operand = PtxOperandSyntax;
+
 struct Instruction {
-  /// As written, and then without its types and hints.
+  /// As written, and then without its types, hints and state space.
   StringRef Written;
   std::string Opcode;
   SmallVector<RegisterType> Types;
-  SmallVector<StringRef> Operands;
+  SmallVector<Operand, 4> Operands;
+  /// Whether its first address is a place in shared memory, and not a pointer.
+  bool IsShared = false;
+
+  explicit Instruction(const PtxStatement &Statement)
+      : Written(Statement.Name), Operands(Statement.Operands) {
+    SmallVector<StringRef> Kept;
+    for (StringRef Part : split(Written, '.'))
+      if (std::optional<RegisterType> Type = RegisterType::parse(Part))
+        Types.push_back(*Type);
+      else if (Part == "shared" || Part == "shared::cta")
+        IsShared = true;
+      else if (!isHint(Part) && Part != "v2" && Part != "v4")
+        Kept.push_back(Part);
+    Opcode = join(Kept, ".");
+  }
 
   RegisterType type() const { return Types.empty() ? Word : Types.back(); }
 };
 
-/// Splits at the commas outside braces.
-SmallVector<StringRef> splitOperands(StringRef Text) {
-  SmallVector<StringRef> Parts;
-  for (Text = Text.trim(); !Text.empty();) {
-    size_t End = Text.find(',', Text.starts_with("{") ? Text.find('}') : 0);
-    Parts.push_back(Text.take_front(End).trim());
-    Text = Text.substr(End).ltrim(", \t\n");
-  }
-  return Parts;
-}
-
-Instruction parseInstruction(StringRef Text) {
-  Instruction Result{
-      Text.take_while([](char C) { return !isSpace(C) && C != '{'; })};
-  SmallVector<StringRef> Kept;
-  for (StringRef Part : split(Result.Written, '.'))
-    if (std::optional<RegisterType> Type = RegisterType::parse(Part))
-      Result.Types.push_back(*Type);
-    else if (!isHint(Part) && Part != "v2" && Part != "v4")
-      Kept.push_back(Part);
-  Result.Opcode = join(Kept, ".");
-  Result.Operands = splitOperands(Text.drop_front(Result.Written.size()));
-  return Result;
-}
-
-std::string withoutComments(StringRef Text) {
-  std::string Plain;
-  for (StringRef Line : split(Text, '\n'))
-    Plain += Line.split("//").first.str() + " ";
-  return Plain;
+/// One of \p Count equal parts of \p Whole.
+RegisterType partOf(RegisterType Whole, size_t Count) {
+  return {'b', static_cast<unsigned>(Whole.Bits / Count)};
 }
 
 class Writer {
@@ -61,10 +53,11 @@ public:
   explicit Writer(ArrayRef<AsmOperand> Operands) : Operands(Operands) {}
 
   PtxTranslation run(StringRef Template) {
-    std::string Text = withoutComments(Template);
-    for (StringRef Statement : split(Text, ';'))
-      if (Statement = Statement.ltrim("{} \t\r").rtrim(); !Statement.empty())
-        statement(Statement);
+    std::optional<std::vector<PtxStatement>> Parsed = parsePtx(Template);
+    if (!Parsed)
+      return {"", Template.trim().split('\n').first.str()};
+    for (const PtxStatement &Each : *Parsed)
+      statement(Each);
     if (HasCarry)
       Statements.insert(Statements.begin(), "bool carry = false");
     std::string Code = join(Statements, "; ");
@@ -83,34 +76,63 @@ private:
     return "";
   }
 
-  void statement(StringRef Text) {
-    if (Text.consume_front(".reg"))
-      return declare(Text.ltrim());
-    std::string Guard;
-    if (Text.consume_front("@")) {
-      auto [Condition, Rest] = getToken(Text);
-      Guard = "if (" + read(Condition, Predicate) + ") ";
-      Text = Rest.ltrim();
+  void statement(const PtxStatement &Statement) {
+    switch (Statement.Kind) {
+    case PtxStatement::OpenScope:
+      return Scopes.push_back(Temporaries);
+    case PtxStatement::CloseScope:
+      if (!Scopes.empty())
+        Temporaries = Scopes.pop_back_val();
+      return;
+    case PtxStatement::Declaration:
+      return declare(Statement);
+    case PtxStatement::Label:
+      fail(Statement.Name.str() + ":");
+      return;
+    case PtxStatement::Instruction:
+      break;
     }
+    std::string Guard = Statement.Guard
+                            ? "if (" + read(*Statement.Guard, Predicate) + ") "
+                            : "";
     size_t First = Statements.size();
-    instruction(parseInstruction(Text));
+    if (std::optional<VideoInstruction> Video = readVideo(Statement))
+      video(*Video);
+    else
+      instruction(Instruction(Statement));
     for (std::string &Each : drop_begin(Statements, First))
       Each.insert(0, Guard);
   }
 
-  void declare(StringRef Text) {
-    auto [TypeName, Names] = getToken(Text);
-    std::optional<RegisterType> Type = RegisterType::parse(TypeName.ltrim('.'));
-    if (!Type || Names.contains('<')) {
-      fail(".reg " + Text.str());
-      return;
-    }
-    for (StringRef Name : splitOperands(Names)) {
-      std::string Variable = "ptx_" + Name.ltrim('%').str();
-      Temporaries[Name.ltrim('%')] = {Variable, *Type};
-      Statements.push_back(Type->spelling() + " " + Variable + " = 0");
+  void declare(const PtxStatement &Statement) {
+    constexpr unsigned MaxCount = 256;
+    std::optional<RegisterType> Type = RegisterType::parse(Statement.Name);
+    for (const Operand &Each : Statement.Operands) {
+      StringRef Name = Each.Terms[0].Text.ltrim('%');
+      unsigned Count = 0;
+      if (!Type || !isPlain(Name) ||
+          (!Each.Offsets.empty() &&
+           (!to_integer(Each.Offsets[0].Text, Count) || Count > MaxCount))) {
+        fail(".reg ." + Statement.Name.str());
+        return;
+      }
+      if (Each.Offsets.empty())
+        declare(Name.str(), *Type);
+      for (unsigned N = 0; N < Count; ++N)
+        declare(Name.str() + utostr(N), *Type);
     }
   }
+
+  void declare(const std::string &Name, RegisterType Type) {
+    std::string Variable = "ptx_" + Name;
+    while (!Variables.insert(Variable).second)
+      Variable += "_";
+    Temporaries[Name] = {Variable, Type};
+    Statements.push_back(Type.spelling() + " " + Variable + " = 0");
+  }
+
+  /// Whether C++ reads \p Text as part of one name or number.
+  static bool isPlain(StringRef Text) { return !Text.contains('{'); }
 
   struct Place {
     std::string Code;
@@ -142,11 +164,12 @@ private:
     return To.spelling() + "(" + Code + ")";
   }
 
-  std::string read(StringRef Name, RegisterType As) {
-    if (Name.consume_front("!"))
-      return "!" + read(Name, As);
-    if (Name.consume_front("{"))
-      return pack(splitOperands(Name.rtrim("} ")), As);
+  std::string read(PtxTerm Term, RegisterType As) {
+    StringRef Name = Term.Text;
+    if (Term.Negated)
+      return As.Kind == 'p'
+                 ? "!" + read(PtxTerm{Name}, As)
+                 : As.spelling() + "(-" + read(PtxTerm{Name}, As) + ")";
     if (std::optional<Place> From = place(Name))
       return convert(From->Code, From->Type, As);
     // 0f3F800000 and 0d3FF0000000000000 are floats, by their bits.
@@ -154,34 +177,40 @@ private:
         Name.starts_with_insensitive("0d"))
       return convert("0x" + Name.drop_front(2).str(),
                      {'b', Name.size() > 10 ? 64U : 32U}, As);
-    std::string Code = !Name.empty() && (isDigit(Name[0]) || Name[0] == '-')
+    std::string Code = isDigit(Name[0]) && isPlain(Name)
                            ? Name.str()
                            : specialRegister(Name.ltrim('%'));
     return Code.empty() ? fail(Name) : As.spelling() + "(" + Code + ")";
   }
 
-  std::string pack(ArrayRef<StringRef> Parts, RegisterType As) {
-    RegisterType Part{'b', static_cast<unsigned>(
-                               As.Bits / std::max<size_t>(Parts.size(), 1))};
+  /// Several terms are the parts of one value, the lowest first.
+  std::string read(const Operand &From, RegisterType As) {
+    if (From.Terms.size() == 1)
+      return read(From.Terms[0], As);
+    RegisterType Part = partOf(As, From.Terms.size()), Whole{'b', As.Bits};
     std::vector<std::string> Terms;
-    for (auto [Index, Name] : enumerate(Parts))
-      Terms.push_back(formatv("{0}({1}) << {2}", As.spelling(),
-                              read(Name, Part), Index * Part.Bits));
-    return "(" + join(Terms, " | ") + ")";
+    for (auto [Index, Term] : enumerate(From.Terms))
+      Terms.push_back(formatv("{0}({1}) << {2}", Whole.spelling(),
+                              read(Term, Part), Index * Part.Bits));
+    return convert(join(Terms, " | "), Whole, As);
+  }
+
+  void write(const Operand &To, const std::string &Value, RegisterType Type) {
+    if (To.Terms.size() == 1)
+      return write(To.Terms[0].Text, Value, Type);
+    // Only mov splits a value; setp's second result is another value.
+    if (Type.Kind != 'b')
+      fail(To.Terms[1].Text);
+    RegisterType Part = partOf(Type, To.Terms.size());
+    for (auto [Index, Term] : enumerate(To.Terms))
+      write(
+          Term.Text,
+          formatv("{0}({1} >> {2})", Part.spelling(), Value, Index * Part.Bits),
+          Part);
   }
 
   void write(StringRef Name, const std::string &Value, RegisterType Type) {
-    if (Name.consume_front("{")) {
-      SmallVector<StringRef> Parts = splitOperands(Name.rtrim("} "));
-      RegisterType Part{
-          'b',
-          static_cast<unsigned>(Type.Bits / std::max<size_t>(Parts.size(), 1))};
-      for (auto [Index, Each] : enumerate(Parts))
-        write(Each,
-              formatv("{0}({1} >> {2})", Part.spelling(), Value,
-                      Index * Part.Bits),
-              Part);
-    } else if (std::optional<Place> To = place(Name)) {
+    if (std::optional<Place> To = place(Name)) {
       Statements.push_back(To->Code + " = " +
                            (To->Type.isFloat() == Type.isFloat()
                                 ? Value
@@ -191,16 +220,15 @@ private:
     }
   }
 
-  /// Only a 64-bit address is a pointer; one of 32 bits is a place in shared
-  /// memory.
-  std::string address(StringRef Operand, RegisterType Type) {
-    auto [Base, Offset] = Operand.trim("[] ").split('+');
-    std::optional<Place> From = place(Base.trim());
-    if (!From || From->Type.Bits != 64)
-      return fail("cvta address " + Operand.str());
+  std::string address(const Operand &At, RegisterType Type, bool IsShared) {
+    std::optional<Place> From = place(At.Terms[0].Text);
+    if (!From || At.Terms.size() > 1 || (!IsShared && From->Type.Bits != 64))
+      return fail("address [" + At.Terms[0].Text.str() + "]");
     std::string Code = "(" + From->Code + ")";
-    if (!Offset.empty())
-      Code = "((char *)" + Code + " + " + read(Offset.trim(), {'s', 64}) + ")";
+    if (IsShared)
+      Code = "gpuport::cvta_shared_to_generic(size_t" + Code + ")";
+    for (PtxTerm Offset : At.Offsets)
+      Code = "((char *)" + Code + " + " + read(Offset, {'s', 64}) + ")";
     return "((" + Type.spelling() + " *)" + Code +
            (Element ? " + " + utostr(Element) : "") + ")";
   }
@@ -226,7 +254,7 @@ private:
       else if (Index >= I.Operands.size())
         return fail(I.Written);
       else if (Sign == '@')
-        Code += address(I.Operands[Index], Type);
+        Code += address(I.Operands[Index], Type, I.IsShared);
       else
         Code += read(I.Operands[Index], Sign == '$'   ? Type
                                         : Sign == '#' ? Word
@@ -260,8 +288,8 @@ private:
   /// A load or store of a vector is one for each element.
   void access(StringRef Form, Instruction I) {
     size_t Side = I.Opcode.starts_with("st");
-    for (StringRef Each : splitOperands(I.Operands[Side].trim("{} "))) {
-      I.Operands[Side] = Each;
+    for (PtxTerm Each : Operand(I.Operands[Side]).Terms) {
+      I.Operands[Side].Terms = {Each};
       apply(Form, I);
       ++Element;
     }
@@ -269,13 +297,13 @@ private:
   }
 
   void shuffle(Instruction I, StringRef Mode) {
-    auto [Value, InRange] = I.Operands[0].split('|');
+    SmallVectorImpl<PtxTerm> &Results = I.Operands[0].Terms;
     std::string Form = formatv(
         "=gpuport::shuffle_lanes(gpuport::Shuffle::{0}, $1, #2, #3, {1}", Mode,
         I.Operands.size() > 4 ? "#4" : "gpuport::activemask()");
-    if (std::optional<Place> Flag = place(InRange.trim()))
-      Form += ", &" + Flag->Code;
-    I.Operands[0] = Value.trim();
+    if (Results.size() > 1)
+      if (std::optional<Place> Flag = place(Results.pop_back_val().Text))
+        Form += ", &" + Flag->Code;
     apply(Form + ")", I);
   }
 
@@ -297,6 +325,30 @@ private:
     write(I.Operands[0], To.spelling() + "(" + Value + ")", To);
   }
 
+  void video(const VideoInstruction &Video) {
+    SmallVector<std::string> Sources(3, "0");
+    for (auto [Source, Term] : zip(Sources, Video.Sources))
+      Source = read(Term, Word);
+    write(Video.Destination,
+          videoFunction(Video) + "(" + join(Sources, ", ") + ")", Word);
+  }
+
+  /// After the size may come how many bytes to read, or whether to read none,
+  /// and then a policy for the cache.
+  void copy(const Instruction &I) {
+    constexpr RegisterType Byte{'u', 8};
+    std::string Size = read(I.Operands[2], Word), Given;
+    if (I.Operands.size() > 3U + I.Written.contains("cache_hint")) {
+      std::optional<Place> Last = place(I.Operands[3].Terms[0].Text);
+      Given = Last && Last->Type.Kind == 'p'
+                  ? ", " + read(I.Operands[3], Predicate) + " ? 0 : " + Size
+                  : ", " + read(I.Operands[3], Word);
+    }
+    Statements.push_back(formatv("gpuport::copy_to_shared<{0}>({1}, {2}{3})",
+                                 Size, address(I.Operands[0], Byte, true),
+                                 address(I.Operands[1], Byte, false), Given));
+  }
+
   void instruction(const Instruction &I) {
     auto [Name, Modifier] = StringRef(I.Opcode).split('.');
     StringRef Form = instructionForm(I.Opcode, I.type());
@@ -304,6 +356,13 @@ private:
         I.Types, [&](RegisterType T) { return T.Kind == I.type().Kind; });
     if (Name == "cvt" && I.Types.size() == 2 && I.Operands.size() == 2)
       conversion(I, Modifier);
+    else if (I.Opcode == "cvta.to" && I.IsShared)
+      apply("=gpuport::cvta_generic_to_shared((void *)$1)", I);
+    else if (I.Opcode == "cvta" && I.IsShared)
+      apply("=$T(gpuport::cvta_shared_to_generic($1))", I);
+    else if ((I.Opcode == "cp.async" || I.Opcode == "cp.async.cg") &&
+             I.Operands.size() >= 3)
+      copy(I);
     else if (Name == "shfl" && I.Operands.size() >= 4)
       shuffle(I, Modifier);
     else if ((I.Opcode == "bar" || I.Opcode == "barrier") &&
@@ -319,6 +378,9 @@ private:
 
   ArrayRef<AsmOperand> Operands;
   StringMap<Place> Temporaries;
+  /// The temporaries as they were outside each open scope.
+  SmallVector<StringMap<Place>> Scopes;
+  StringSet<> Variables;
   std::vector<std::string> Statements;
   std::string Obstacle;
   bool HasCarry = false;

@@ -15,20 +15,23 @@ struct Advice {
 };
 
 constexpr Advice Advices[] = {
-    {"mma|^nvcuda$|^(ld|st)matrix|^tcgen",
+    {"mma|^(ld|st)matrix|^tcgen",
      "AMD's matrix cores use other shapes and register layouts; rewrite this "
-     "with rocWMMA, or call hipBLAS"},
+     "with wmma's 16-bit or 8-bit fragments or with rocWMMA, or call hipBLAS"},
+    {"^v(add|sub|absdiff|min|max|sh[lr]|mad|set)\\.",
+     "for some operands, NVIDIA's GPUs do not give this form's documented "
+     "result; write what you mean in C++"},
     {"cluster", "AMD GPUs have no thread block clusters; exchange the data "
                 "through global memory, between kernels"},
     {"LaunchDevice|ParameterBuffer|StreamTailLaunch|StreamFireAndForget",
      "AMD GPUs cannot launch kernels from kernels; launch from the host"},
     {"barrier|pipeline|^cp\\.|^bar\\.|arrive",
-     "AMD GPUs have only the barrier of the whole block; use __syncthreads() "
-     "and ordinary copies"},
-    {"^cuda/|^cuda::|^nv/", "HIP has no libcu++; use the standard library, "
-                            "HIP's atomic functions, or AMD's libhipcxx"},
-    {"cvta", "shared memory addresses in integers serve only inline PTX; use "
-             "the pointer itself"},
+     "AMD GPUs have no barriers in memory and no bulk copies; use "
+     "cuda::barrier and cuda::memcpy_async, which are ported"},
+    {"^cuda/|^cuda::|^nv/", "this part of libcu++ has no stand-in; use the "
+                            "standard library or AMD's libhipcxx"},
+    {"cvta", "only addresses in shared and global memory are ported as "
+             "integers; use the pointer itself"},
     {"Lod$|Grad$|gather|mipmap|^surf|^cuda(Graphics|GL|Array|GetTexture)",
      "gfx942 has no texture hardware, and the port's textures in plain memory "
      "do not go this far; read the memory directly"},

@@ -17,15 +17,7 @@ std::optional<std::string> portedLibraryHeader(StringRef Name) {
     return ("thrust/system/hip/" + Name).str();
   if (Name.starts_with("thrust/"))
     return Name.str();
-  if (Name == "cuda/functional")
-    return "functional";
-  if (Name.consume_front("cuda/std/"))
-    return is_contained({"atomic", "barrier", "latch", "semaphore"}, Name)
-               ? ""
-               : Name.str();
-  if (Name.starts_with("cuda/") && !Name.contains('.'))
-    return "";
-  return std::nullopt;
+  return portedLibcudacxxHeader(Name);
 }
 
 void portInclude(FilePort &F, const DirectiveLine &Line,

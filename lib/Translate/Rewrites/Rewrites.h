@@ -33,6 +33,8 @@ const DirectiveLine *includeGuard(const Tokens &Code);
 /// What the include of \p Name becomes: see ApiName::Hip. Nothing if it is not
 /// a header of NVIDIA's.
 std::optional<std::string> portedHeader(llvm::StringRef Name);
+/// As portedHeader(), for the headers of libcu++.
+std::optional<std::string> portedLibcudacxxHeader(llvm::StringRef Name);
 /// What to do about a CUDA name or header that has no port.
 llvm::StringRef adviceFor(llvm::StringRef Name);
 

@@ -1,5 +1,5 @@
-// The libraries that are ported by namespace: CUB becomes hipCUB, Thrust's CUDA
-// system its HIP system, and cuda::std the standard library.
+// The libraries that are ported by namespace: CUB becomes hipCUB, and Thrust's
+// CUDA system its HIP system.
 
 #include "Translate/AstUnit.h"
 #include "Translate/FilePort.h"
@@ -54,24 +54,6 @@ void portCub(FilePort &F) {
   }
 }
 
-void portCudaNamespace(FilePort &F, int Index) {
-  const Tokens &Code = F.Code;
-  StringRef Member = Code[Index + 1] == "::" ? Code[Index + 2].Text : "";
-  if (Code[Index - 1] == "::" && Code[Index - 2].isWord()) {
-    if (Code[Index - 2].is({"thrust", "system"}))
-      F.replace(Index, "hip");
-  } else if (Member == "std" && !Code[Index + 4].is({"atomic", "barrier"})) {
-    F.replace({Index, Index + 1}, "");
-  } else if (Member == "maximum" || Member == "minimum") {
-    F.replace({Index, Code.closingAngle(Index + 3).value_or(Index + 2)},
-              Member == "maximum" ? "gpuport::maximum" : "gpuport::minimum");
-  } else if (!Member.empty() && F.Notes.Checked) {
-    std::string Name = "cuda::" + Member.str();
-    F.unported(Index, "'" + Name + "' has no counterpart in HIP",
-               adviceFor(Name));
-  }
-}
-
 } // namespace
 
 /// The headers of NVIDIA's Thrust bring in more of each other than AMD's.
@@ -94,13 +76,11 @@ void portTemplateLibraries(FilePort &F) {
     portCub(F);
   for (int I : F.Code.indices()) {
     StringRef Word = F.Code[I].Text;
-    if (Word == "cuda" && namesNamespace(F, I))
-      portCudaNamespace(F, I);
+    if (Word == "cuda" && namesNamespace(F, I) && F.Code[I - 1] == "::" &&
+        F.Code[I - 2].is({"thrust", "system"}))
+      F.replace(I, "hip");
     else if (Word == "cuda_category" && F.Code[I - 1] == "::")
       F.replace(I, "hip_category");
-    else if (Word == "nvcuda" && namesNamespace(F, I))
-      F.unported(I, "tensor core fragments have no counterpart in HIP",
-                 adviceFor(Word));
   }
 }
 

@@ -239,16 +239,6 @@ __host__ __device__ inline void any_sincospif(float x, float *sine, float *cosin
   *cosine = any_cospif(x);
 }
 
-//@ maximum
-struct maximum {
-  template <typename T> __host__ __device__ T operator()(T a, T b) const { return a < b ? b : a; }
-};
-
-//@ minimum
-struct minimum {
-  template <typename T> __host__ __device__ T operator()(T a, T b) const { return b < a ? b : a; }
-};
-
 //@ scaled_modulus
 // Unlike HIP's, squares nothing that could overflow or vanish.
 template <typename T> __host__ __device__ T scaled_modulus(T x, T y) {

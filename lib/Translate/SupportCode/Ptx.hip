@@ -108,3 +108,62 @@ __device__ inline unsigned shuffle_lanes(Shuffle mode, unsigned value, unsigned 
 __device__ inline unsigned warp_id() {
   return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) / 32;
 }
+
+//@ video_distance
+__device__ inline int64_t video_distance(int64_t a, int64_t b) { return a < b ? b - a : a - b; }
+
+//@ video_least
+template <typename T> __device__ T video_least(T a, int64_t b) { return a < b ? a : b; }
+
+//@ video_greatest
+template <typename T> __device__ T video_greatest(T a, int64_t b) { return a < b ? b : a; }
+
+//@ video_average
+// Rounds away from zero.
+__device__ inline int64_t video_average(int64_t a, int64_t b) {
+  return (a + b + (a + b >= 0)) >> 1;
+}
+
+//@ video_clamp
+#include <limits>
+template <typename To, typename T> __device__ int64_t video_clamp(T value) {
+  return video_least(video_greatest(value, std::numeric_limits<To>::min()),
+                     std::numeric_limits<To>::max());
+}
+
+//@ __cvta_generic_to_shared
+// A place in shared memory, as a number of 32 bits.
+__device__ inline size_t cvta_generic_to_shared(const void *pointer) {
+#ifdef __HIP_PLATFORM_NVIDIA__
+  return __cvta_generic_to_shared(pointer);
+#else
+  return uint32_t(size_t(pointer));
+#endif
+}
+
+//@ __cvta_shared_to_generic
+__device__ inline void *cvta_shared_to_generic(size_t address) {
+#ifdef __HIP_PLATFORM_NVIDIA__
+  return __cvta_shared_to_generic(address);
+#else
+  return (void *)(__attribute__((address_space(3))) void *)uint32_t(address);
+#endif
+}
+
+//@ __cvta_generic_to_global
+__device__ inline size_t cvta_generic_to_global(const void *pointer) { return size_t(pointer); }
+
+//@ __cvta_global_to_generic
+__device__ inline void *cvta_global_to_generic(size_t address) { return (void *)address; }
+
+//@ copy_to_shared
+// PTX's cp.async, made at once. What lies beyond the first `given` bytes becomes zero.
+template <size_t Bytes>
+__device__ void copy_to_shared(void *to, const void *from, size_t given = Bytes) {
+  if (given >= Bytes)
+    __builtin_memcpy(__builtin_assume_aligned(to, Bytes), __builtin_assume_aligned(from, Bytes),
+                     Bytes);
+  else
+    for (size_t i = 0; i < Bytes; ++i)
+      ((char *)to)[i] = i < given ? ((const char *)from)[i] : 0;
+}

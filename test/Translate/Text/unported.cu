@@ -3,9 +3,9 @@
 // RUN: grep -q '^  hipDeviceSynchronize();' %t.cpp
 
 #ifdef WITH_TENSOR_CORES
-// CHECK: :[[@LINE+1]]:{{.*}} error: 'mma.h' has no counterpart in HIP [unported]
-#include <mma.h>
-// CHECK: help: {{.*}} rocWMMA
+// CHECK: :[[@LINE+1]]:{{.*}} error: 'cudnn.h' has no counterpart in HIP [unported]
+#include <cudnn.h>
+// CHECK: help: {{.*}} MIOpen
 __global__ void parent() {
   // CHECK: :[[@LINE+1]]:{{.*}} error: AMD GPUs cannot launch a kernel from a kernel
   parent<<<1, 1>>>();

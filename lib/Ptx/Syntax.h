@@ -1,8 +1,8 @@
-// The syntax of inline PTX, as LLVM holds it: $0 is the statement's first
-// operand and %laneid a special register. Names are not resolved here.
+// The syntax of inline PTX. Names are not resolved here, so the text may be as
+// the source has it (%0, %%laneid) or as LLVM holds it ($0, %laneid).
 
-#ifndef GPUPORT_LOWERING_INSTRUCTIONS_PTXSYNTAX_H
-#define GPUPORT_LOWERING_INSTRUCTIONS_PTXSYNTAX_H
+#ifndef GPUPORT_PTX_SYNTAX_H
+#define GPUPORT_PTX_SYNTAX_H
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"

@@ -1,4 +1,4 @@
-#include "Lowering/Instructions/PtxSyntax.h"
+#include "Ptx/Syntax.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,0 +1,1 @@
+gpuport_library(Ptx PCH Basic)
