@@ -4,10 +4,10 @@
 #include "Lowering/AccessTraits.h"
 #include "Lowering/CountedCopies.h"
 #include "Lowering/Kernel.h"
-#include "Lowering/Marks.h"
 #include "Lowering/Neutral.h"
 #include "Lowering/Retarget.h"
 #include "Lowering/Signals.h"
+#include "Lowering/Substitutes.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -64,28 +64,6 @@ void reportFence(Instruction &I, uint32_t Flags) {
     return Report(&I, Flags);
   Report(&I, Flags & ~abi::AcquiringFence);
   Report(I.getNextNode(), Flags & ~abi::ReleasingFence);
-}
-
-/// Tells each of \p Checks whether its address stems from a value that an
-/// earlier one made up, which it does by answering with another address.
-void followSubstitutes(Function &F, ArrayRef<Instruction *> Checks) {
-  Marks Marked(F, Checks, {.Type = Type::getInt1Ty(F.getContext())});
-  SmallVector<Value *> Addresses;
-  for (Instruction *Check : Checks)
-    Addresses.push_back(Check->getOperand(0));
-  Marked.emit(Addresses, [&](IRBuilderBase &B, Instruction &Check) {
-    Value *Address = Check.getOperand(0);
-    return B.CreateOr(B.CreateICmpNE(&Check, Address), Marked.of(Address));
-  });
-  for (Instruction *Check : Checks) {
-    IRBuilder<> B(Check);
-    if (Value *Address = Check->getOperand(0); Marked.mayBeMarked(Address))
-      Check->setOperand(
-          1, B.CreateSelect(Marked.of(Address),
-                            B.CreateIntToPtr(B.getInt64(abi::SubstitutedOrigin),
-                                             B.getPtrTy()),
-                            Check->getOperand(1)));
-  }
 }
 
 /// Where the bytes that \p Access writes are read from, if it ends a copy.
@@ -240,9 +218,9 @@ void Instrumenter::run() {
   }
   for (auto [Fence, Flags] : Fences)
     reportFence(*Fence, Flags);
-  SmallVector<Instruction *> Calls;
+  SmallVector<CheckedAccess> Calls;
   for (const Check &C : Checks)
-    Calls.push_back(insert(C));
+    Calls.push_back({&C.Access.instruction(), insert(C)});
   if (!Counts)
     followSubstitutes(F, Calls);
 }

@@ -159,11 +159,11 @@ void *Checker::touchUnwritten(Allocation &Memory, char *Address,
   if (!(Site.Flags & abi::Reads) ||
       !readsGarbage(Memory.Kinds + (Address - Memory.Start), Bytes, Site))
     return Address;
-  if (auto Marked = Running->Marks.find(Address);
-      Marked != Running->Marks.end())
-    reportAbsentLane(Marked->second, &Site.Where);
-  else
+  auto Marked = Running->Marks.find(Address);
+  if (Marked == Running->Marks.end())
     Held.add(Memory, Address, Site);
+  else if (Marked->second)
+    reportAbsentLane(Marked->second, &Site.Where);
   return Site.Flags & (abi::Writes | abi::Moves)
              ? Address
              : std::memcpy(harmlessMemory(Bytes), Address, Bytes);
@@ -317,7 +317,8 @@ void Checker::markShared(uint32_t Mark, const char *Address, size_t Bytes) {
     return;
   std::fill_n(Memory->Kinds + (Address - Memory->Start), Bytes,
               ValueKind::Unwritten);
-  Running->Marks[Address] = Mark;
+  for (size_t Byte = 0; Byte < Bytes; ++Byte)
+    Running->Marks[Address + Byte] = Mark;
 }
 
 void Checker::copyKinds(const char *To, const char *From, size_t Bytes) {
@@ -382,6 +383,10 @@ void __gpuport_share_shuffled(uint32_t Mark, const char *Address,
                               uint64_t Bytes) {
   if (Mark)
     Checker::get()->markShared(Mark, Address, Bytes);
+}
+
+void __gpuport_share_substitute(const char *Address, uint64_t Bytes) {
+  Checker::get()->markShared(0, Address, Bytes);
 }
 
 void __gpuport_fence(uint32_t Flags) { Checker::get()->fence(Flags); }

@@ -27,8 +27,10 @@ public:
   void *accessWord(char *Address, const char *Origin, abi::Access &Site,
                    uint64_t Stored);
   void copyKinds(const char *To, const char *From, size_t Bytes);
-  /// What was just stored at \p Address stems from an absent lane, so that
-  /// memory counts as unwritten.
+  /// What was just stored at \p Address means nothing, so that memory counts as
+  /// unwritten.
+  /// \p Mark is that of an absent lane, or 0 for a value that stood in for a
+  /// faulty read.
   void markShared(uint32_t Mark, const char *Address, size_t Bytes);
   void fence(uint32_t FenceFlags) { Signals.fence(FenceFlags); }
   void hostAccess(const char *Address, size_t Bytes, bool IsWrite,

@@ -73,6 +73,7 @@ void __gpuport_out_of_work(const gpuport::abi::Site *Where) {
   // The checked run that follows gets here too, with its findings.
   if (isRehearsing())
     failThread(KernelStatus::Trapped);
+  abandonKernel();
   report({.Check = "work-limit",
           .Where = userSite(Where),
           .Message = "the program used up its budget of " +

@@ -2,6 +2,7 @@
 
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
+#include "Runtime/Engine/Monitor.h"
 
 #include <csignal>
 #include <cstdio>
@@ -19,6 +20,7 @@ void explainCrash(int Signal) {
   constexpr unsigned GraceSeconds = 5;
   alarm(GraceSeconds);
   std::fflush(stdout);
+  abandonKernel();
   if (Running)
     report({.Check = "crash",
             .Where = Running->Op->Where,

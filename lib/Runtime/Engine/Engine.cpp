@@ -113,6 +113,11 @@ bool isRehearsing() { return __gpuport_rehearsing; }
 
 bool isJudged() { return Watcher && !isRehearsing(); }
 
+void abandonKernel() {
+  if (Running && isJudged())
+    Watcher->kernelEnds();
+}
+
 Monitor *monitor() { return isRehearsing() ? RehearsalWatcher : Watcher; }
 
 const Launch &currentLaunch() { return *Running; }

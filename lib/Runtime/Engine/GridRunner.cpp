@@ -147,8 +147,7 @@ void GridRunner::stopDeadlocked(bool AllBegun) const {
   // The run that follows will find it, and more.
   if (isRehearsing())
     return failKernel(KernelStatus::Trapped);
-  if (Monitor *Watcher = monitor())
-    Watcher->kernelEnds();
+  abandonKernel();
   Finding F = {.Check = "deadlock",
                .Where = What.Op->Where,
                .Message = std::string("kernel ") + What.Code->Name +

@@ -93,6 +93,7 @@ void __gpuport_poll(void *Address, uint32_t IsStuck) {
 }
 
 void __gpuport_unsupported(const char *What) {
+  abandonKernel();
   stopUnsupported(What, currentThread().Where);
 }
 }

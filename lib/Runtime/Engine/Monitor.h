@@ -45,6 +45,9 @@ void setRehearser(Rehearser &New);
 
 bool isRehearsing();
 
+/// The program is about to stop inside a kernel: reports what is held back.
+void abandonKernel();
+
 /// Whether the faults of the running kernel are to be reported.
 bool isJudged();
 

@@ -28,6 +28,17 @@ __global__ void discarded(const int *places, int *out) {
   // CHECK: follow-on.cu:[[@LINE-1]]:{{.*}} error: {{.*}} writes out[40]{{.*}} [out-of-bounds]
 }
 
+__global__ void throughSharedMemory(const int *places, int *out) {
+  __shared__ int first[2];
+  if (T < 2)
+    first[T] = places[T + 3];
+  // CHECK: follow-on.cu:[[@LINE-1]]:{{.*}} error: {{.*}} reads places[4]{{.*}} [out-of-bounds]
+  __syncthreads();
+  out[first[1] - 8 + int(T)] = 1;
+  out[first[0] * 2 + T] = 1;
+  // CHECK: follow-on.cu:[[@LINE-1]]:{{.*}} error: {{.*}} writes out[32]{{.*}} [out-of-bounds]
+}
+
 __global__ void unsetPointer(int **rows) {
   rows[1][2] = 1;
   // CHECK: follow-on.cu:[[@LINE-1]]:{{.*}} error: {{.*}} reads rows[1], which nothing has written [uninitialized-read]
@@ -61,6 +72,7 @@ int main() {
   API(Memset)(out, 0, 32 * sizeof(int));
   scatter<<<1, 8>>>(places, out);
   discarded<<<1, 2>>>(places, out);
+  throughSharedMemory<<<1, 4>>>(places, out);
   unsetPointer<<<1, 1>>>(rows);
   static Node onHost = {1, &onHost};
   fatal<<<1, 1>>>(&onHost, (char *)out, 3);
