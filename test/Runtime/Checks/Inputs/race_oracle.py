@@ -2,8 +2,8 @@
 
 usage: race_oracle.py TARGET SEED KERNELS FOLDER INCLUDE_OPTION
 
-The oracle runs nothing and forgets nothing. It works out the whole happens-before relation that docs/running.md
-describes, and then compares every two accesses to each byte.
+The oracle runs nothing and forgets nothing. It works out the whole happens-before relation that
+docs/running.md describes, and then compares every two accesses to each byte.
 """
 
 import json

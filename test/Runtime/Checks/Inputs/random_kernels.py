@@ -11,7 +11,7 @@ TYPES = {1: "unsigned char", 2: "unsigned short", 4: "unsigned", 8: "unsigned lo
 class Statement:
     """What the threads that meet the condition do. Expressions mean the same in C++ and Python.
 
-    They may use `b` for the block, `t` for the thread in it, `l` for its lane and `g` for its place in the grid.
+    In them, `b` is the block, `t` the thread in it, `l` its lane and `g` its place in the grid.
     """
 
     kind: str  # read, write, atomic, barrier, meet, fence, signal or wait
