@@ -49,7 +49,10 @@ def meet(pasts: dict[Pair, Past], threads: list[Pair], group_size: int) -> None:
     for block, thread in threads:
         groups[block, thread // group_size].append((block, thread))
     for group in groups.values():
-        union = [reduce(or_, part) for part in zip(*(vars(pasts[member]).values() for member in group), strict=True)]
+        union = [
+            reduce(or_, part)
+            for part in zip(*(vars(pasts[member]).values() for member in group), strict=True)
+        ]
         pasts.update({member: Past(*union) for member in group})
 
 
@@ -60,7 +63,9 @@ def accesses_by_byte(kernel: Kernel, lanes: int, is_amd: bool) -> dict[tuple[str
     by_byte = defaultdict(list)
     bit = 1
     for position, statement in enumerate(kernel.statements):
-        condition, index = (compile(text, "statement", "eval") for text in (statement.condition, statement.index))
+        condition, index = (
+            compile(text, "statement", "eval") for text in (statement.condition, statement.index)
+        )
         active = [thread for thread in pasts if eval(condition, {}, names[thread])]
         if statement.kind == "barrier":
             meet(pasts, active, kernel.threads)
@@ -98,7 +103,9 @@ def accesses_by_byte(kernel: Kernel, lanes: int, is_amd: bool) -> dict[tuple[str
 def races_in(kernel: Kernel, lanes: int, is_amd: bool) -> set[Pair] | None:
     """The positions of each two statements that race, or None if two racing writes happen to agree."""
     races = set()
-    distinct = {tuple(id(a) for a in group): group for group in accesses_by_byte(kernel, lanes, is_amd).values()}
+    distinct = {
+        tuple(id(a) for a in group): group for group in accesses_by_byte(kernel, lanes, is_amd).values()
+    }
     for accesses in distinct.values():
         for first, second in combinations(accesses, 2):
             kinds = {first.statement.kind, second.statement.kind}
@@ -130,7 +137,9 @@ def compare(label: str, findings: list[dict[str, Any]], cases: list[tuple[Kernel
         else:
             problems.append(f"{label}: false alarm {key}: {finding['message']}")
     return problems + [
-        f"{label}: missed {key} in kernel{array[0]}" for key, array in true_pairs.items() if array not in found
+        f"{label}: missed {key} in kernel{array[0]}"
+        for key, array in true_pairs.items()
+        if array not in found
     ]
 
 
@@ -155,10 +164,21 @@ def main() -> None:
         journal.unlink(missing_ok=True)
         environment = os.environ | {"GPUPORT_ORDER": str(order), "GPUPORT_JOURNAL": str(journal)}
         subprocess.run(["./random"], env=environment, check=True)
-        journals.append([r for r in map(json.loads, journal.read_text().splitlines()) if r["type"] == "finding"])
+        journals.append(
+            [r for r in map(json.loads, journal.read_text().splitlines()) if r["type"] == "finding"]
+        )
         problems += compare(f"order {order}", journals[-1], cases)
 
-    command = ["gpuport", "run", str(source), include, f"--target={target}", "--profile", "--json", "profile.json"]
+    command = [
+        "gpuport",
+        "run",
+        str(source),
+        include,
+        f"--target={target}",
+        "--profile",
+        "--json",
+        "profile.json",
+    ]
     subprocess.run(command, capture_output=True, check=False)
     profiled = json.loads(Path("profile.json").read_text())["findings"]
     problems += compare("--profile", profiled, cases)
@@ -166,7 +186,9 @@ def main() -> None:
         problems.append("--profile changes the findings")
 
     arrays = {(n, s.array) for n, (kernel, _) in enumerate(cases) for s in kernel.statements if s.array}
-    racy = {(n, kernel.statements[pair[0]].array) for n, (kernel, races) in enumerate(cases) for pair in races}
+    racy = {
+        (n, kernel.statements[pair[0]].array) for n, (kernel, races) in enumerate(cases) for pair in races
+    }
     print(f"{len(cases)} kernels: {len(racy)} arrays with a race, {len(arrays - racy)} without")
     if not len(arrays) / 4 < len(racy) < len(arrays) * 3 / 4:
         problems.append("the kernels are too one-sided to test much")

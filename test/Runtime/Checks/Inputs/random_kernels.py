@@ -56,17 +56,23 @@ class Generator:
     def access(self, condition: str, array: str, index: str, size: int) -> Statement:
         kind = self.random.choice(["read", "read", "write", "write", "atomic"])
         if kind == "write" and index.isdigit() and self.random.random() < 0.8:
-            condition = condition if condition.count("==") == 2 and "- l" not in condition else self.one_thread()
+            condition = (
+                condition if condition.count("==") == 2 and "- l" not in condition else self.one_thread()
+            )
         narrow = self.random.random() < 0.3
         return Statement(kind, condition, array, 4 if kind == "atomic" else size, index, narrow)
 
     def meeting(self) -> Statement:
         everyone = (1 << self.lanes) - 1
-        mask = self.random.choice([everyone, everyone, 0xFFFF, everyone ^ 0xFF, self.random.getrandbits(self.lanes)])
+        mask = self.random.choice(
+            [everyone, everyone, 0xFFFF, everyone ^ 0xFF, self.random.getrandbits(self.lanes)]
+        )
         return Statement("meet", f"({mask} >> l) & 1", number=mask)
 
     def ordering(self) -> list[Statement]:
-        return self.random.choice([[], [self.meeting()], [self.meeting(), self.meeting()], [Statement("barrier")]])
+        return self.random.choice(
+            [[], [self.meeting()], [self.meeting(), self.meeting()], [Statement("barrier")]]
+        )
 
     def exchanges(self) -> list[Statement]:
         """Accesses by crowds, with barriers and meetings between some of them."""
@@ -120,7 +126,9 @@ class Generator:
         threads = self.random.choice([self.lanes, self.lanes + 8, 2 * self.lanes])
         self.kernel = Kernel(self.random.randint(1, 3), threads)
         places = [0, 1, 17, self.lanes - 1, threads - 1]
-        self.actors = [(self.random.randrange(self.kernel.blocks), self.random.choice(places)) for _ in range(4)]
+        self.actors = [
+            (self.random.randrange(self.kernel.blocks), self.random.choice(places)) for _ in range(4)
+        ]
         self.kernel.statements = self.random.choice([self.exchanges, self.handoffs])()
         return self.kernel
 
@@ -172,8 +180,12 @@ def program_of(kernels: list[Kernel], lanes: int) -> str:
     """Also gives each statement its line."""
     lines = PRELUDE.splitlines()
     for number, kernel in enumerate(kernels):
-        lines.append(f"__global__ void kernel{number}(char *global0, char *global1, int *flags, unsigned *sums) {{")
-        lines.append(f"  unsigned b = blockIdx.x, t = threadIdx.x, l = t % {lanes}, g = b * blockDim.x + t, sum = 0;")
+        lines.append(
+            f"__global__ void kernel{number}(char *global0, char *global1, int *flags, unsigned *sums) {{"
+        )
+        lines.append(
+            f"  unsigned b = blockIdx.x, t = threadIdx.x, l = t % {lanes}, g = b * blockDim.x + t, sum = 0;"
+        )
         lines.append("  clear();")
         for position, statement in enumerate(kernel.statements):
             lines.append(source_of(statement, position))
