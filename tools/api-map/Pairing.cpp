@@ -3,6 +3,7 @@
 #include "Signatures.h"
 #include "Translate/SupportCode.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -186,8 +187,9 @@ private:
       if (Target == Hip.end())
         continue;
       if (Own == Cuda.end() || compare(Own->second, Target->second))
-        Problems.push_back(Name + ": HIP has " + Candidate +
-                           ", so leaving it out needs a 'reason' line");
+        Problems.push_back(
+            formatv("{0}: HIP has {1}, so leaving it out needs a 'reason' line",
+                    Name, Candidate));
       if (Result.Kind != Target->second.Kind)
         return "HIP's " + Candidate + " is a " +
                kindName(Target->second.Kind).str() + ", not a " +

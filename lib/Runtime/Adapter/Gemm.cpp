@@ -31,13 +31,12 @@ BlasStatus checkHints(auto Type, Element In, BLAS(GemmAlgo_t) Algorithm) {
   return BLAS_CONSTANT(STATUS_SUCCESS);
 }
 
+} // namespace
+
 #if defined(__HIP_PLATFORM_AMD__) && hipblasVersionMajor < 3
 #define GPUPORT_HIPBLAS_2
 
-using adapter::element;
-using adapter::factors;
-
-Element element(hipblasDatatype_t Type) {
+static Element element(hipblasDatatype_t Type) {
   switch (Type) {
   case HIPBLAS_R_32F:
     return Element::Float;
@@ -56,10 +55,10 @@ Element element(hipblasDatatype_t Type) {
   }
 }
 
-Element factors(hipblasDatatype_t Type, Element) { return element(Type); }
+static Element factors(hipblasDatatype_t Type, Element) {
+  return element(Type);
+}
 #endif
-
-} // namespace
 
 extern "C" {
 

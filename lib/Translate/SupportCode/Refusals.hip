@@ -12,7 +12,7 @@ enum cache_limit {
 //@ set_limit get_limit
 // ROCm's printf has no buffer to size. Limits that it lacks are kept to be read back.
 inline size_t &printf_limit() {
-  static size_t bytes = 1 << 20;
+  static size_t bytes = 8650752; // As on an H100.
   return bytes;
 }
 inline size_t &kept_limit(gpuport::cache_limit limit) {
