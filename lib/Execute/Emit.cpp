@@ -1,7 +1,10 @@
 #include "Execute/Emit.h"
 
 #include "Frontend/DefaultStream.h"
+#include "Lowering/Statements.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/CodeGen/CodeGenAction.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
@@ -9,6 +12,31 @@
 using namespace llvm;
 
 namespace gpuport {
+namespace {
+
+class EmitAction : public clang::EmitLLVMOnlyAction {
+public:
+  using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+
+  /// The text of each of the user's files that was read, by name.
+  StringMap<std::string> Sources;
+
+private:
+  void EndSourceFileAction() override {
+    EmitLLVMOnlyAction::EndSourceFileAction();
+    const clang::SourceManager &Files =
+        getCompilerInstance().getSourceManager();
+    for (unsigned I = 1; I < Files.local_sloc_entry_size(); ++I) {
+      const clang::SrcMgr::SLocEntry &Entry = Files.getLocalSLocEntry(I);
+      if (!Entry.isFile() || isSystem(Entry.getFile().getFileCharacteristic()))
+        continue;
+      if (auto Text = Entry.getFile().getContentCache().getBufferDataIfLoaded())
+        Sources.try_emplace(Entry.getFile().getName(), *Text);
+    }
+  }
+};
+
+} // namespace
 
 static std::vector<std::string> emitFlags(const SourceFile &File, Side Half,
                                           bool DebugInfo) {
@@ -41,16 +69,19 @@ Expected<std::unique_ptr<Module>> emitIr(const SourceFile &File, Side Half,
   CompileOptions How = Options.Compile;
   append_range(How.Flags, defaultStreamFlags(How.Flags, File.Lang));
   append_range(How.Flags, emitFlags(File, Half, Options.DebugInfo));
-  clang::EmitLLVMOnlyAction Action(&Context);
+  EmitAction Action(&Context);
   Expected<Diagnostics> Found = compile(File, Half, How, Action);
   if (!Found)
     return Found.takeError();
   append_range(Errors, Found->Errors);
   if (!Found->Errors.empty())
     return nullptr;
-  if (std::unique_ptr<Module> Emitted = Action.takeModule())
-    return Emitted;
-  return cannotTell("Clang made no code of '" + File.Path + "'");
+  std::unique_ptr<Module> Emitted = Action.takeModule();
+  if (!Emitted)
+    return cannotTell("Clang made no code of '" + File.Path + "'");
+  if (Options.Coverage && Half == Side::Device)
+    labelStatements(*Emitted, Action.Sources);
+  return Emitted;
 }
 
 std::string toBitcode(const Module &M) {

@@ -52,15 +52,6 @@ Constant *Descriptor::orNull(Constant *Pointer) {
              : ConstantPointerNull::get(PointerType::getUnqual(M.getContext()));
 }
 
-Constant *Descriptor::array(ArrayRef<Constant *> Elements) {
-  if (Elements.empty())
-    return orNull(nullptr);
-  return makeGlobal(
-      M, ConstantArray::get(
-             ArrayType::get(Elements.front()->getType(), Elements.size()),
-             Elements));
-}
-
 Constant *Descriptor::describe(GlobalVariable &G, StringRef Symbol,
                                abi::Space Where) {
   return ConstantStruct::getAnon(
@@ -93,9 +84,10 @@ Constant *Descriptor::describe(const Kernel &K) {
   auto Used = map_to_vector(K.Shared, [&](auto *G) { return Shared.at(G); });
   return ConstantStruct::getAnon(
       {Sites.string(K.Symbol), Sites.string(K.Name), orNull(K.RunThread),
-       orNull(K.RunBlock), makeSharedLocator(K), array(Parameters), array(Used),
-       int32(Parameters.size()), int32(Used.size()), int32(K.ArgumentBytes),
-       int32(K.staticSharedBytes()), int32(K.FrameBytes), int32(K.MaxThreads),
+       orNull(K.RunBlock), makeSharedLocator(K), makeArray(M, Parameters),
+       makeArray(M, Used), int32(Parameters.size()), int32(Used.size()),
+       int32(K.ArgumentBytes), int32(K.staticSharedBytes()),
+       int32(K.FrameBytes), int32(K.MaxThreads),
        int32(K.OrderSensitive ? abi::OrderSensitive : 0)});
 }
 
@@ -104,12 +96,13 @@ void Descriptor::emit(ArrayRef<Kernel> Kernels) {
       map_to_vector(Kernels, [&](const Kernel &K) { return describe(K); });
   uint32_t Flags = (Options.Check ? abi::Checked : 0) |
                    (Options.Profile ? abi::Profiled : 0);
-  GlobalVariable *Whole = makeGlobal(
-      M, ConstantStruct::getAnon(
-             {int32(abi::Version), int32(Flags),
-              Sites.string(Options.Gpu->Name), array(Described),
-              array(Variables), array(Literals), int32(Described.size()),
-              int32(Variables.size()), int32(Literals.size())}));
+  GlobalVariable *Whole =
+      makeGlobal(M, ConstantStruct::getAnon(
+                        {int32(abi::Version), int32(Flags),
+                         Sites.string(Options.Gpu->Name),
+                         makeArray(M, Described), makeArray(M, Variables),
+                         makeArray(M, Literals), int32(Described.size()),
+                         int32(Variables.size()), int32(Literals.size())}));
   Whole->setName(DescriptorSymbol);
   Whole->setLinkage(GlobalValue::ExternalLinkage);
 }

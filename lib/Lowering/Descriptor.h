@@ -27,7 +27,6 @@ private:
                            abi::Space Where);
   llvm::Constant *describe(const Kernel &K);
   llvm::Function *makeSharedLocator(const Kernel &K);
-  llvm::Constant *array(llvm::ArrayRef<llvm::Constant *> Elements);
   llvm::Constant *orNull(llvm::Constant *Pointer);
   llvm::Constant *int32(uint64_t Number);
   llvm::Constant *int64(uint64_t Number);

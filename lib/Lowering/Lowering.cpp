@@ -9,6 +9,7 @@
 #include "Lowering/Inline.h"
 #include "Lowering/Instructions/Instructions.h"
 #include "Lowering/Leniency.h"
+#include "Lowering/LineProbes.h"
 #include "Lowering/MergeAccesses.h"
 #include "Lowering/Retarget.h"
 #include "Lowering/Simplify.h"
@@ -44,10 +45,9 @@ Error checkSharedMemory(const Kernel &K, const Target &Gpu) {
 
 /// Leaves ordinary IR and neutral operations, with every kernel's arguments,
 /// variables and waits in the open.
-Expected<std::vector<Kernel>> neutralize(Module &M,
-                                         std::vector<Variable> &Variables,
-                                         const LoweringOptions &Options,
-                                         Optimizer &Opt) {
+Expected<std::vector<Kernel>>
+neutralize(Module &M, std::vector<Variable> &Variables, LineProbes &Probes,
+           const LoweringOptions &Options, Optimizer &Opt) {
   const Target &Gpu = *Options.Gpu;
   const Target &FloatModel = Options.FloatModel ? *Options.FloatModel : Gpu;
   StringSet<> MustBeModelled;
@@ -65,6 +65,10 @@ Expected<std::vector<Kernel>> neutralize(Module &M,
   if (Options.Check && !Options.IsOptimized) {
     SiteTable Sites(M, Options.LibraryFolders);
     reportUnsetLocals(M, Sites);
+  }
+  if (Options.Coverage) {
+    SiteTable Sites(M, Options.LibraryFolders);
+    Probes.insert(M, Kernels, Sites);
   }
   inlineCalls(M, Opt);
   simplify(M, Opt);
@@ -89,8 +93,10 @@ Expected<std::vector<Kernel>> neutralize(Module &M,
 Expected<std::vector<Variable>>
 lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   std::vector<Variable> Variables;
+  LineProbes Probes;
   std::vector<Kernel> Kernels;
-  if (Error E = neutralize(M, Variables, Options, Opt).moveInto(Kernels))
+  if (Error E =
+          neutralize(M, Variables, Probes, Options, Opt).moveInto(Kernels))
     return E;
   for (const Kernel &K : Kernels)
     if (Error E = checkSharedMemory(K, *Options.Gpu))
@@ -102,6 +108,8 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
     insertAccessChecks(M, Sites);
   if (Options.CountWork)
     countWork(M, Sites);
+  if (Options.Coverage)
+    Probes.lower(M);
   eraseFences(M);
   if (!Options.Check && !Options.DebugInfo && !Options.GeneralPathOnly)
     for (Kernel &K : Kernels)
@@ -112,6 +120,8 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   relaxAtomics(M, Kernels, /*OneWorker=*/Options.Check);
   readCoordinatesFromThread(M);
   Description.emit(Kernels);
+  if (Options.Coverage)
+    Probes.emitTable(M, Kernels, Sites);
 
   if (!Options.Check)
     inlineVectorizableMath(M);

@@ -2,8 +2,10 @@
 
 #include "Lowering/CountedCopies.h"
 #include "Lowering/Kernel.h"
+#include "Lowering/LineProbes.h"
 #include "Lowering/MemoryAccess.h"
 #include "Lowering/Retarget.h"
+#include "Lowering/Simplify.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -89,6 +91,8 @@ void widenThreeOfFour(Function &F) {
 void mergeAccesses(Module &M, Optimizer &Opt) {
   for (Function *Copy : makeCountedCopies(M)) {
     Function &F = *Copy;
+    if (eraseLineProbes(F))
+      simplify(F, Opt);
     if (F.hasFnAttribute(KernelAttribute))
       applyRestrict(F);
     eraseUnreadCopies(F);

@@ -13,11 +13,15 @@ void simplifyBranches(Function &F, Optimizer &Opt) {
   F.removeFnAttr(Attribute::SanitizeThread);
 }
 
+void simplify(Function &F, Optimizer &Opt) {
+  Opt.run(F, "sroa<modify-cfg>,early-cse,instsimplify");
+  simplifyBranches(F, Opt);
+}
+
 void simplify(Module &M, Optimizer &Opt) {
-  Opt.run(M, "function(sroa<modify-cfg>,early-cse,instsimplify)");
   for (Function &F : M)
     if (!F.isDeclaration())
-      simplifyBranches(F, Opt);
+      simplify(F, Opt);
   Opt.run(M, "globaldce");
 }
 

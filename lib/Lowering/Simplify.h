@@ -10,7 +10,10 @@ namespace gpuport {
 
 void simplifyBranches(llvm::Function &F, Optimizer &Opt);
 
-/// Also promotes variables, shares equal values, and drops unused functions.
+/// Also promotes variables, and shares equal values.
+void simplify(llvm::Function &F, Optimizer &Opt);
+
+/// Also drops unused functions.
 void simplify(llvm::Module &M, Optimizer &Opt);
 
 } // namespace gpuport

@@ -116,6 +116,15 @@ GlobalVariable *makeGlobal(Module &M, Constant *Value, bool IsConstant) {
                             GlobalValue::PrivateLinkage, Value, "gpuport");
 }
 
+Constant *makeArray(Module &M, ArrayRef<Constant *> Elements) {
+  if (Elements.empty())
+    return ConstantPointerNull::get(PointerType::getUnqual(M.getContext()));
+  return makeGlobal(
+      M, ConstantArray::get(
+             ArrayType::get(Elements.front()->getType(), Elements.size()),
+             Elements));
+}
+
 GlobalVariable *runtimeThreadLocal(Module &M, StringRef Name) {
   GlobalVariable *Variable =
       M.getOrInsertGlobal(Name, PointerType::getUnqual(M.getContext()));

@@ -35,13 +35,14 @@ public:
   /// Whether \p I was written in a library's header called \p Name.
   bool isInLibraryHeader(const llvm::Instruction &I, llvm::StringRef Name);
 
+  bool isLibrary(const llvm::DIFile *File) {
+    return ownerOf(File) != Owner::User;
+  }
+
 private:
   enum class Owner { User, Library, Algorithms };
 
   Owner ownerOf(const llvm::DIFile *File);
-  bool isLibrary(const llvm::DIFile *File) {
-    return ownerOf(File) != Owner::User;
-  }
 
   llvm::Module &M;
   llvm::ArrayRef<std::string> LibraryFolders;
@@ -57,6 +58,10 @@ std::string sourceName(const llvm::Value &V);
 /// A new private global that holds \p Value.
 llvm::GlobalVariable *makeGlobal(llvm::Module &M, llvm::Constant *Value,
                                  bool IsConstant = true);
+
+/// A new private array of \p Elements, or a null pointer if there are none.
+llvm::Constant *makeArray(llvm::Module &M,
+                          llvm::ArrayRef<llvm::Constant *> Elements);
 
 /// A declaration of one of the runtime's thread-local pointers.
 llvm::GlobalVariable *runtimeThreadLocal(llvm::Module &M, llvm::StringRef Name);

@@ -1,0 +1,55 @@
+// Has the user's device code note which of its lines run. Probes go in while
+// each line still has its instructions. They touch no memory until the checks
+// are in, so no check, counter or analysis of accesses sees them.
+
+#ifndef GPUPORT_LOWERING_LINEPROBES_H
+#define GPUPORT_LOWERING_LINEPROBES_H
+
+#include "Lowering/Kernel.h"
+#include "Lowering/Sites.h"
+#include "llvm/ADT/BitVector.h"
+
+#include <set>
+
+namespace gpuport {
+
+class LineProbes {
+public:
+  /// \p M is as Clang left it, with the labels of Statements.h, but that its
+  /// \p Kernels are wrapped.
+  void insert(llvm::Module &M, llvm::ArrayRef<Kernel> Kernels,
+              SiteTable &Sites);
+
+  /// Makes each probe set a flag. A line whose probes have all been simplified
+  /// away cannot run, and is no longer one of code.
+  void lower(llvm::Module &M);
+
+  /// Has the program tell the runtime of the lines, the flags and the same
+  /// \p Kernels, whose entries must be final.
+  void emitTable(llvm::Module &M, llvm::ArrayRef<Kernel> Kernels,
+                 SiteTable &Sites) const;
+
+private:
+  /// From a line to the end of its function. An empty File is a library's.
+  struct Span {
+    std::string File;
+    unsigned Line = 0, End = 0;
+
+    auto operator<=>(const Span &) const = default;
+  };
+
+  void insert(llvm::Function &F, SiteTable &Sites);
+
+  /// The lines that each flag stands for. Flag 0 stands for none.
+  std::vector<std::set<Span>> Lines = {{}};
+  std::vector<Span> KernelSpans;
+  llvm::BitVector CanBeSet;
+  llvm::GlobalVariable *Flags = nullptr;
+};
+
+/// Returns whether \p F had any.
+bool eraseLineProbes(llvm::Function &F);
+
+} // namespace gpuport
+
+#endif
