@@ -7,7 +7,8 @@ Verify gets a harder task: the pair with all printing and the exit status taken 
 so that only the device results can tell.
 
 A harmless mutant has one or more harmless edits alone. It counts if the program runs
-with no fault and prints PASSED. Every second one is judged without its printing too.
+with no fault and prints PASSED. Every second one keeps its printing, unless that names
+the block size and so really differs.
 """
 
 import collections
@@ -154,7 +155,8 @@ class Judge:
         done = self.run(port, text)
         if done.returncode != 0 or "PASSED" not in done.stdout:
             return []
-        return [(self.verify(port, text, silenced if turn % 2 else str), names)]
+        keeps_printing = turn % 2 and done.stdout == self.run(port, port.read_text()).stdout
+        return [(self.verify(port, text, str if keeps_printing else silenced), names)]
 
 
 def tally(folder, method, candidates, wanted):
