@@ -27,7 +27,7 @@ Comparison compareRuns(ComparedRun &Original, ComparedRun &Port,
 }
 
 std::vector<RunVariant> standardVariants(const Observation &Original) {
-  std::vector<RunVariant> All = {{}, {.UnevenClock = true}};
+  std::vector<RunVariant> All = {{}, {.Pace = record::Pace::Uneven}};
   append_range(All, otherRoundings());
   if (dependsOnOrder(Original))
     append_range(All, otherOrders());

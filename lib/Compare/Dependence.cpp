@@ -65,6 +65,11 @@ Standing Dependence::of(const OutputPair &Output, const Gap &Open) {
   Standing Found = Standing::Passes;
   for (Which Side : {TheOriginal, ThePort})
     for (auto [Index, Each] : enumerate(trialsOf(Side))) {
+      // A check that fails on one side fails there for any results.
+      if (Which Other = Which(1 - Side);
+          Open.IsIn[Other] &&
+          Each.Changes.adds(Output, Output.Lines[Other][Open.Line[Other]].Text))
+        return Standing::Counts;
       const Gap *Changed =
           Open.IsIn[Side] ? Each.Changes.find(Output, Open, Side) : nullptr;
       if (Changed && Changed->Token != Gap::WholeLine)

@@ -18,7 +18,8 @@ std::string RunVariant::name() const {
       Name += ("-" + Part).str();
   };
   Add(TraceFrom, "traced-" + Twine(TraceFrom));
-  Add(UnevenClock, "retimed");
+  Add(Pace != record::Pace::Even,
+      Pace == record::Pace::Uneven ? "retimed" : "timed-by-launch");
   Add(Order, "order-" + Twine(Order));
   Add(Rounding != Nearest, Rounding == Up ? "rounded-up" : "rounded-down");
   Add(Reseeded, "reseeded");
@@ -28,7 +29,8 @@ std::string RunVariant::name() const {
 }
 
 bool RunVariant::mayDerail() const {
-  return Rounding != Nearest || !Answers.empty() || !Patches.empty();
+  return Rounding != Nearest || Pace == record::Pace::ByLaunch ||
+         !Answers.empty() || !Patches.empty();
 }
 
 static void addSettings(const RecordRequest &Record, StringRef Home,
@@ -43,7 +45,7 @@ static void addSettings(const RecordRequest &Record, StringRef Home,
   // Of a run with patches, only the output is of use.
   Set(record::LimitVariable, Variant.Patches.empty() ? Record.Limit : 0);
   Set(record::TraceVariable, Variant.TraceFrom);
-  Set(record::UnevenClockVariable, int(Variant.UnevenClock));
+  Set(record::PaceVariable, int(Variant.Pace));
   Set(record::RoundingVariable, Directions[Variant.Rounding]);
   Set("GPUPORT_ORDER", Variant.Order);
   Set("GPUPORT_RESEED", int(Variant.Reseeded));

@@ -40,8 +40,7 @@ struct RunVariant {
 
   /// The first launch after which buffers are kept. 0 for none.
   uint64_t TraceFrom = 0;
-  /// The clocks run at another pace.
-  bool UnevenClock = false;
+  record::Pace Pace = record::Pace::Even;
   /// Above 0, threads run in another legal order for each number.
   unsigned Order = 0;
   /// How kernels round their floats.

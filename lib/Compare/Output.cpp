@@ -231,6 +231,9 @@ GapFinder::GapFinder(Outputs Compared, Which Side)
   for (const OutputPair &Output : Other.Differing) {
     Places &Into = ByOutput[Output.What];
     for (const Gap &Each : Output.Gaps)
+      if (Output.isText() && Each.IsIn[1 - Side])
+        Into.Others.insert(Output.Lines[1 - Side][Each.Line[1 - Side]].Text);
+    for (const Gap &Each : Output.Gaps)
       if (!Output.isText())
         Into.Everywhere = &Each;
       else if (Each.IsIn[Side])
@@ -240,12 +243,17 @@ GapFinder::GapFinder(Outputs Compared, Which Side)
   }
 }
 
+bool GapFinder::adds(const OutputPair &Output, StringRef Text) const {
+  auto Entry = ByOutput.find(Output.What);
+  return Entry != ByOutput.end() && Entry->second.Others.contains(Text);
+}
+
 const Gap *GapFinder::find(const OutputPair &Output, const Gap &Known,
                            Which As) const {
   auto Entry = ByOutput.find(Output.What);
   if (Entry == ByOutput.end())
     return nullptr;
-  const auto &[InRun, Lacking, Everywhere] = Entry->second;
+  const auto &[InRun, Lacking, Everywhere, Others] = Entry->second;
   if (Everywhere)
     return Everywhere;
   if (!Output.isText())

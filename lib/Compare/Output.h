@@ -63,6 +63,9 @@ public:
   /// \p As is the run's side in the comparison that \p Known is from.
   const Gap *find(const OutputPair &Output, const Gap &Known, Which As) const;
 
+  /// Whether the other run has a line \p Text in \p Output that this run lacks.
+  bool adds(const OutputPair &Output, llvm::StringRef Text) const;
+
 private:
   struct Places {
     /// By line and token.
@@ -71,6 +74,8 @@ private:
     const Gap *Lacking = nullptr;
     /// Set if the output is not text in that comparison.
     const Gap *Everywhere = nullptr;
+    /// The other run's lines that differ.
+    std::set<llvm::StringRef> Others;
   };
 
   Outputs Other;

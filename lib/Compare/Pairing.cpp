@@ -29,7 +29,7 @@ ResultPairing::ResultPairing(const ValueComparer &Values, const Rules &Allowed,
 bool ResultPairing::agrees() const {
   return all_of(Pairs, [](const ResultPair &Pair) {
     return Pair.State == Standing::Passes && !Pair.Unknown &&
-           Pair.Uncompared.empty();
+           Pair.Uncompared.empty() && Pair.OpenUse.empty();
   });
 }
 
@@ -158,13 +158,20 @@ void ResultPairing::matchRemainsAsOne() {
     for (const View *Seen : make_second_range(InTime))
       append_range(Data[Side],
                    Side == ThePort ? Seen->used() : Seen->available());
+    // Pieces of one array may come back in any order.
+    Spans InPlace = Data[Side];
+    sort(InPlace, [](const Recording::Span &X, const Recording::Span &Y) {
+      return X.In->Destination < Y.In->Destination;
+    });
+    if (isWholeOnHost(InPlace))
+      Data[Side] = std::move(InPlace);
   }
   if (sizeOf(Data[TheOriginal]) != sizeOf(Data[ThePort]))
     return;
-  ResultPair Pair = {.Of = {Left[TheOriginal].front(), Left[ThePort].front()},
-                     .Parts = {std::move(Data)}};
-  Pair.recount(Values);
-  if (!Pair.agrees() && !(Pair.Differs && Pair.Differs->Distance))
+  ResultPair Pair =
+      ResultPair::join({Left[TheOriginal].front(), Left[ThePort].front()},
+                       std::move(Data), Values, Allowed, Names);
+  if (!Pair.mayAgree())
     return;
   add(std::move(Pair));
   Matched.insert_range(Left[TheOriginal]);
@@ -236,6 +243,15 @@ void ResultPairing::checkUse(ResultPair &Pair) const {
         formatv("its equal in {0} is {1}, which reaches the host in "
                 "another order, so two results may have changed places",
                 Names[ThePort], describe(*B.Of));
+  else if (A.Of->Name != B.Of->Name && !IsNamed(Pair) &&
+           any_of(All[ThePort], [&](const Series &Other) {
+             return Other.Of->Size == B.Of->Size && Other.isUsed() &&
+                    Other.last().Writer && isFree(Other);
+           }))
+    Pair.OpenUse =
+        formatv("its equal in {0} is {1}, and the host also gets another "
+                "buffer of that size",
+                Names[ThePort], describe(*B.Of));
 }
 
 void ResultPairing::checkDestination(ResultPair &Pair) const {
@@ -257,6 +273,13 @@ void ResultPairing::checkDestination(ResultPair &Pair) const {
     Pair.OpenUse = Message + ", which another result also uses";
     return;
   }
+  if (StringRef Wanted = A.destination();
+      !Wanted.empty() && Wanted != B.destination() &&
+      any_of(B.Views, [&](const View &Each) {
+        return Each.last().DestinationName == Wanted;
+      }))
+    Pair.OpenUse = formatv("'{0}' gets an earlier state of it in {1}",
+                           variableIn(Wanted), Names[ThePort]);
   const Recording::Result &Copy = B.last();
   if (!Copy.isCopied() || Copy.DestinationName.empty())
     return;

@@ -30,12 +30,14 @@ void comparePlaces(const View &A, const View &B, const Rules &Allowed,
   if (ToA != ToB && std::multiset(ToA.begin(), ToA.end()) ==
                         std::multiset(ToB.begin(), ToB.end()))
     Into.Shape = "its parts go to the same variables in another order";
-  else if (A.isWholeOnHost() && B.fillsOneVariable() && !B.isWholeOnHost())
+  else if (isWholeOnHost(A.used()) && B.fillsOneVariable() &&
+           !isWholeOnHost(B.used()))
     Into.Shape = formatv("its parts follow each other in '{0}' in {1}, and lie "
                          "elsewhere in {2}",
                          variableIn(A.last().DestinationName),
                          Names[TheOriginal], Names[ThePort]);
-  else if (B.isWholeOnHost() && A.fillsOneVariable() && !A.isWholeOnHost())
+  else if (isWholeOnHost(B.used()) && A.fillsOneVariable() &&
+           !isWholeOnHost(A.used()))
     (ToA.back() == ToB.back() ? Into.Shape : Into.OpenUse) = formatv(
         "its parts follow each other on the host only in {0}", Names[ThePort]);
 }
@@ -54,6 +56,33 @@ Spans storedParts(const Spans &Data) {
   return Parts;
 }
 
+/// If \p Parts are rows of one length and pitch that fill a buffer of \p Size
+/// bytes from its start, returns that length.
+std::optional<uint64_t> rowLength(const Spans &Parts, uint64_t Size) {
+  std::vector<std::pair<uint64_t, uint64_t>> Rows;
+  for (const Recording::Span &Part : Parts)
+    if (!Rows.empty() && Rows.back().first + Rows.back().second == Part.Offset)
+      Rows.back().second += Part.Size;
+    else
+      Rows.emplace_back(Part.Offset, Part.Size);
+  if (Rows.empty() || Size % Rows.size() != 0)
+    return std::nullopt;
+  for (auto [Index, Row] : enumerate(Rows))
+    if (Row != std::pair(Index * (Size / Rows.size()), Rows.front().second))
+      return std::nullopt;
+  return Rows.front().second;
+}
+
+/// Whether the two hold the same rows, each side with its own pitch or with
+/// none.
+bool differInPitch(const SpanPair &Rows, uint64_t SizeA, uint64_t SizeB) {
+  auto A = rowLength(Rows[TheOriginal], SizeA),
+       B = rowLength(Rows[ThePort], SizeB);
+  uint64_t Stored = sizeOf(Rows[TheOriginal]);
+  return A && B && Stored == sizeOf(Rows[ThePort]) &&
+         std::min(*A, *B) < Stored && (A == B || A == SizeA || B == SizeB);
+}
+
 ViewPair lineUpViews(const View &A, const View &B, const Rules &Allowed,
                      const SideNames &Names) {
   Spans UsedA = A.used(), UsedB = B.used();
@@ -65,9 +94,10 @@ ViewPair lineUpViews(const View &A, const View &B, const Rules &Allowed,
   }
   uint64_t SizeA = A.last().Contents.Of->Size,
            SizeB = B.last().Contents.Of->Size;
-  if (SpanPair Rows = {storedParts(A.available()), storedParts(B.available())};
-      SizeA != SizeB && sizeOf(Rows[0]) == sizeOf(Rows[1]) &&
-      sizeOf(overlap(Rows[0], Rows[1])[0]) < sizeOf(Rows[0]))
+  if (SpanPair Rows = SizeA == SizeB ? SpanPair()
+                                     : SpanPair{storedParts(A.available()),
+                                                storedParts(B.available())};
+      differInPitch(Rows, SizeA, SizeB))
     return {Rows, "", "its rows have another pitch in " + Names[ThePort].str()};
 
   // Of managed memory, the host could have read more than it did.
@@ -94,17 +124,15 @@ ViewPair lineUpViews(const View &A, const View &B, const Rules &Allowed,
 }
 
 /// \p All, but for the views that tell the host nothing new: a repeat of the
-/// one before, or what the host itself put in a buffer that kernels only
-/// sometimes store to.
-std::vector<const View *> withoutRepeats(ArrayRef<const View *> All) {
-  auto IsStored = [](const View *Each) {
-    return !storedParts(Each->available()).empty();
-  };
-  bool AnyIsStored = any_of(All, IsStored);
+/// one before or, with \p OnlyStored, one of a buffer that no kernel has stored
+/// to since. Managed memory has no such view.
+std::vector<const View *> withoutRepeats(ArrayRef<const View *> All,
+                                         bool OnlyStored) {
   std::vector<const View *> News;
-  for (const View *Each : All)
-    if ((!AnyIsStored || IsStored(Each)) &&
-        (News.empty() ||
+  for (auto [Index, Each] : enumerate(All))
+    if (Index == 0 ||
+        (!(OnlyStored && Each->last().Writer == All[Index - 1]->last().Writer &&
+           storedParts(Each->available()).empty()) &&
          !llvm::equal(News.back()->available(), Each->available(),
                       [](const Recording::Span &X, const Recording::Span &Y) {
                         return X.Offset == Y.Offset && X.Digest == Y.Digest;
@@ -138,16 +166,20 @@ ResultPair ResultPair::lineUp(const Series &A, const Series &B,
   ResultPair Pair = {.Of = {&A, &B}};
   std::vector<const View *> As = viewsOf(A, B), Bs = viewsOf(B, A);
   if (As.size() != Bs.size() && sizeOf(usedIn(As)) == sizeOf(usedIn(Bs))) {
-    Pair.Parts.push_back({usedIn(As), usedIn(Bs)});
-    Pair.recount(Values, How);
-    return Pair;
+    if (ResultPair Joined =
+            join(Pair.Of, {usedIn(As), usedIn(Bs)}, Values, Allowed, Names);
+        Joined.mayAgree())
+      return Joined;
   }
   std::string Times = formatv("the host gets it {0} in {1} and {2} in {3}",
                               countOf(As.size(), "time"), Names[TheOriginal],
                               countOf(Bs.size(), "time"), Names[ThePort]);
-  if (Bs.size() < As.size()) {
-    As = withoutRepeats(As);
-    Bs = withoutRepeats(Bs);
+  // With fewer launches, the repeats that are missing may be rounds of a loop.
+  if (Bs.size() < As.size() &&
+      (Allowed.IsIndependent ||
+       Values.Original.Launches.size() == Values.Port.Launches.size())) {
+    As = withoutRepeats(As, /*OnlyStored=*/!Bs.back()->last().isCopied());
+    Bs = withoutRepeats(Bs, /*OnlyStored=*/false);
   }
   if (Bs.size() < As.size()) {
     Pair.Uncompared = Times + ", and only the last was compared";
@@ -185,6 +217,20 @@ ResultPair ResultPair::lineUp(const Series &A, const Series &B,
   if (!Pair.Uncompared.empty())
     Pair.Views.clear();
   Pair.recount(Values, How);
+  return Pair;
+}
+
+ResultPair ResultPair::join(std::array<const Series *, 2> Of, SpanPair Data,
+                            const ValueComparer &Values, const Rules &Allowed,
+                            const SideNames &Names) {
+  ResultPair Pair = {.Of = Of};
+  if (!Allowed.IsIndependent && isWholeOnHost(Data[TheOriginal]) &&
+      !isWholeOnHost(Data[ThePort]))
+    Pair.OpenUse =
+        formatv("its parts follow each other on the host only in {0}",
+                Names[TheOriginal]);
+  Pair.Parts.push_back(std::move(Data));
+  Pair.recount(Values);
   return Pair;
 }
 

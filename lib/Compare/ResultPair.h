@@ -15,10 +15,19 @@ struct ResultPair : ValueComparison {
                            const ValueComparer &Values, const Rules &Allowed,
                            const SideNames &Names, ValueComparer::Extent How);
 
+  /// Pairs results that the two sides cut into other pieces.
+  static ResultPair join(std::array<const Series *, 2> Of, SpanPair Data,
+                         const ValueComparer &Values, const Rules &Allowed,
+                         const SideNames &Names);
+
   /// Compares the values again, after a change to Excuses.
   void recount(const ValueComparer &Values,
                ValueComparer::Extent How = ValueComparer::CountAll);
   bool agrees() const { return !Differs && Shape.empty(); }
+  /// Whether rounding could be all that differs.
+  bool mayAgree() const {
+    return Shape.empty() && (!Differs || Differs->Distance);
+  }
   bool isExcused(const Unequal &Values) const;
   /// Visits the values that are neither close nor excused.
   void forEachOpen(const ValueComparer &Values,

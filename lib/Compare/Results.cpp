@@ -58,14 +58,6 @@ bool View::copiesOverEachOther() const {
   });
 }
 
-bool View::isWholeOnHost() const {
-  uint64_t Next = Parts.begin()->second->Destination;
-  return all_of(make_second_range(Parts), [&](const Recording::Result *Part) {
-    return Part->isCopied() &&
-           std::exchange(Next, Next + Part->Contents.Size) == Part->Destination;
-  });
-}
-
 bool View::fillsOneVariable() const {
   return !Last->DestinationName.empty() &&
          all_of(make_second_range(Parts), [&](const Recording::Result *Part) {
@@ -121,6 +113,14 @@ std::vector<Series> collectSeries(const Recording &Run, const Rules &Allowed,
     InOrder.push_back(std::move(Each));
   }
   return InOrder;
+}
+
+bool isWholeOnHost(const Spans &Data) {
+  uint64_t Next = Data.front().In->Destination;
+  return all_of(Data, [&](const Recording::Span &Part) {
+    return Part.In->isCopied() &&
+           std::exchange(Next, Next + Part.Size) == Part.In->Destination;
+  });
 }
 
 std::array<Spans, 2> overlap(const Spans &A, const Spans &B) {

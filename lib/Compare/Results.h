@@ -24,8 +24,7 @@ public:
   Spans used() const;
   Spans available() const;
   bool copiesOverEachOther() const;
-  /// Whether its parts lie on the host in their order, with no gaps.
-  bool isWholeOnHost() const;
+
   /// Whether its parts are arrays that all go to one named variable.
   bool fillsOneVariable() const;
   /// The host's variable that each part goes to, or "".
@@ -58,6 +57,9 @@ struct Series {
 /// are instead the buffers that a run with no results leaves on the device.
 std::vector<Series> collectSeries(const Recording &Run, const Rules &Allowed,
                                   bool LeftBehind = false);
+
+/// Whether \p Data was copied to the host in its order, with no gaps.
+bool isWholeOnHost(const Spans &Data);
 
 /// The parts of \p A and of \p B that lie at the same offsets.
 std::array<Spans, 2> overlap(const Spans &A, const Spans &B);

@@ -101,9 +101,10 @@ bool TextComparer::areClose(const TextToken &A, const TextToken &B) const {
     return true;
   if (isCount(X) && isCount(Y) && !Floats.Relative)
     return false;
-  abi::ValueKind Kind = AllMayBeFloats || couldBeFloat(A.Text)
-                            ? abi::ValueKind::Float
-                            : abi::ValueKind::Double;
+  abi::ValueKind Kind =
+      AllMayBeFloats || (couldBeFloat(A.Text) && couldBeFloat(B.Text))
+          ? abi::ValueKind::Float
+          : abi::ValueKind::Double;
   return Apart <= Floats.relativeFor(Kind) * std::max(std::abs(X), std::abs(Y));
 }
 

@@ -85,6 +85,15 @@ ValueKind Walk::chooseKind(const Span &A, const Span &B, uint64_t Index) const {
   // Integers may have been moved as floats, but bytes may hold anything.
   if (isFloat(Stored))
     return IsInteger && Member != ValueKind::Int8 ? Member : Stored;
+  // What a kernel stores on purpose, as behind a header, is no padding.
+  uint64_t Start = A.Offset + Index - (A.Offset + Index) % widthOf(Stored);
+  if (Member == ValueKind::Unwritten && isNumber(A.kindAt(Index)) &&
+      isNumber(B.kindAt(Index)) &&
+      (*Declared)[Start % Declared->size()] == ValueKind::Unwritten)
+    return Stored;
+  if (isFloat(Member) && isNumber(Stored) && Stored != ValueKind::Int8 &&
+      widthOf(Stored) < widthOf(Member))
+    return Stored;
   // A float may have been moved, or exchanged atomically, as an integer.
   return Stored != ValueKind::Bytes && (IsInteger || Member == ValueKind::Bytes)
              ? Stored

@@ -1,7 +1,9 @@
 #include "Verify/IgnoredFaults.h"
 
 #include "Lint/Lesson.h"
+#include "Report/SourceLines.h"
 #include "Support/Error.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -23,17 +25,31 @@ static SmallVector<Finding *> errorsOf(RunResult &Run, StringRef Check) {
   return Errors;
 }
 
-void excuseFaults(RunResult &Original, RunResult &Port, const Rules &Allowed) {
+std::vector<Difference> excuseFaults(RunResult &Original, RunResult &Port,
+                                     const Rules &Allowed) {
+  std::vector<Difference> Doubts;
+  SourceLines Sources;
   for (const std::string &Check : Allowed.IgnoredFaults) {
-    SmallVector<Finding *> Excused = errorsOf(Original, Check),
+    SmallVector<Finding *> InOriginal = errorsOf(Original, Check),
                            InPort = errorsOf(Port, Check);
-    if (InPort.size() <= Excused.size())
-      append_range(Excused, InPort);
-    for (Finding *F : Excused)
+    if (InPort.size() > InOriginal.size())
+      InPort.clear();
+    for (const Finding *F : InPort)
+      if (none_of(InOriginal, [&](const Finding *Own) {
+            return F->Count <= Own->Count &&
+                   Sources.at(F->Where).trim() == Sources.at(Own->Where).trim();
+          }))
+        Doubts.push_back(
+            {Difference::Fault,
+             formatv("the port's fault at {0}:{1} is on another line than the "
+                     "original's, or happens more often: {2}",
+                     F->Where.File, F->Where.Line, F->Message)});
+    for (Finding *F : concat<Finding *>(InOriginal, InPort))
       F->Level = Severity::Warning;
     Original.Verdict = verdictOf(Original);
     Port.Verdict = verdictOf(Port);
   }
+  return Doubts;
 }
 
 std::string suggestIgnoring(const RunResult &Run) {

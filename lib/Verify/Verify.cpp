@@ -221,12 +221,14 @@ Error PairVerifier::repeat() {
 Error PairVerifier::judge() {
   if (!judgeBuilds() || Undecidable)
     return Error::success();
-  excuseFaults(Original->Run, Port->Run, Allowed);
+  std::vector<Difference> OtherFaults =
+      excuseFaults(Original->Run, Port->Run, Allowed);
   ComparedRun AsCuda("CUDA", *Original, Cuda.runner()),
       AsHip("HIP", *Port, Hip.runner());
   Comparison &Found = Report.Found;
   if (judgeEndings()) {
     Found = compareRuns(AsCuda, AsHip, How);
+    append_range(Found.Doubts, OtherFaults);
     if (!Original->Record || !Port->Record)
       Found.Notes.emplace_back(
           "on a real GPU, device buffers are not compared, accesses not "

@@ -61,3 +61,9 @@ SCENARIO(answerReachesAKernel) {
   put<<<1, 1>>>(out, 1024 / gpu().warpSize);
   fetch(out, 1);
 }
+
+// CHECK-LABEL: onlyThePortComplains: different
+SCENARIO(onlyThePortComplains) {
+  if (results()[31] != gpu().warpSize) puts("FAILED");
+  puts("done");
+}

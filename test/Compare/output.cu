@@ -108,6 +108,20 @@ SCENARIO(rateOfAWrongSum) {
   printf("%f a tick\n", (Port ? 1e3 : 2e3) / (clock() - start));
 }
 
+static void printRate(double bytes) {
+  clock_t start = clock();
+  roundedResult();
+  if (Port) clock();
+  printf("%f bytes a tick\n", bytes / (clock() - start));
+}
+
+// CHECK-LABEL: oneMoreReading: equivalent
+// CHECK-NEXT: timing:
+SCENARIO(oneMoreReading) { printRate(4000); }
+
+// CHECK-LABEL: oneMoreReadingAndWrongUnits: inconclusive
+SCENARIO(oneMoreReadingAndWrongUnits) { printRate(Port ? 1000 : 4000); }
+
 // CHECK-LABEL: sumNearTheStack: different
 SCENARIO(sumNearTheStack) { printf("%ld\n", 0x7ffd00000000 + Port); }
 

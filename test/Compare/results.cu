@@ -161,10 +161,11 @@ SCENARIO(chunksLandOnEachOther) {
 
 // CHECK-LABEL: bufferForEachChunk: equivalent
 SCENARIO(bufferForEachChunk) {
-  for (int chunk = Port ? 20 : 60, at = 0; at < 60; at += chunk) {
+  int host[60];
+  for (int chunk = Port ? 20 : 60, at = 60 - chunk; at >= 0; at -= chunk) {
     BUFFER(int, out, chunk);
     ramp<<<1, 64>>>(out, chunk, 2, at);
-    fetch(out, chunk);
+    API(Memcpy)(host + at, out, chunk * sizeof(int), API(MemcpyDeviceToHost));
   }
 }
 
@@ -423,4 +424,47 @@ SCENARIO(hostPitchLost) {
   ramp<<<1, 64>>>(out, 64, 2);
   int rows[128];
   API(Memcpy2D)(rows, Port ? 32 : 64, out, 32, 32, 8, API(MemcpyDeviceToHost));
+}
+
+// CHECK-LABEL: shiftedInAPaddedBuffer: different
+SCENARIO(shiftedInAPaddedBuffer) {
+  const int size = Port ? 64 : 50;
+  BUFFER(int, out, size);
+  API(Memset)(out, 0, size * sizeof(int));
+  ramp<<<1, 64>>>(out + Port, 50, 2);
+  int sum = 0;
+  for (int each : fetch(out, size)) sum += each;
+  printf("%d\n", sum);
+}
+
+__global__ void relax(int *changed, int round) {
+  if (round < 5) *changed = 1;
+}
+
+static void untilSettled(int mostRounds, bool isManaged) {
+  MANAGED(int, shared, 1); BUFFER(int, changed, 1);
+  for (int round = 0, host = 1; host && round < mostRounds; ++round) {
+    if (isManaged) *shared = 0;
+    else API(Memset)(changed, 0, sizeof(int));
+    relax<<<1, 1>>>(isManaged ? shared : changed, round);
+    API(DeviceSynchronize)();
+    host = isManaged ? *shared : fetch(changed, 1)[0];
+  }
+}
+
+// CHECK-LABEL: flagInManagedMemory: equivalent
+SCENARIO(flagInManagedMemory) { untilSettled(30, Port); }
+
+// CHECK-LABEL: stopsBeforeItSettles: different
+SCENARIO(stopsBeforeItSettles) { untilSettled(Port ? 3 : 30, false); }
+
+struct Header { double weight; int count; };
+__global__ void behindHeader(Header *list) { ((int *)(list + 1))[threadIdx.x] = threadIdx.x == 3 && Port ? 0 : 10; }
+
+// CHECK-LABEL: itemsBehindAHeader: different
+SCENARIO(itemsBehindAHeader) {
+  BUFFER(Header, list, 2);
+  API(Memset)(list, 0, 2 * sizeof(Header));
+  behindHeader<<<1, 4>>>(list);
+  fetch(list, 2);
 }

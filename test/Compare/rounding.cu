@@ -33,7 +33,7 @@ static void printTails(float scale) {
 }
 
 // CHECK-LABEL: mathsLibraries: equivalent
-// CHECK-NEXT: maths-library: out[{{[0-9]+}}] is {{.*}} the two maths libraries round differently
+// CHECK-NEXT: maths-library: out[{{[0-9]+}}] is {{.*}} maths functions and fused multiplications round differently
 SCENARIO(mathsLibraries) { printTails(0.005f); }
 
 // CHECK-LABEL: otherArgument: different
@@ -96,3 +96,13 @@ SCENARIO(listInAnotherOrder) { fillList(0); }
 
 // CHECK-LABEL: listOfOtherValues: different
 SCENARIO(listOfOtherValues) { fillList(Port); }
+
+__global__ void squares(float *out, float first) { out[threadIdx.x] = fmaxf(__powf(first + threadIdx.x, 2), 0); }
+
+// NVIDIA's fast function gives NaN for a negative base, and AMD's does not.
+// CHECK-LABEL: fastFunctionOutOfRange: different
+SCENARIO(fastFunctionOutOfRange) {
+  BUFFER(float, out, 16);
+  squares<<<1, 16>>>(out, -8);
+  fetch(out, 16);
+}

@@ -24,12 +24,23 @@ static bool growsWithGrid(const ResultPair &Pair, const ValueComparer &Values) {
   auto [A, B] = Pair.Of;
   if (Pair.Views.empty() || !A->last().Writer || !B->last().Writer)
     return false;
-  uint64_t InA = sizeOf(A->used()), InB = sizeOf(B->used()),
-           BlocksA =
-               Values.Original.Launches[A->last().Writer - 1].Grid.volume(),
-           BlocksB = Values.Port.Launches[B->last().Writer - 1].Grid.volume();
-  return InA != InB && BlocksA && BlocksB && InA % BlocksA == 0 &&
-         InA / BlocksA * BlocksB == InB;
+  // The size for each block of every launch that stored to the buffer.
+  auto Shares = [](const Series &Result, const Recording &Run) {
+    std::set<uint64_t> All;
+    uint64_t Size = sizeOf(Result.Views.back().used());
+    for (const Recording::Launch &Each : Run.Launches)
+      if (uint64_t Blocks = Each.Grid.volume();
+          Blocks && Size % Blocks == 0 &&
+          any_of(Each.Written, [&](const Recording::Span &Data) {
+            return Data.Of == Result.Of;
+          }))
+        All.insert(Size / Blocks);
+    return All;
+  };
+  std::set<uint64_t> InPort = Shares(*B, Values.Port);
+  return sizeOf(A->Views.back().used()) != sizeOf(B->Views.back().used()) &&
+         any_of(Shares(*A, Values.Original),
+                [&](uint64_t Share) { return InPort.contains(Share); });
 }
 
 static bool differsOnlyWhereUnread(const ResultPair &Pair,

@@ -98,8 +98,9 @@ void tryMathsLibrary(OpenComparison &Case) {
   Found.Allowances.insert(
       Found.Allowances.begin(),
       {"maths-library",
-       Example + "the two maths libraries round differently: the comparison "
-                 "is of a run of the port with the original's functions"});
+       Example + "the two sides' maths functions and fused multiplications "
+                 "round differently: "
+                 "the comparison is of a run of the port with the original's"});
   checkReaction(Case, *Borrowing, Found);
   Case.Replacement = std::move(Found);
 }

@@ -334,8 +334,12 @@ void tryPartialResults(OpenComparison &Case) {
              Both[TheOriginal].kind() == Both[ThePort].kind() &&
              Both[TheOriginal].Values.size() + Both[ThePort].Values.size() > 2;
     };
-    if (!Rounds.empty() && all_of(Rounds, FollowLaunch))
-      Reducer(Case, std::move(Rounds)).settle(*Pair);
+    if (Rounds.empty() || !all_of(Rounds, FollowLaunch))
+      continue;
+    Reducer(Case, std::move(Rounds)).settle(*Pair);
+    // Each try costs runs, and one difference decides the verdict.
+    if (Pair->State == Standing::Counts)
+      return;
   }
 }
 

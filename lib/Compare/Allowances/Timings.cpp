@@ -1,6 +1,8 @@
 // A port that reads the clock more or less often prints other timings. Each
 // side runs again with clocks at another pace. A number that changes then on
-// both sides, and with nothing else, is a timing.
+// both sides, and with nothing else, is a timing. It must also be the same on
+// both sides once their clocks tick with the launches, however often they are
+// read.
 
 #include "Compare/Dependence.h"
 
@@ -13,7 +15,7 @@ class Retimed {
 public:
   Retimed(OpenComparison &Case, Which Side) : Case(Case), Side(Side) {
     ComparedRun &Run = *Case.Sides[Side];
-    Uneven = Run.rerun({.UnevenClock = true});
+    Uneven = Run.rerun({.Pace = record::Pace::Uneven});
     // Were the clock a seed, every number would change with it.
     if (Uneven && Case.resultsAgree(Run.Seen, *Uneven))
       WithPace.emplace(Case.changesIn(Side, *Uneven));
@@ -59,6 +61,23 @@ void tryTimings(OpenComparison &Case) {
   Retimed Original(Case, TheOriginal);
   std::optional<Retimed> Port;
   Dependence OnResults(Case);
+  std::array<std::shared_ptr<const Observation>, 2> ByLaunch;
+  std::optional<GapFinder> WithOneClock;
+  // An answer's launches are its own, and a real GPU's clock cannot be set.
+  auto HasSameFormula = [&](const OutputPair &Output, const Gap &Open) {
+    if (Case.Allowed.IsIndependent || !Port->wasRun())
+      return true;
+    if (!WithOneClock) {
+      for (auto [Side, Run] : zip_equal(Case.Sides, ByLaunch))
+        if (!(Run = Side->rerun({.Pace = record::Pace::ByLaunch})) ||
+            !Run->Record->Complete)
+          return false;
+      WithOneClock.emplace(
+          Case.compareOutputs(*ByLaunch[TheOriginal], *ByLaunch[ThePort]),
+          TheOriginal);
+    }
+    return !WithOneClock->find(Output, Open, TheOriginal);
+  };
   Case.allowGaps(
       "timing",
       "numbers that change with the pace of the clock were taken for timings",
@@ -71,6 +90,7 @@ void tryTimings(OpenComparison &Case) {
         if (Port->wasRun() ? !Port->isTiming(Output, Open) : !Original.wasRun())
           return false;
         if (Original.wasRun() && !SameReadings &&
+            HasSameFormula(Output, Open) &&
             OnResults.of(Output, Open) != Standing::Counts)
           return true;
         doubt(Open, Unconfirmed);

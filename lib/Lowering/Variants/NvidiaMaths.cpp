@@ -10,6 +10,7 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -166,7 +167,30 @@ bool canForward(const Replacement &R, FunctionType *Nvidia) {
          all_of(Amd->subtypes(), std::mem_fn(&Type::isHalfTy));
 }
 
+/// The fast functions differ by more than rounding outside their ranges, as
+/// __powf does for a negative base. There the port keeps its own result.
+Value *nvidiasIfNear(IRBuilder<> &B, Value *Nvidia, Value *Amd) {
+  // Several times the errors that NVIDIA documents, relative and near zero.
+  constexpr double Relative = 0x1p-10, Absolute = 0x1p-18;
+  auto Size = [&](Value *X) {
+    return B.CreateUnaryIntrinsic(Intrinsic::fabs, X);
+  };
+  Value *Bound = B.CreateFAdd(
+      B.CreateFMul(Size(Amd), ConstantFP::get(Amd->getType(), Relative)),
+      ConstantFP::get(Amd->getType(), Absolute));
+  return B.CreateSelect(B.CreateFCmpOLT(Size(B.CreateFSub(Nvidia, Amd)), Bound),
+                        Nvidia, Amd);
+}
+
 void forward(Function &Amd, FunctionCallee Nvidia) {
+  Function *Own = nullptr;
+  if (ValueToValueMapTy Copies;
+      Amd.getReturnType()->isFloatTy() &&
+      Nvidia.getCallee()->getName().starts_with("__nv_fast_")) {
+    Own = CloneFunction(&Amd, Copies);
+    Own->setLinkage(GlobalValue::InternalLinkage);
+    Own->setComdat(nullptr);
+  }
   GlobalValue::LinkageTypes Linkage = Amd.getLinkage();
   Amd.deleteBody();
   Amd.setLinkage(Linkage);
@@ -182,6 +206,11 @@ void forward(Function &Amd, FunctionCallee Nvidia) {
        zip(Amd.args(), Nvidia.getFunctionType()->params()))
     Arguments.push_back(Convert(&Given, Wanted));
   Value *Result = Convert(B.CreateCall(Nvidia, Arguments), Amd.getReturnType());
+  if (Own)
+    Result = nvidiasIfNear(
+        B, Result,
+        B.CreateCall(Own,
+                     to_vector_of<Value *>(make_pointer_range(Amd.args()))));
   B.CreateRet(Result->getType()->isVoidTy() ? nullptr : Result);
 }
 

@@ -15,12 +15,14 @@ constexpr uint64_t Microsecond = 1000, Millisecond = 1000 * Microsecond,
                    Second = 1000 * Millisecond;
 constexpr time_t Epoch = 1'700'000'000;
 
-bool Pinned = false, UnevenPace = false;
-std::atomic<uint64_t> HostReadings, EventReadings, RandomReadings;
+bool Pinned = false;
+record::Pace PinnedPace = record::Pace::Even;
+std::atomic<uint64_t> HostReadings, EventReadings, RandomReadings, Launches;
 
 uint64_t timeOfReading(uint64_t Reading) {
-  if (!UnevenPace)
-    return Reading * Millisecond;
+  if (PinnedPace != record::Pace::Uneven)
+    return (PinnedPace == record::Pace::Even ? Reading : Launches.load()) *
+           Millisecond;
   // Steps that grow change the ratios of durations too.
   return Reading * (7 * Millisecond + Reading * 1237 * Microsecond);
 }
@@ -42,10 +44,12 @@ uint64_t eventTime(uint64_t Modelled) {
 
 record::Clocks clockReadings() { return {{HostReadings, EventReadings}}; }
 
-void pinClocks(bool Uneven) {
+void pinClocks(record::Pace Pace) {
   Pinned = true;
-  UnevenPace = Uneven;
+  PinnedPace = Pace;
 }
+
+void countLaunch() { ++Launches; }
 
 } // namespace gpuport::rt
 

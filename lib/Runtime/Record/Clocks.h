@@ -13,9 +13,11 @@ namespace gpuport::rt {
 /// \p Modelled, unless clocks are pinned.
 uint64_t eventTime(uint64_t Modelled);
 
-/// Pins the clocks and std::random_device. With \p Uneven, all readings but the
-/// first differ from the usual ones, which shows what output depends on time.
-void pinClocks(bool Uneven);
+/// Pins the clocks and std::random_device.
+void pinClocks(record::Pace Pace);
+
+/// Tells the clocks of one more launch.
+void countLaunch();
 
 record::Clocks clockReadings();
 

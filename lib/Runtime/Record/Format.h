@@ -22,8 +22,8 @@ constexpr const char *FolderVariable = "GPUPORT_RECORD";
 constexpr const char *LimitVariable = "GPUPORT_RECORD_LIMIT";
 /// The first launch, from 1, after which the buffers that it wrote are kept.
 constexpr const char *TraceVariable = "GPUPORT_RECORD_TRACE";
-/// If 1, the clocks run at another pace.
-constexpr const char *UnevenClockVariable = "GPUPORT_RECORD_UNEVEN_CLOCK";
+/// The number of a Pace.
+constexpr const char *PaceVariable = "GPUPORT_RECORD_PACE";
 /// If "up" or "down", kernels round their floats that way.
 constexpr const char *RoundingVariable = "GPUPORT_RECORD_ROUNDING";
 
@@ -31,6 +31,16 @@ constexpr const char *RoundingVariable = "GPUPORT_RECORD_ROUNDING";
 constexpr const char *RecordName = "record";
 /// In the folder, if the host is to be given other results than the device's.
 constexpr const char *PatchesName = "patches";
+
+/// How the pinned clocks advance.
+enum class Pace {
+  /// By one step at each reading.
+  Even,
+  /// By steps that grow, so that all readings but the first are others.
+  Uneven,
+  /// By one step at each launch, however often they are read.
+  ByLaunch
+};
 
 struct FileHeader {
   std::array<char, 12> Magic = {"gpuport run"};

@@ -181,6 +181,7 @@ void Recorder::addLaunch(const Operation *Op, const char *Name,
                          const char *Symbol, record::Launch Fields) {
   const abi::Site &Where = orNowhere(Op ? Op->Where : nullptr);
   ++Launches;
+  countLaunch();
   Fields.Line = Where.Line;
   Out.add(Fields, {Name, Symbol, Where.File});
 }
@@ -347,7 +348,7 @@ int roundingInEnvironment() {
     fprintf(stderr, "gpuport: cannot record in '%s'\n", Folder.c_str());
     _exit(3);
   }
-  pinClocks(numberInEnvironment(record::UnevenClockVariable, 0));
+  pinClocks(record::Pace(numberInEnvironment(record::PaceVariable, 0)));
   Patches Replaced(Folder + record::PatchesName);
   // Other results may crash the program, and what it printed first must stay.
   if (!Replaced.empty())
