@@ -245,7 +245,7 @@ void ResultPairing::checkUse(ResultPair &Pair) const {
                 Names[ThePort], describe(*B.Of));
   else if (A.Of->Name != B.Of->Name && !IsNamed(Pair) &&
            any_of(All[ThePort], [&](const Series &Other) {
-             return Other.Of->Size == B.Of->Size && Other.isUsed() &&
+             return Other.Of->Size == B.Of->Size && !Other.isScratch() &&
                     Other.last().Writer && isFree(Other);
            }))
     Pair.OpenUse =
