@@ -74,10 +74,16 @@ UserCode::UserCode(ASTContext &Unit) {
   Collector(*this).addMembers(Unit.getTranslationUnitDecl());
 }
 
+bool isUserCode(SourceLocation Loc, const SourceManager &Sources) {
+  return Loc.isValid() && !Sources.isInSystemHeader(Loc);
+}
+
 bool isUserCode(const Decl *D) {
-  return !D->isFromASTFile() && D->getLocation().isValid() &&
-         !D->getASTContext().getSourceManager().isInSystemHeader(
-             D->getLocation());
+  // Clang declares a builtin such as __syncthreads where it is first used.
+  bool IsBuiltin =
+      D->isImplicit() && isa<FunctionDecl>(D) && !isa<CXXMethodDecl>(D);
+  return !D->isFromASTFile() && !IsBuiltin &&
+         isUserCode(D->getLocation(), D->getASTContext().getSourceManager());
 }
 
 bool isKernel(const FunctionDecl *Function) {
@@ -85,8 +91,13 @@ bool isKernel(const FunctionDecl *Function) {
 }
 
 bool runsOnHost(const FunctionDecl *Function) {
-  return !isKernel(Function) && (Function->hasAttr<CUDAHostAttr>() ||
-                                 !Function->hasAttr<CUDADeviceAttr>());
+  return !runsOnDevice(Function) ||
+         (!isKernel(Function) && Function->hasAttr<CUDAHostAttr>());
+}
+
+bool runsOnDevice(const FunctionDecl *Function) {
+  return Function &&
+         (isKernel(Function) || Function->hasAttr<CUDADeviceAttr>());
 }
 
 StringRef nameOf(const NamedDecl *D) {

@@ -20,9 +20,17 @@ struct UserCode {
   std::vector<const clang::VarDecl *> Globals;
 };
 
+/// Whether \p Loc is in a file of the user's, or in a macro expanded there.
+bool isUserCode(clang::SourceLocation Loc, const clang::SourceManager &Sources);
+/// Of a library's function that the user declares again, pass the first
+/// declaration to learn whose the function is.
 bool isUserCode(const clang::Decl *D);
 bool isKernel(const clang::FunctionDecl *Function);
+
+/// Whether \p Function is compiled for that side. Null stands for the code
+/// outside functions, which is the host's.
 bool runsOnHost(const clang::FunctionDecl *Function);
+bool runsOnDevice(const clang::FunctionDecl *Function);
 
 /// Empty for an operator, a constructor or null.
 llvm::StringRef nameOf(const clang::NamedDecl *D);

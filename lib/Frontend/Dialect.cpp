@@ -32,6 +32,14 @@ void addOtherVersionsCalls(std::string &Text) {
                 formatv("#include \"{0}/other_versions.h\"\n", BuiltinFolder));
 }
 
+/// Clang could not choose between the device's template and the host's when the
+/// function is passed by address. Another parameter tells them apart.
+void setDeviceMallocApart(std::string &Text) {
+  constexpr StringRef Declaration = "cudaMalloc(T **devPtr, size_t size";
+  if (size_t At = Text.find(Declaration); At != std::string::npos)
+    Text.insert(At + Declaration.size(), ", int = 0");
+}
+
 } // namespace
 
 ArrayRef<BuiltinHeader> dialectHeaders() {
@@ -68,6 +76,7 @@ std::vector<PatchedHeader> patchedHeaders(const Sdk &Kit) {
     }
   };
   Patch("cuda_runtime_api.h", addOtherVersionsCalls);
+  Patch("cuda_device_runtime_api.h", setDeviceMallocApart);
   if (Kit.Major >= 13)
     Patch("driver_types.h", addRemovedProperties);
   return Headers;

@@ -42,7 +42,7 @@ bool isPlainlyNoLoop(llvm::StringRef FirstWord);
 
 /// Respells a user's file for Clang: chevrons split by spaces are joined,
 /// registers in inline PTX get their second percent sign, and
-/// __NVCC__, some __shared__ and some built-in variables become other macros.
+/// __NVCC__ and some built-in variables become other macros.
 /// All other tokens keep their offsets and lines.
 void respellForClang(std::string &Text);
 

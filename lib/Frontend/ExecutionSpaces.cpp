@@ -1,11 +1,13 @@
 // Clang has no hook between reading a declaration and matching it with earlier
 // ones, except that it applies attributes then. So an attribute of our own is
-// put on every function and global variable, the way `#pragma clang attribute`
+// put on every function and variable, the way `#pragma clang attribute`
 // would.
 
 #include "Frontend/ExecutionSpaces.h"
 
+#include "Frontend/OnePassQualifiers.h"
 #include "Frontend/Redeclarations.h"
+#include "Frontend/SharedObjects.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -112,6 +114,8 @@ void merge(Sema &S, FunctionDecl &New) {
 
 /// Whether the parser stands where no body or initialiser can follow.
 thread_local bool IsAtDeclaratorEnd = false;
+/// Those of the preprocessor that the parser reads from.
+thread_local const OnePassQualifiers *OnePass = nullptr;
 
 struct Hook : ParsedAttrInfo {
   Hook() {
@@ -123,11 +127,20 @@ struct Hook : ParsedAttrInfo {
                                    const ParsedAttr &) const override {
     auto *New = cast<DeclaratorDecl>(D);
     if (New->isInvalidDecl() ||
-        S.getSourceManager().isInSystemHeader(New->getLocation()) ||
-        (IsAtDeclaratorEnd && hideIfBuiltin(*New)))
+        S.getSourceManager().isInSystemHeader(New->getLocation()))
       return AttributeApplied;
-    if (auto *Function = dyn_cast<FunctionDecl>(New))
+    auto *Variable = dyn_cast<VarDecl>(New);
+    if (IsAtDeclaratorEnd && (!Variable || Variable->hasGlobalStorage()) &&
+        hideIfBuiltin(*New))
+      return AttributeApplied;
+    if (Variable) {
+      leaveUnconstructed(S, *Variable);
+    } else if (auto *Function = dyn_cast<FunctionDecl>(New)) {
+      if (OnePass->precede(Function->getLocation()) &&
+          !(statedSpaces(*Function) & Global))
+        giveSpaces(*Function, Host | Device);
       merge(S, *Function);
+    }
     return AttributeApplied;
   }
 };
@@ -138,9 +151,14 @@ class Pragma {
 public:
   explicit Pragma(Preprocessor &PP) : PP(PP) {
     static const ParsedAttrInfoRegistry::Add<Hook> Registered(HookName, "");
+    auto Owned = std::make_unique<OnePassQualifiers>(PP);
+    Qualifiers = Owned.get();
+    PP.addPPCallbacks(std::move(Owned));
   }
 
   void see(const Token &Next) {
+    OnePass = Qualifiers;
+    Qualifiers->see(Next);
     IsAtDeclaratorEnd = Next.isOneOf(tok::semi, tok::comma);
     if (IsPushed != Next.is(tok::eof))
       return;
@@ -158,17 +176,18 @@ public:
     ParsedAttr *Attribute = Pool.create(Name, {}, AttributeScopeInfo(), nullptr,
                                         0, ParsedAttr::Form::GNU());
     Attribute->setIsPragmaClangAttribute();
-    Stack.push_back({{},
-                     Name,
-                     {{{},
-                       Attribute,
-                       {attr::SubjectMatchRule_function,
-                        attr::SubjectMatchRule_variable_is_global},
-                       true}}});
+    Stack.push_back(
+        {{},
+         Name,
+         {{{},
+           Attribute,
+           {attr::SubjectMatchRule_function, attr::SubjectMatchRule_variable},
+           true}}});
   }
 
 private:
   Preprocessor &PP;
+  OnePassQualifiers *Qualifiers;
   AttributeFactory Factory;
   AttributePool Pool{Factory};
   bool IsPushed = false;

@@ -8,18 +8,26 @@ using namespace llvm;
 
 namespace gpuport {
 
-std::vector<RawToken> lexRaw(const std::string &Text) {
+std::vector<RawToken> lexRaw(StringRef Text, bool WithComments) {
   LangOptions Lang;
   Lang.CPlusPlus = Lang.CPlusPlus11 = Lang.CPlusPlus14 = true;
   Lang.LineComment = Lang.RawStringLiterals = Lang.CUDA = true;
+  Lang.Digraphs = Lang.DollarIdents = true;
   Lexer Reader(SourceLocation(), Lang, Text.data(), Text.data(),
                Text.data() + Text.size());
+  Reader.SetCommentRetentionState(WithComments);
   std::vector<RawToken> Tokens;
-  for (Token Next; Reader.LexFromRawLexer(Next), Next.isNot(tok::eof);)
-    Tokens.push_back({Next.getKind(),
-                      StringRef(Reader.getBufferLocation() - Next.getLength(),
-                                Next.getLength()),
-                      Next.isAtStartOfLine()});
+  bool StartsLine = false;
+  for (Token Next; Reader.LexFromRawLexer(Next), Next.isNot(tok::eof);) {
+    StringRef Spelling(Reader.getBufferLocation() - Next.getLength(),
+                       Next.getLength());
+    // Clang counts a line splice in front of a token as part of it.
+    while (Spelling.consume_front("\\\n") || Spelling.consume_front("\\\r\n"))
+      ;
+    StartsLine |= Next.isAtStartOfLine();
+    Tokens.push_back({Next.getKind(), Spelling, StartsLine});
+    StartsLine &= Next.is(tok::comment);
+  }
   return Tokens;
 }
 
@@ -44,7 +52,10 @@ StringRef directiveName(ArrayRef<RawToken> Line) {
 std::optional<IncludeDirective> parseInclude(ArrayRef<RawToken> Line) {
   if (directiveName(Line) != "include" || Line.size() < 3)
     return std::nullopt;
-  StringRef Operand = spelling(Line.drop_front(2));
+  return parseHeaderName(spelling(Line.drop_front(2)));
+}
+
+std::optional<IncludeDirective> parseHeaderName(StringRef Operand) {
   bool IsAngled = Operand.starts_with('<');
   size_t End = Operand.find(IsAngled ? '>' : '"', 1);
   if ((!IsAngled && !Operand.starts_with('"')) || End == StringRef::npos)

@@ -1,4 +1,4 @@
-// The tokens of a text as it is written: no macros, includes or comments.
+// The tokens of a text as it is written: no macros or includes are expanded.
 
 #ifndef GPUPORT_FRONTEND_RAWLEXER_H
 #define GPUPORT_FRONTEND_RAWLEXER_H
@@ -21,7 +21,9 @@ struct RawToken {
   bool StartsLine;
 };
 
-std::vector<RawToken> lexRaw(const std::string &Text);
+/// \p Text must be followed by a null character. A comment that starts a line
+/// leaves the token after it to start that line too.
+std::vector<RawToken> lexRaw(llvm::StringRef Text, bool WithComments = false);
 
 struct IncludeDirective {
   /// What stands between the quotes or brackets. Points into the text.
@@ -37,6 +39,9 @@ llvm::StringRef spelling(llvm::ArrayRef<RawToken> Tokens);
 
 /// "define" for a #define and so on. Empty if \p Line is no directive.
 llvm::StringRef directiveName(llvm::ArrayRef<RawToken> Line);
+
+/// \p Operand is the text after "#include".
+std::optional<IncludeDirective> parseHeaderName(llvm::StringRef Operand);
 
 std::optional<IncludeDirective> parseInclude(llvm::ArrayRef<RawToken> Line);
 

@@ -1,6 +1,5 @@
 #include "Frontend/Dialect.h"
 #include "Frontend/RawLexer.h"
-#include "Frontend/SharedObjects.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -163,7 +162,6 @@ void respellForClang(std::string &Text) {
         respellAsm(ArrayRef(&Token + 1, Rest.end()), Text);
     }
   }
-  respellSharedObjects(Tokens, Text);
   joinChevrons(Tokens, Text);
 }
 

@@ -1,137 +1,74 @@
 #include "Frontend/SharedObjects.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "clang/AST/Attr.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
 
 using namespace clang;
-using namespace llvm;
 
 namespace gpuport {
 namespace {
 
-/// The statement of \p Line that holds \p Token, with its semicolon.
-ArrayRef<RawToken> statementAround(const RawToken &Token,
-                                   ArrayRef<RawToken> Line) {
-  const RawToken *First = &Token, *Last = &Token;
-  while (First != Line.begin() &&
-         !is_contained({tok::semi, tok::l_brace, tok::r_brace}, First[-1].Kind))
-    --First;
-  while (Last + 1 != Line.end() && Last->Kind != tok::semi)
-    ++Last;
-  return {First, Last + 1};
-}
+/// The object that passes for an array until its declarator has been dealt
+/// with.
+thread_local VarDecl *Disguised = nullptr;
 
-/// Whether \p Words is a whole declaration, with no initialiser, of a type that
-/// may have a constructor.
-bool mayConstruct(ArrayRef<RawToken> Words) {
-  return Words.size() > 3 && Words.back().Kind == tok::semi &&
-         none_of(Words,
-                 [](const RawToken &Token) {
-                   return is_contained({"extern", "="}, Token.Text);
-                 }) &&
-         !is_contained(
-             {"char", "double", "float", "int", "long", "short", "unsigned"},
-             Words[1].Text);
-}
-
-/// Whether the class whose body opens \p Body gives a member a value when it is
-/// made.
-bool setsMembers(StringRef Name, ArrayRef<RawToken> Body) {
-  int Braces = 0;
-  bool IsData = true;
-  for (; Body.size() > 4; Body = Body.drop_front()) {
-    const RawToken &Token = Body.front();
-    Braces += (Token.Kind == tok::l_brace) - (Token.Kind == tok::r_brace);
-    if (Braces == 0)
-      break;
-    if (Braces > 1)
-      continue;
-    if ((Token.Kind == tok::equal && IsData) ||
-        (Token.Text == Name && Body[1].Kind == tok::l_paren &&
-         (Body[2].Kind == tok::r_paren
-              ? Body[3].Kind == tok::colon || (Body[3].Kind == tok::l_brace &&
-                                               Body[4].Kind != tok::r_brace)
-              : Body[4].Kind == tok::equal)))
-      return true;
-    if (Token.Kind == tok::semi || Token.Kind == tok::r_brace)
-      IsData = true;
-    else if (is_contained({"(", "static", "using", "operator", "template"},
-                          Token.Text))
-      IsData = false;
-  }
-  return false;
-}
-
-/// Whether the type that opens \p Words has a constructor that does something.
-/// Types are not known yet, and a plain object must stay as it is, since a
-/// reference cannot be jumped over.
-bool hasConstructor(ArrayRef<RawToken> Words, ArrayRef<RawToken> File) {
-  // Thrust's complex numbers are plain, and the standard's are not.
-  if (Words.front().Text == "thrust")
-    return false;
-  while (Words.size() > 2 &&
-         (Words[0].Kind == tok::coloncolon || Words[1].Kind == tok::coloncolon))
-    Words = Words.drop_front();
-  StringRef Type = Words.front().Text;
-  if (Type == "dim3" ||
-      (Words[1].Kind == tok::less &&
-       is_contained({"barrier", "complex", "pipeline_shared_state"}, Type)))
-    return true;
-  for (ArrayRef<RawToken> Rest = File; Rest.size() > 4;
-       Rest = Rest.drop_front()) {
-    if (Rest[1].Text != Type)
-      continue;
-    if (Rest[0].Text == "using" && Rest[2].Kind == tok::equal)
-      return hasConstructor(Rest.drop_front(3), {File.begin(), Rest.begin()});
-    if (is_contained({"struct", "class"}, Rest[0].Text) &&
-        Rest[2].Kind == tok::l_brace)
-      return setsMembers(Type, Rest.drop_front(2));
-  }
-  return false;
-}
-
-void overwrite(const char *At, StringRef New, std::string &Text) {
-  Text.replace(At - Text.data(), New.size(), New);
-}
-
-/// \p Words are "__shared__ TYPE NAME;", and become "__shared_(TYPE,NAME)".
-void respellObject(ArrayRef<RawToken> Words, ArrayRef<RawToken> Tokens,
-                   std::string &Text) {
-  const RawToken &Name = Words.end()[-2], &Before = Words.end()[-3];
-  ArrayRef<RawToken> Head = Words.drop_back(2).take_until(
-      [](const RawToken &Token) { return Token.Kind == tok::less; });
-  bool IsWholeType =
-      Head.end() == &Name
-          ? none_of(Head,
-                    [](const RawToken &Token) {
-                      return is_contained({tok::comma, tok::star}, Token.Kind);
-                    })
-          : Before.Text.ends_with(">");
-  if (Name.Kind != tok::raw_identifier || Name.Text.data()[-1] != ' ' ||
-      !IsWholeType || !hasConstructor(Words.drop_front(), Tokens))
-    return;
-  overwrite(Words.front().Text.begin(), "__shared_(", Text);
-  overwrite(Name.Text.begin() - 1, ",", Text);
-  overwrite(Words.back().Text.begin(), ")", Text);
+/// Clang takes loader_uninitialized on an array of any class, but on a single
+/// object only if its constructor is trivial.
+void disguise(Sema &S, VarDecl &Variable) {
+  Variable.setType(
+      S.Context.getConstantArrayType(Variable.getType(), llvm::APInt(32, 1),
+                                     nullptr, ArraySizeModifier::Normal, 0));
+  Disguised = &Variable;
+  // Watchers are not shown the tokens of a method's body as it is parsed, but
+  // they are shown this one.
+  auto Mark = std::make_unique<Token[]>(1);
+  Mark[0].startToken();
+  Mark[0].setKind(tok::semi);
+  S.PP.EnterTokenStream(std::move(Mark), 1, /*DisableMacroExpansion=*/true,
+                        /*IsReinject=*/false);
 }
 
 } // namespace
 
-void respellSharedObjects(ArrayRef<RawToken> Tokens, std::string &Text) {
-  for (ArrayRef<RawToken> Rest = Tokens; !Rest.empty();) {
-    ArrayRef<RawToken> Line = takeLine(Rest);
-    for (const RawToken &Token : Line) {
-      if (Token.Text != "__shared__" || !directiveName(Line).empty())
-        continue;
-      ArrayRef<RawToken> Words = statementAround(Token, Line);
-      if (!mayConstruct(Words))
-        continue;
-      if (Words.end()[-2].Kind == tok::r_square &&
-          Words.end()[-3].Kind != tok::l_square)
-        overwrite(Token.Text.begin(), "__shared_a", Text);
-      else if (Words.end() - &Token > 3)
-        respellObject({&Token, Words.end()}, Tokens, Text);
-    }
+void leaveUnconstructed(Sema &S, VarDecl &Variable) {
+  QualType Element = S.Context.getBaseElementType(Variable.getType());
+  if (!Variable.hasAttr<CUDASharedAttr>() || Variable.hasExternalStorage() ||
+      !(Element->isRecordType() || Element->isDependentType()) ||
+      isa<ParmVarDecl>(Variable) || Element->isPointerType() ||
+      Element->isUndeducedType())
+    return;
+  // An instance of a template gives a loop's variable no initializer.
+  Variable.setObjCForDecl(Variable.isTemplated());
+  if (Element->isDependentType()) {
+    // Asking for the type's own alignment completes the type all the same.
+    Variable.addAttr(AlignedAttr::CreateImplicit(
+        S.Context, /*IsAlignmentExpr=*/false, Variable.getTypeSourceInfo(),
+        Variable.getLocation(), AlignedAttr::GNU_aligned));
+    return;
   }
+  const CXXRecordDecl *Class = S.isCompleteType(Variable.getLocation(), Element)
+                                   ? Element->getAsCXXRecordDecl()
+                                   : nullptr;
+  if (!Class || !Class->hasDefaultConstructor() ||
+      (Class->hasTrivialDefaultConstructor() && Class->hasTrivialDestructor()))
+    return;
+  Variable.addAttr(LoaderUninitializedAttr::CreateImplicit(S.Context));
+  if (!Variable.getType()->isArrayType())
+    disguise(S, Variable);
+}
+
+bool finishUnconstructed(Preprocessor &PP, const Token &Next) {
+  if (!Disguised)
+    return false;
+  VarDecl *Variable = std::exchange(Disguised, nullptr);
+  Variable->setType(Variable->getASTContext()
+                        .getAsArrayType(Variable->getType())
+                        ->getElementType());
+  if (Next.getLocation().isValid())
+    return false;
+  PP.Lex(const_cast<Token &>(Next));
+  return true;
 }
 
 } // namespace gpuport

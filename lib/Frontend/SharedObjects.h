@@ -1,17 +1,24 @@
-// nvcc drops the constructor of a __shared__ object, and Clang refuses it. Only
-// an array can be told to stay as it is, so a single object becomes an array of
-// one and a reference.
+// nvcc drops the constructor and destructor of a __shared__ object, and Clang
+// refuses them. These make Clang leave such an object as it is.
 
 #ifndef GPUPORT_FRONTEND_SHAREDOBJECTS_H
 #define GPUPORT_FRONTEND_SHAREDOBJECTS_H
 
-#include "Frontend/RawLexer.h"
+namespace clang {
+class Preprocessor;
+class Sema;
+class Token;
+class VarDecl;
+} // namespace clang
 
 namespace gpuport {
 
-/// Turns such declarations in \p Text, whose tokens are \p Tokens, into uses of
-/// the macros in nvcc.h. No token moves.
-void respellSharedObjects(llvm::ArrayRef<RawToken> Tokens, std::string &Text);
+/// To be called when the attributes of \p Variable have been applied.
+void leaveUnconstructed(clang::Sema &S, clang::VarDecl &Variable);
+
+/// To be shown each token first. True if \p Next was a mark that the above left
+/// for itself, and has been replaced by a token that all watchers have seen.
+bool finishUnconstructed(clang::Preprocessor &PP, const clang::Token &Next);
 
 } // namespace gpuport
 

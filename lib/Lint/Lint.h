@@ -20,6 +20,9 @@ struct LintOptions {
   std::set<std::string, std::less<>> Disabled;
   /// Whether NOLINT comments count.
   bool HeedComments = true;
+  /// Whether the file is being ported. The checks then leave out what a port
+  /// mends, judge by AMD's GPUs, and make what they refuse an error.
+  bool IsForPort = false;
   /// Whose warp width and limits count. Null, or a GPU of the other language,
   /// stands for the default of the file's language.
   const Target *Gpu = nullptr;

@@ -1,7 +1,9 @@
 #include "Translate/AstUnit.h"
 
-#include "Analysis/UserCode.h"
 #include "Frontend/Dialect.h"
+#include "Translate/ApiMap.h"
+#include "Translate/Tokens.h"
+#include "Translate/TypeNames.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -19,7 +21,7 @@ FileNotes *FileIndex::notesOf(FileID File) {
   auto [Entry, IsNew] = Known.try_emplace(File);
   OptionalFileEntryRef Source = Sources.getFileEntryRefForID(File);
   if (!IsNew || !Source || Source->getName().starts_with(BuiltinFolder) ||
-      Sources.isInSystemHeader(Sources.getLocForStartOfFile(File)))
+      !analysis::isUserCode(Sources.getLocForStartOfFile(File), Sources))
     return Entry->second;
   std::string Key = fileKey(Source->getName());
   if (!Files.contains(Key)) {
@@ -123,13 +125,21 @@ private:
 
 AstUnit::AstUnit(ASTContext &Context, FileIndex &Files,
                  const TranslateOptions &Options)
-    : Context(Context), Options(Options), Files(Files) {
+    : Context(Context), Options(Options), Files(Files), Code(Context) {
   const SourceManager &Sources = Context.getSourceManager();
   Collector Walker(*this);
   for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
     if (D->getLocation().isValid() &&
         Files.spelling(Sources.getExpansionLoc(D->getLocation())))
       Walker.TraverseDecl(D);
+  Traits.IsWhole = any_of(Code.Functions, std::mem_fn(&FunctionDecl::isMain)) &&
+                   none_of(Declarations, [&](const NamedDecl *D) {
+                     const auto *Function = dyn_cast<FunctionDecl>(D);
+                     return Function && isUsers(*Function) &&
+                            Function->isUsed() && !Function->isDefined() &&
+                            !Function->isPureVirtual() &&
+                            !Function->getBuiltinID();
+                   });
 }
 
 const Stmt *AstUnit::writtenParent(const Stmt *Child) const {
@@ -140,17 +150,7 @@ const Stmt *AstUnit::writtenParent(const Stmt *Child) const {
   return Outer;
 }
 
-bool AstUnit::isUsers(const Decl &D) {
-  const Decl *First = D.getCanonicalDecl();
-  // Clang declares a builtin such as __syncthreads where it is first used.
-  const auto *Function = dyn_cast<FunctionDecl>(First);
-  if (Function && Function->isImplicit() && !isa<CXXMethodDecl>(Function))
-    return false;
-  return bool(Files.spelling(
-      Context.getSourceManager().getFileLoc(First->getLocation())));
-}
-
-const FunctionDecl *AstUnit::libraryCallee(const CallExpr &Call) {
+const FunctionDecl *AstUnit::libraryCallee(const CallExpr &Call) const {
   const FunctionDecl *Callee = Call.getDirectCallee();
   bool IsGlobal =
       Callee && Callee->getIdentifier() &&
@@ -239,16 +239,6 @@ void AstUnit::report(SourceLocation Loc, const char *Check, Severity Level,
                                     Message.str(), Help.str()});
 }
 
-bool runsOnHost(const FunctionDecl *Function) {
-  return !Function || Function->hasAttr<CUDAHostAttr>() ||
-         !runsOnDevice(Function);
-}
-
-bool runsOnDevice(const FunctionDecl *Function) {
-  return Function && (Function->hasAttr<CUDADeviceAttr>() ||
-                      Function->hasAttr<CUDAGlobalAttr>());
-}
-
 bool isGeneric(const Stmt &Node, const FunctionDecl *Function) {
   // What is in a lambda counts as part of the function around it.
   bool IsInGenericLambda = false;
@@ -272,8 +262,18 @@ unsigned vectorRank(QualType Type) {
   return range_size(Record->fields());
 }
 
-StringRef nameOf(const NamedDecl *D) {
-  return D && D->getIdentifier() ? D->getName() : "";
+std::string portedTypeName(QualType Type) {
+  std::string Name = typeName(Type.getCanonicalType()), Ported;
+  Tokens Words(Name);
+  unsigned Done = 0;
+  for (int I : Words.indices())
+    if (const ApiName *Api = findApiName(Words[I].Text);
+        Api && Api->Kind == NameKind::Type && Api->isPorted()) {
+      Ported +=
+          (StringRef(Name).slice(Done, Words[I].Offset) + Api->target()).str();
+      Done = Words[I].end();
+    }
+  return Ported + Name.substr(Done);
 }
 
 } // namespace gpuport

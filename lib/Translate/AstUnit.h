@@ -5,12 +5,17 @@
 #ifndef GPUPORT_TRANSLATE_ASTUNIT_H
 #define GPUPORT_TRANSLATE_ASTUNIT_H
 
+#include "Analysis/UserCode.h"
 #include "Translate/Notes.h"
 #include "Translate/Translate.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 
 namespace gpuport {
+
+using analysis::nameOf;
+using analysis::runsOnDevice;
+using analysis::runsOnHost;
 
 /// Some text in one of the user's files.
 struct Site {
@@ -64,6 +69,7 @@ public:
   llvm::StringRef Rewrite;
   /// What FileNotes' members of these names get, in every file of the unit.
   NameSet UserNames, Collisions;
+  ProgramTraits Traits;
 
   template <typename NodeT> std::vector<InFunction<NodeT>> all() const {
     std::vector<InFunction<NodeT>> Found;
@@ -75,6 +81,7 @@ public:
   llvm::ArrayRef<const clang::NamedDecl *> declarations() const {
     return Declarations;
   }
+  const analysis::UserCode &code() const { return Code; }
   llvm::ArrayRef<Reference> references() const { return References; }
   const clang::Stmt *parent(const clang::Stmt *Child) const {
     return Parents.lookup(Child);
@@ -83,9 +90,11 @@ public:
   const clang::Stmt *writtenParent(const clang::Stmt *Child) const;
 
   /// Whether the user, not a library, declared \p D first.
-  bool isUsers(const clang::Decl &D);
+  bool isUsers(const clang::Decl &D) const {
+    return analysis::isUserCode(D.getCanonicalDecl());
+  }
   /// The library's global function that \p Call calls by name, or null.
-  const clang::FunctionDecl *libraryCallee(const clang::CallExpr &Call);
+  const clang::FunctionDecl *libraryCallee(const clang::CallExpr &Call) const;
 
   Site token(clang::SourceLocation Loc);
   /// Nothing if no single stretch of text spells \p Range.
@@ -111,15 +120,12 @@ private:
   class Collector;
 
   FileIndex &Files;
+  const analysis::UserCode Code;
   std::vector<InFunction<clang::Stmt>> Statements;
   std::vector<const clang::NamedDecl *> Declarations;
   std::vector<Reference> References;
   llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Parents;
 };
-
-/// Whether \p Function, which may be null, is compiled for that side.
-bool runsOnHost(const clang::FunctionDecl *Function);
-bool runsOnDevice(const clang::FunctionDecl *Function);
 
 /// Whether the text of \p Node may also stand for code with other types.
 bool isGeneric(const clang::Stmt &Node, const clang::FunctionDecl *Function);
@@ -127,8 +133,8 @@ bool isGeneric(const clang::Stmt &Node, const clang::FunctionDecl *Function);
 /// The number of components if \p Type is one of CUDA's vectors, or else 0.
 unsigned vectorRank(clang::QualType Type);
 
-/// Empty for a declaration that is not named by an identifier.
-llvm::StringRef nameOf(const clang::NamedDecl *D);
+/// How the port spells \p Type, without the user's aliases.
+std::string portedTypeName(clang::QualType Type);
 
 } // namespace gpuport
 

@@ -4,6 +4,8 @@ using namespace llvm;
 
 namespace gpuport {
 
+bool isHeaderSwitch(StringRef Name) { return Name.starts_with("__CUDA_NO_"); }
+
 bool FilePort::isFree(int Index) const {
   unsigned Offset = Code[Index].Offset;
   return !Notes.Kept.contains(Offset) && !Notes.Edits.replaces(Offset);
@@ -46,7 +48,8 @@ bool FilePort::looksLikeVendors(int Index, const ApiName &Name) const {
 const ApiName *FilePort::apiAt(int Index) const {
   const ApiName *Name =
       Code[Index].isWord() ? findApiName(Code[Index].Text) : nullptr;
-  if (!Name || Notes.VendorUses.contains(Code[Index].Offset))
+  if (!Name || Notes.VendorUses.contains(Code[Index].Offset) ||
+      isHeaderSwitch(Name->Cuda))
     return Name;
   return looksLikeVendors(Index, *Name) ? Name : nullptr;
 }

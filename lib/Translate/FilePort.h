@@ -19,6 +19,10 @@ struct ProgramFacts {
   bool HasManyFiles = false;
 };
 
+/// Whether \p Name is a macro that a program defines for CUDA's headers to
+/// read.
+bool isHeaderSwitch(llvm::StringRef Name);
+
 class FilePort {
 public:
   FilePort(FileNotes &Notes, const Tokens &Code, const ProgramFacts &Program,

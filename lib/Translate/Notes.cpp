@@ -9,6 +9,12 @@ using namespace llvm;
 
 namespace gpuport {
 
+void ProgramTraits::merge(const ProgramTraits &Other) {
+  AsksLastError |= Other.AsksLastError;
+  LosesErrors |= Other.LosesErrors;
+  ReadsArchitecture |= Other.ReadsArchitecture;
+}
+
 void FileNotes::merge(FileNotes Other) {
   // Units may reach a header by different paths; the choice must not depend on
   // which came first.
@@ -29,6 +35,7 @@ void FileNotes::merge(FileNotes Other) {
                       &FileNotes::UserIncludes, &FileNotes::LaunchExpressions})
     (this->*Places).merge(Other.*Places);
   Edits.merge(Other.Edits);
+  LastErrorEdits.merge(Other.LastErrorEdits);
   append_range(Findings, Other.Findings);
   for (auto [Offset, OnDevice] : Other.Assembly)
     Assembly[Offset] |= OnDevice;

@@ -26,9 +26,27 @@ inline constexpr char Unchecked[] = "port-unchecked";
 inline constexpr char Broken[] = "port-error";
 /// Two rewrites want to change the same text.
 inline constexpr char Conflict[] = "edit-conflict";
+/// The lint's, for what AMD's GPUs have too little of.
+inline constexpr char ResourceLimit[] = "resource-limit";
 } // namespace checks
 
 using NameSet = std::set<std::string, std::less<>>;
+
+/// What holds for a whole program, and decides how each of its files is ported.
+struct ProgramTraits {
+  /// The unit has main, and uses no function of another unit. All the units
+  /// that are not whole are taken for one program.
+  bool IsWhole = false;
+  /// It reads what cudaGetLastError or cudaPeekAtLastError returns.
+  bool AsksLastError = false;
+  /// A call may fail unheeded, and another then succeed.
+  bool LosesErrors = false;
+  /// It depends on the value of __CUDA_ARCH__.
+  bool ReadsArchitecture = false;
+
+  /// Adds what another part of the program does.
+  void merge(const ProgramTraits &Other);
+};
 
 struct FileNotes {
   std::string Path, Text;
@@ -42,14 +60,19 @@ struct FileNotes {
   /// nvcc compiles it with CUDA's runtime header in front.
   bool NeedsRuntime = false;
 
+  /// Those of the programs that it is part of, once all units are parsed.
+  ProgramTraits Traits;
+
   EditList Edits;
+  /// Made only in a program that asks for the last error and may lose one.
+  EditList LastErrorEdits;
   std::vector<Finding> Findings;
   /// Standard headers that the port must include.
   NameSet Headers;
   /// Whole lines, such as pragmas, for the top of the port.
   NameSet OpeningLines;
 
-  /// Names of either API that the user declares too, anywhere in the unit.
+  /// The names that the user declares, anywhere in the unit.
   NameSet UserNames;
   /// Those of them that HIP's headers would clash with.
   NameSet Collisions;

@@ -28,7 +28,12 @@ class MacroWatcher : public PPCallbacks {
 public:
   MacroWatcher(Preprocessor &PP, FileIndex &Files)
       : Sources(PP.getSourceManager()), Files(Files) {
-    watchTokens(PP, [this](const clang::Token &T) { notePaste(T); });
+    watchTokens(
+        PP, [this](const clang::Token &T) { notePaste(T); },
+        [this](SourceLocation Before, StringRef Words) {
+          if (Site Where = this->Files.spelling(Before))
+            Where.File->Edits.wrap(Where.Range, Words.str(), "", "dialect");
+        });
   }
 
   /// The macros that the user's files and flags define.
@@ -139,6 +144,8 @@ private:
       runAstRewrites(Parsed);
     else
       noteUserNames(Parsed);
+    if (Half == Side::Host)
+      Result.Traits = Parsed.Traits;
     for (auto &[Key, File] : Result.Files) {
       File.UserNames.insert(Parsed.UserNames.begin(), Parsed.UserNames.end());
       File.Collisions.insert(Parsed.Collisions.begin(),

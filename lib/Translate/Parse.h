@@ -11,6 +11,7 @@ namespace gpuport {
 struct ParsedUnit {
   /// The main file and the user's headers.
   NotesByFile Files;
+  ProgramTraits Traits;
   /// Clang's errors.
   std::vector<Finding> Errors;
   /// From TranslateOptions::Inspect.

@@ -3,7 +3,10 @@
 #include "Support/Error.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -24,7 +27,26 @@ class CheckAction : public clang::SyntaxOnlyAction {
 public:
   explicit CheckAction(const PortsByFile &Ports) : Ports(Ports) {}
 
+  /// The header that was not found, if any.
+  std::string Missing;
+
 private:
+  struct MissingHeaders : clang::PPCallbacks {
+    explicit MissingHeaders(std::string &Name) : Name(Name) {}
+    bool FileNotFound(StringRef Header) override {
+      if (Name.empty())
+        Name = Header;
+      return false;
+    }
+    std::string &Name;
+  };
+
+  bool BeginSourceFileAction(clang::CompilerInstance &Compiler) override {
+    Compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<MissingHeaders>(Missing));
+    return true;
+  }
+
   bool BeginInvocation(clang::CompilerInstance &Compiler) override {
     for (const auto &[Key, File] : Ports)
       Compiler.getPreprocessorOpts().addRemappedFile(
@@ -48,6 +70,74 @@ std::optional<Location> originOf(const Location &InPort,
   return Where;
 }
 
+/// Whether \p Header is of a library that ROCm ships apart, and that is absent.
+bool isNotInstalled(StringRef Header, const CompileOptions &Options) {
+  auto [Library, Rest] = Header.split('/');
+  std::optional<Sdk> Kit = expectedToOptional(Options.sdk(Language::Hip));
+  return Kit && !Rest.empty() &&
+         none_of(Kit->IncludeFolders,
+                 [&](StringRef Folder) {
+                   return sys::fs::exists(Folder + "/" + Library);
+                 }) &&
+         (Library.starts_with("hip") || Library.starts_with("roc") ||
+          is_contained({"rccl", "thrust"}, Library));
+}
+
+struct Remedy {
+  /// Matches Clang's message. A \1 in Help stands for its first group.
+  StringLiteral Pattern, Help;
+};
+
+constexpr Remedy Remedies[] = {
+    {"^'(.*)' file not found",
+     "ROCm has no <\\1>; include the header that declares what you use, or "
+     "remove the line"},
+    {"^(redefinition of|redeclaration of|class member cannot be redeclared|"
+     "functions that differ only|duplicate case|multiple overloads)",
+     "HIP declares this too, or has one type or value where CUDA has two; "
+     "rename or remove one of them"},
+    {"^(reference to|call to|use of overloaded operator) '([^']*)' is "
+     "ambiguous",
+     "HIP adds its own '\\2'; cast the operands to the types of the one you "
+     "mean, or rename yours"},
+    {"^(ambiguous conversion|conversion from .* is ambiguous)",
+     "HIP's type converts in more ways; add a cast, or call the conversion "
+     "function by name"},
+    {"^(use of undeclared identifier|unknown type name|no template named) "
+     "'([^']*)'",
+     "HIP's headers do not declare '\\2'; include the standard header that "
+     "does, or define it yourself"},
+    {"^no (member|type) named '([^']*)'",
+     "HIP's version has no '\\2'; use another member, or do without it"},
+    {"^reference to __(host|device|global)__",
+     "HIP has this for one side only; mark the function __host__ __device__, "
+     "or call it under #ifdef __HIP_DEVICE_COMPILE__"},
+    {"^no matching (member )?function for call to '([^']*)'",
+     "HIP's '\\2' takes other arguments, or runs on the other side; cast or "
+     "add arguments to fit its declaration"},
+    {"^(no matching constructor|excess elements|chosen constructor is "
+     "explicit)",
+     "HIP's type is made from other values; give each member, as "
+     "make_float2(x, y) does"},
+    {"^(no viable|cannot initialize|assigning to|incompatible|invalid operands|"
+     "(static|reinterpret)_cast from|cannot cast)",
+     "a type here is another in HIP; declare the variable with HIP's type, or "
+     "add a cast"},
+    {"^static assertion failed",
+     "a size or limit is another in HIP; change the parameters that the "
+     "assertion is about"},
+    {"^cannot jump",
+     "the port gave a variable an initializer; declare it above the jump"},
+};
+
+std::string remedyFor(StringRef Message) {
+  for (const Remedy &Each : Remedies)
+    if (Regex Whole((Each.Pattern + ".*").str()); Whole.match(Message))
+      return Whole.sub(Each.Help, Message);
+  return "Clang is stricter than nvcc here; rewrite the line in standard C++, "
+         "so that the message no longer holds";
+}
+
 Finding atOrigin(const Finding &Problem, const PortsByFile &Ports,
                  const FileNotes &Main) {
   // An error inside a template of HIP's belongs to the line that used it.
@@ -56,9 +146,15 @@ Finding atOrigin(const Finding &Problem, const PortsByFile &Ports,
     if (!Where || StringRef(Note.Message).ends_with("requested here"))
       if (std::optional<Location> Use = originOf(Note.Where, Ports))
         Where = Use;
-  return {checks::Broken, Severity::Error, Where.value_or(Location{Main.Path}),
-          "the port does not compile as HIP: " + Problem.Message,
-          "change this line of the port by hand"};
+  Finding Found{checks::Broken, Severity::Error,
+                Where.value_or(Location{Main.Path}),
+                "the port does not compile as HIP: " + Problem.Message,
+                remedyFor(Problem.Message)};
+  // Such as the declaration that it clashes with.
+  for (const RelatedPlace &Note : ArrayRef(Problem.Related).take_front(2))
+    Found.Related.push_back(
+        {originOf(Note.Where, Ports).value_or(Note.Where), Note.Message});
+  return Found;
 }
 
 Finding notChecked(const FileNotes &Main, const std::string &Why,
@@ -90,15 +186,12 @@ std::vector<Finding> checkPort(const FileNotes &Main,
     return {notChecked(Main, Why.Message, Why.Help)};
   }
 
+  if (isNotInstalled(Action.Missing, Options))
+    return {notChecked(Main, "'" + Action.Missing + "' file not found",
+                       "install the ROCm library that has this header")};
   std::vector<Finding> Findings;
-  for (const Finding &Problem :
-       ArrayRef(Result->Errors).take_front(MaxErrors)) {
-    // The original parsed, so a header that is missing now is one of ROCm's.
-    if (StringRef(Problem.Message).ends_with("file not found"))
-      return {notChecked(Main, Problem.Message,
-                         "install the ROCm library that has this header")};
+  for (const Finding &Problem : ArrayRef(Result->Errors).take_front(MaxErrors))
     Findings.push_back(atOrigin(Problem, Ports, Main));
-  }
   return Findings;
 }
 

@@ -1,8 +1,6 @@
 #include "Translate/Tokens.h"
 
-#include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
-#include "llvm/TargetParser/Triple.h"
+#include "Frontend/RawLexer.h"
 
 using namespace llvm;
 
@@ -11,25 +9,12 @@ namespace {
 
 constexpr StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 
-const clang::LangOptions &cudaLanguage() {
-  static const clang::LangOptions Options = [] {
-    clang::LangOptions Cuda;
-    std::vector<std::string> Includes;
-    clang::LangOptions::setLangDefaults(Cuda, clang::Language::CUDA, Triple(),
-                                        Includes,
-                                        clang::LangStandard::lang_gnucxx17);
-    return Cuda;
-  }();
-  return Options;
-}
-
-Token::TokenKind kindOf(const clang::Token &Raw) {
-  if (Raw.is(clang::tok::raw_identifier))
+Token::TokenKind kindOf(clang::tok::TokenKind Raw) {
+  if (Raw == clang::tok::raw_identifier)
     return Token::Word;
-  if (Raw.is(clang::tok::numeric_constant))
+  if (Raw == clang::tok::numeric_constant)
     return Token::Number;
-  return clang::tok::isStringLiteral(Raw.getKind()) ? Token::String
-                                                    : Token::Other;
+  return clang::tok::isStringLiteral(Raw) ? Token::String : Token::Other;
 }
 
 bool opensBracket(const Token &T) { return T.is({"(", "[", "{"}); }
@@ -38,26 +23,13 @@ bool closesBracket(const Token &T) { return T.is({")", "]", "}"}); }
 } // namespace
 
 Tokens::Tokens(StringRef Text) : Text(Text) {
-  clang::Lexer Lexer(clang::SourceLocation(), cudaLanguage(), Text.begin(),
-                     Text.begin(), Text.end());
-  Lexer.SetCommentRetentionState(true);
-  bool StartsLine = false;
-  for (clang::Token Raw;;) {
-    Lexer.LexFromRawLexer(Raw);
-    if (Raw.is(clang::tok::eof))
-      break;
-    StringRef Spelling(Lexer.getBufferLocation() - Raw.getLength(),
-                       Raw.getLength());
-    // Clang counts a line splice in front of a token as part of it.
-    while (Spelling.consume_front("\\\n") || Spelling.consume_front("\\\r\n"))
-      ;
-    Token Next{kindOf(Raw), Spelling,
-               static_cast<unsigned>(Spelling.begin() - Text.begin())};
-    StartsLine |= Raw.isAtStartOfLine();
-    if (Raw.is(clang::tok::comment))
+  for (const RawToken &Raw : lexRaw(Text, /*WithComments=*/true)) {
+    Token Next{kindOf(Raw.Kind), Raw.Text,
+               static_cast<unsigned>(Raw.Text.begin() - Text.begin())};
+    if (Raw.Kind == clang::tok::comment)
       Comments.push_back(Next);
     else
-      addToken(Next, std::exchange(StartsLine, false));
+      addToken(Next, Raw.StartsLine);
   }
   nestDirectives();
 }
@@ -125,13 +97,12 @@ std::optional<IncludedName>
 Tokens::includedName(const DirectiveLine &Line) const {
   if (Line.Name != "include" || Line.Span.size() < 3)
     return std::nullopt;
-  StringRef Operand = text({Line.Span.First + 2, Line.Span.Last});
-  bool Angled = Operand.starts_with("<");
-  size_t Close = Operand.find(Angled ? '>' : '"', 1);
-  if ((!Angled && !Operand.starts_with("\"")) || Close == StringRef::npos)
+  std::optional<IncludeDirective> Header =
+      parseHeaderName(text({Line.Span.First + 2, Line.Span.Last}));
+  if (!Header)
     return std::nullopt;
-  return IncludedName{Operand.slice(1, Close),
-                      All[Line.Span.First + 2].Offset + 1, Angled};
+  return IncludedName{Header->Name, All[Line.Span.First + 2].Offset + 1,
+                      Header->IsAngled};
 }
 
 std::optional<int> Tokens::closing(int Open) const {

@@ -13,12 +13,15 @@ using namespace llvm;
 namespace gpuport {
 namespace {
 
-/// A unit that parsed, kept for checking its port.
-struct CheckableUnit {
+/// A unit, as it is kept once its notes are merged with the others'.
+struct AddedUnit {
   std::string Main;
   std::vector<std::string> Files;
   SourceKind Kind;
   CompileOptions Options;
+  ProgramTraits Traits;
+  /// It is CUDA, and it parsed.
+  bool IsCheckable = false;
 };
 
 /// Whether the file includes a header of HIP's whatever is defined.
@@ -122,13 +125,31 @@ struct Translator::State {
   TranslateOptions Options;
   std::mutex Lock;
   NotesByFile Files;
-  std::vector<CheckableUnit> Units;
+  std::vector<AddedUnit> Units;
   Translation Result;
   bool IsInDoubt = false;
 
+  void shareTraits();
   std::map<std::string, PortedFile> portFiles();
   void checkPorts(const std::map<std::string, PortedFile> &Ports);
 };
+
+/// Gives each file the traits of every program that it is part of.
+void Translator::State::shareTraits() {
+  ProgramTraits OfRest;
+  for (AddedUnit &Unit : Units) {
+    for (const std::string &Key : Unit.Files)
+      Unit.Traits.merge(Files.at(Key).Traits);
+    if (!Unit.Traits.IsWhole)
+      OfRest.merge(Unit.Traits);
+  }
+  for (const AddedUnit &Unit : Units)
+    for (const std::string &Key : Unit.Files)
+      Files.at(Key).Traits.merge(Unit.Traits.IsWhole ? Unit.Traits : OfRest);
+  for (FileNotes &File : make_second_range(Files))
+    if (File.Traits.AsksLastError && File.Traits.LosesErrors)
+      File.Edits.merge(File.LastErrorEdits);
+}
 
 std::map<std::string, PortedFile> Translator::State::portFiles() {
   ProgramFacts Program{.HasManyFiles = Files.size() > 1};
@@ -141,7 +162,9 @@ std::map<std::string, PortedFile> Translator::State::portFiles() {
         Program.Words.emplace(Lexed[I].Text);
     if (!File.IsHip)
       Program.Collisions.merge(File.Collisions);
+    File.Traits.ReadsArchitecture = readsArchitecture(Lexed);
   }
+  shareTraits();
   IsInDoubt = any_of(Program.Words, invitesDoubt);
   std::map<std::string, PortedFile> Ports;
   for (auto [Entry, Lexed] : zip(Files, Code))
@@ -151,7 +174,9 @@ std::map<std::string, PortedFile> Translator::State::portFiles() {
 
 void Translator::State::checkPorts(
     const std::map<std::string, PortedFile> &Ports) {
-  parallelForEach(Units, [&](const CheckableUnit &Unit) {
+  parallelForEach(Units, [&](const AddedUnit &Unit) {
+    if (!Unit.IsCheckable)
+      return;
     std::vector<const FileNotes *> Parts;
     bool Trusted = !IsInDoubt;
     for (const std::string &Key : Unit.Files) {
@@ -185,20 +210,27 @@ Error Translator::addUnit(const SourceFile &File,
 
   std::string Main = fileKey(File.Path);
   Unit->Files[Main].NeedsRuntime = !Source.isHostOnly();
-  CheckableUnit Checkable{Main, {}, File.Kind, Options};
+  AddedUnit Added{
+      Main,         {},
+      File.Kind,    Options,
+      Unit->Traits, Unit->Errors.empty() && Source.Lang == Language::Cuda};
 
   std::lock_guard Guard(Self->Lock);
   for (auto &[Key, Notes] : Unit->Files) {
-    Checkable.Files.push_back(Key);
+    Added.Files.push_back(Key);
     Self->Files[Key].merge(std::move(Notes));
   }
   Translation &Result = Self->Result;
-  append_range(Result.Inspection, Unit->Inspection);
+  for (Finding &Found : Unit->Inspection) {
+    bool StopsPort =
+        Found.Check == checks::ResourceLimit && Found.Level == Severity::Error;
+    (StopsPort ? Result.Findings : Result.Inspection)
+        .push_back(std::move(Found));
+  }
   append_range(Result.Findings, Unit->Errors);
   if (!Unit->Errors.empty())
     Result.Findings.push_back(parseFailure(File, Unit->Errors.front()));
-  else if (Source.Lang == Language::Cuda)
-    Self->Units.push_back(std::move(Checkable));
+  Self->Units.push_back(std::move(Added));
   return Error::success();
 }
 

@@ -36,7 +36,8 @@ struct TranslateOptions {
   bool LaunchMacro = false;
   /// Called once for each unit that parsed without error, on the host side's
   /// AST, so that lints need no parse of their own. Called from the thread of
-  /// addUnit(); what it returns ends in Translation::Inspection.
+  /// addUnit(); what it returns ends in Translation::Inspection, but
+  /// for the errors of resource-limit, which leave the port incomplete.
   std::function<std::vector<Finding>(clang::ASTContext &,
                                      clang::Preprocessor &)>
       Inspect;

@@ -27,6 +27,10 @@ EXAMPLES:
 )",
                   translateInputs);
 
+/// The portability checks whose findings a port mends, or reports itself.
+constexpr char MendedChecks[] = "-warp-size-assumption,-lane-mask-width,"
+                                "-inline-ptx,-arch-macro,-unsupported-api";
+
 const cl::sub Sub(Translate);
 CompileFlags Flags(Translate);
 cl::list<std::string> Inputs(cl::Positional, Sub,
@@ -68,7 +72,7 @@ cl::opt<bool>
 cl::opt<bool> LaunchChevrons("cuda-kernel-execution-syntax", Sub,
                              cl::desc("Keep launches as <<<...>>> (default)"));
 cl::opt<std::string>
-    Checks("checks", Sub, cl::value_desc("a,b,-c"), cl::init("-portability"),
+    Checks("checks", Sub, cl::value_desc("a,b,-c"), cl::init(MendedChecks),
            cl::desc("Choose the lints, as for 'gpuport lint'"));
 cl::opt<bool> QuietWarnings("quiet-warnings", Sub,
                             cl::desc("Report errors only, and skip the lints"));
@@ -141,14 +145,16 @@ Expected<ProjectRequest> makeRequest(ArrayRef<std::string> CompilerFlags) {
       Inputs.empty()                     ? DatabasePath
       : sys::fs::is_directory(Inputs[0]) ? joinPath(Inputs[0], "any.cu")
                                          : Inputs[0],
-      Checks);
+      QuietWarnings ? "-all" : Checks.getValue());
   if (!Lints)
     return Lints.takeError();
-  if (!QuietWarnings)
-    Request.Translate.Inspect = [Options = *Lints](clang::ASTContext &Unit,
-                                                   clang::Preprocessor &) {
-      return lintUnit(Unit, Options);
-    };
+  Lints->IsForPort = true;
+  // Its errors are the port's own.
+  Lints->Disabled.erase("resource-limit");
+  Request.Translate.Inspect = [Options = *Lints](clang::ASTContext &Unit,
+                                                 clang::Preprocessor &) {
+    return lintUnit(Unit, Options);
+  };
   return Request;
 }
 

@@ -39,21 +39,6 @@
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("gpuport.managed")))
 
-// nvcc drops the constructors of a __shared__ array, and Clang refuses them.
-// respellSharedObjects writes these in such declarations.
-#define __shared_a static __attribute__((shared, loader_uninitialized))
-// A single object. The type may have commas, and the name comes last.
-#define __shared_(...)                                                         \
-  __GPUPORT_FIFTH(__VA_ARGS__, __GPUPORT_SHARED3, __GPUPORT_SHARED2,           \
-                  __GPUPORT_SHARED, )(__VA_ARGS__)
-#define __GPUPORT_FIFTH(A, B, C, D, E, ...) E
-#define __GPUPORT_SHARED(A, NAME) __GPUPORT_OBJECT(NAME, A)
-#define __GPUPORT_SHARED2(A, B, NAME) __GPUPORT_OBJECT(NAME, A, B)
-#define __GPUPORT_SHARED3(A, B, C, NAME) __GPUPORT_OBJECT(NAME, A, B, C)
-#define __GPUPORT_OBJECT(NAME, ...)                                            \
-  __shared_a __VA_ARGS__ NAME##_object[1];                                     \
-  auto &NAME = NAME##_object[0];
-
 // nvcc's built-in variables can be copied. respellForClang writes these where
 // `auto` does so; a variable of the user's may have the same name.
 template <class T> __host__ __device__ constexpr T &__gpuport_copy(T &__value) {

@@ -63,3 +63,16 @@ inline __host__ __attribute__((always_inline, nodebug)) void
 sincos(float __x, float *__sine, float *__cosine) {
   sincosf(__x, __sine, __cosine);
 }
+
+// nvcc has these for a float on the host too. As templates, they leave an
+// integer to the overload for double.
+#define __GPUPORT_IF_FLOAT                                                     \
+  template <class T, class = char[__is_same(T, float) ? 1 : -1]> __host__ float
+__GPUPORT_IF_FLOAT exp10(T __x) { return exp10f(__x); }
+__GPUPORT_IF_FLOAT j0(T __x) { return j0f(__x); }
+__GPUPORT_IF_FLOAT j1(T __x) { return j1f(__x); }
+__GPUPORT_IF_FLOAT jn(int __n, T __x) { return jnf(__n, __x); }
+__GPUPORT_IF_FLOAT y0(T __x) { return y0f(__x); }
+__GPUPORT_IF_FLOAT y1(T __x) { return y1f(__x); }
+__GPUPORT_IF_FLOAT yn(int __n, T __x) { return ynf(__n, __x); }
+#undef __GPUPORT_IF_FLOAT

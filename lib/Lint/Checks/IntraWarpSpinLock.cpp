@@ -33,13 +33,14 @@ static const Expr *lockAwaitedBy(const Stmt *Spin) {
 }
 
 static void checkSpinLocks(Context &Ctx) {
+  const Target &Gpu =
+      Ctx.Options.IsForPort ? defaultTarget(Language::Hip) : Ctx.Prog.Gpu;
   for (const KernelRun &Run : Ctx.Prog.Runs)
     for (const Access &A : Run.Accesses) {
       if (A.Kind != Access::Atomic || !A.Within ||
           lockAwaitedBy(A.Within->Where) != A.Where)
         continue;
-      for (Warp &Lanes :
-           sampleWarps(Run, *A.Within, Ctx.Prog.Gpu.WarpSize, Ctx.Terms)) {
+      for (Warp &Lanes : sampleWarps(Run, *A.Within, Gpu.WarpSize, Ctx.Terms)) {
         DenseSet<int64_t> Locks;
         for (unsigned Lane : Lanes.Lanes)
           Locks.insert(Lanes.Values(A.Offset)[Lane]);

@@ -16,6 +16,26 @@ static const Target *exceededOn(int64_t Amount, Number Target::*Limit) {
   return Found == allTargets().end() ? nullptr : &*Found;
 }
 
+/// Whether the program makes the launch of \p Run whatever the device answers,
+/// or gives its shared memory as a constant.
+static bool isSurelyAsked(const Context &Ctx, const KernelRun &Run) {
+  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Run.Launch);
+  return (Launch && !Run.SharedBytes->is(0) &&
+          Launch->getConfig()->getArg(2)->isEvaluatable(Ctx.Unit)) ||
+         any_of(Ctx.Prog.events(HostEvent::Launch), [&](const HostEvent *Each) {
+           return is_contained(Each->Runs, &Run) && Each->Condition->is(1);
+         });
+}
+
+/// Reports a launch that AMD's GPUs refuse, which leaves a port incomplete.
+static Report &reportRefusal(Context &Ctx, const KernelRun &Run,
+                             std::string Message) {
+  Report &Refusal = Ctx.report(Run.Launch, std::move(Message));
+  if (Ctx.Options.IsForPort && isSurelyAsked(Ctx, Run))
+    Refusal.Found.Level = Severity::Error;
+  return Refusal;
+}
+
 static void checkRunLimits(Context &Ctx, const KernelRun &Run) {
   int64_t Static = Run.staticSharedBytes();
   if (const Target *Gpu = exceededOn(Static, &Target::SharedMemoryPerBlock))
@@ -25,23 +45,26 @@ static void checkRunLimits(Context &Ctx, const KernelRun &Run) {
                    "allows {2}",
                    Static, Gpu->Name, Gpu->SharedMemoryPerBlock))
         .help("use smaller tiles");
-  if (!Run.Launch || Run.hasAssumedShape())
+  if (!Run.Launch)
     return;
   if (Run.SharedBytes->isLiteral() && Run.SharedBytes->Tag)
     if (const Target *Gpu = exceededOn(Static + Run.SharedBytes->Tag,
                                        &Target::SharedMemoryPerBlockOptIn))
-      Ctx.report(Run.Launch,
-                 formatv("a block takes {0} bytes of shared memory, but "
-                         "{1} has {2}",
-                         Static + Run.SharedBytes->Tag, Gpu->Name,
-                         Gpu->SharedMemoryPerBlockOptIn))
+      reportRefusal(
+          Ctx, Run,
+          formatv("{3} {0} bytes of shared memory, but {1} has {2}",
+                  Static + Run.SharedBytes->Tag, Gpu->Name,
+                  Gpu->SharedMemoryPerBlockOptIn,
+                  Ctx.Options.IsForPort ? "this asks for" : "a block takes"))
           .help("size the tiles from the device's properties");
+  if (Run.hasAssumedShape())
+    return;
   for (auto [Axis, Blocks, Threads] : enumerate(Run.Grid, Run.Block))
     if (*Blocks->Fixed * *Threads->Fixed > UINT32_MAX)
-      Ctx.report(Run.Launch,
-                 formatv("the grid has {0} threads along {1}, but HIP "
-                         "allows fewer than 2^32",
-                         *Blocks->Fixed * *Threads->Fixed, "xyz"[Axis]))
+      reportRefusal(Ctx, Run,
+                    formatv("the grid has {0} threads along {1}, but HIP "
+                            "allows fewer than 2^32",
+                            *Blocks->Fixed * *Threads->Fixed, "xyz"[Axis]))
           .help("launch fewer blocks, with a grid-stride loop");
 }
 
@@ -55,7 +78,7 @@ static void checkLaunchBounds(Context &Ctx, const FunctionDecl *Kernel) {
                formatv("the bound is {0} threads, but a block has at most {1}",
                        *Threads, Ctx.Prog.Gpu.MaxThreadsPerBlock))
         .help("give the largest block that the kernel is launched with");
-  else if (Bounds->getMinBlocks() && !Ctx.isHip())
+  else if (Bounds->getMinBlocks() && !Ctx.isHip() && !Ctx.Options.IsForPort)
     Ctx.report(
            Bounds->getLocation(),
            "the second launch bound counts blocks for each multiprocessor in "

@@ -14,8 +14,35 @@ namespace {
 
 std::string ownName(StringRef Name) { return ("my_" + Name.ltrim('_')).str(); }
 
+/// Whether an earlier overload has the same parameters in HIP, where the
+/// driver's status and the runtime's, for one, are a single type.
+bool mergesWithOverload(const FunctionDecl &Function) {
+  if (Function.isTemplated() || Function.isTemplateInstantiation())
+    return false;
+  auto Merges = [&](const NamedDecl *D) {
+    const auto *Other = dyn_cast<FunctionDecl>(D);
+    return Other && Other->getNumParams() == Function.getNumParams() &&
+           Other->getFirstDecl()->getID() < Function.getFirstDecl()->getID() &&
+           parameterTypes(*Other) != parameterTypes(Function) &&
+           all_of(
+               zip(Other->parameters(), Function.parameters()),
+               [](auto Pair) {
+                 auto [Theirs, Own] = Pair;
+                 return portedTypeName(
+                            Theirs->getType().getUnqualifiedType()) ==
+                        portedTypeName(Own->getType().getUnqualifiedType());
+               });
+  };
+  return any_of(Function.getDeclContext()->getRedeclContext()->lookup(
+                    Function.getDeclName()),
+                Merges);
+}
+
 bool redefinesHipOverload(AstUnit &U, const NamedDecl *D) {
   const auto *Function = dyn_cast<FunctionDecl>(D);
+  if (Function && Function->getIdentifier() && U.isUsers(*Function) &&
+      !isa<CXXMethodDecl>(Function) && mergesWithOverload(*Function))
+    return true;
   if (!Function || !Function->getIdentifier() || !U.isUsers(*Function) ||
       !Function->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
       U.Collisions.contains(Function->getName()))
@@ -58,10 +85,10 @@ void portCollidingOverloads(AstUnit &U) {
     if (Use && Renamed.contains({Use.File, Use.Range.Begin}) &&
         !redefinesHipOverload(U, Target))
       U.unported(Loc,
-                 "this name means your '" + nameOf(Target) +
-                     "' for some types and CUDA's for others, and HIP has both",
-                 "delete your overload if HIP's does the same, and restore "
-                 "the name");
+                 "this call means several overloads of '" + nameOf(Target) +
+                     "', and one was renamed, since HIP has its like already",
+                 "delete that overload if the other does the same, and "
+                 "restore the name");
   }
 }
 

@@ -7,45 +7,18 @@
 #include "Translate/Rewrites/Rewrites.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace gpuport {
 
-/// nvcc runs no constructor for a __shared__ object, which Clang must be told.
-/// The front end has told it so for the original, by this attribute.
-void portSharedObjects(AstUnit &U) {
-  for (const clang::NamedDecl *D : U.declarations()) {
-    const auto *Unset = D->getAttr<clang::LoaderUninitializedAttr>();
-    const auto *Variable = dyn_cast<clang::VarDecl>(D);
-    if (!Unset || !Variable)
-      continue;
-    const clang::CXXRecordDecl *Class =
-        U.Context.getBaseElementType(Variable->getType())->getAsCXXRecordDecl();
-    const clang::SourceManager &Sources = U.Context.getSourceManager();
-    Site Keyword =
-        U.token(Sources.getImmediateMacroCallerLoc(Unset->getLocation()));
-    bool IsSingle = !Keyword && nameOf(D).ends_with("_object");
-    if (IsSingle)
-      Keyword = U.token(Sources.getExpansionLoc(Unset->getLocation()));
-    if (!Class || !Class->hasDefinition() ||
-        Class->hasTrivialDefaultConstructor() || !Keyword)
-      continue;
-    // The front end may have spelled it shorter.
-    Keyword.Range.End = Keyword.Range.Begin + StringRef("__shared__").size();
-    if (Keyword.text() != "__shared__")
-      continue;
-    U.replace(Keyword,
-              "static __shared__ __attribute__((loader_uninitialized))");
-    if (IsSingle) {
-      StringRef Name = nameOf(D).rsplit('_').first;
-      unsigned End = Keyword.File->Text.find(';', Keyword.Range.End);
-      unsigned Begin = Keyword.File->Text.rfind(Name, End);
-      U.replace({Keyword.File, {Begin, End}},
-                formatv("{0}_object[1]; auto &{0} = {0}_object[0]", Name));
-    }
-  }
+/// The front end has read these as C's _Alignas, which may follow a specifier.
+void noteLateAlignas(AstUnit &U) {
+  for (const clang::NamedDecl *D : U.declarations())
+    for (const auto *Alignment : D->specific_attrs<clang::AlignedAttr>())
+      if (Site Keyword =
+              Alignment->isC11() ? U.token(Alignment->getLocation()) : Site())
+        Keyword.File->VendorUses.insert(Keyword.Range.Begin);
 }
 
 /// hipcc wants __device__ and its like on every declaration of a function.
@@ -86,7 +59,14 @@ void portDialect(FilePort &F) {
                                  "static", "volatile"}) &&
              Code.directiveOf(First - 1) == Code.directiveOf(I))
         --First;
-      if (First < I) {
+      // A specifier in a macro cannot be moved.
+      bool FollowsMacro =
+          First == I || Code.directiveOf(I) ||
+          ((Code[First - 1] == ")" || Code[First - 1].isWord()) &&
+           !Code.directiveOf(First - 1));
+      if (FollowsMacro && F.Notes.VendorUses.contains(Code[I].Offset)) {
+        F.replace(I, "_Alignas");
+      } else if (First < I) {
         std::string Moved;
         for (int Word = First; Word < I; ++Word)
           if (Code[Word] != "__device__" || Code[Word + 1] != "__shared__") {

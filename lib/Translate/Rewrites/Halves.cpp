@@ -1,6 +1,7 @@
 // CUDA compares pairs of halves as true only if both members compare so. HIP's
 // != is true if either does, and ROCm 6.4's orderings of bfloat16 pairs mix the
-// members up.
+// members up. CUDA converts a half to an integer with saturation, and HIP as
+// C++ converts a float.
 
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
@@ -25,11 +26,21 @@ void portPairComparisons(AstUnit &U) {
     if ((Function && Function->getTemplateInstantiationPattern()) ||
         (Sign.isMacroID() &&
          !U.Context.getSourceManager().isMacroArgExpansion(Sign)))
-      U.report(Sign, checks::Differs, Severity::Warning,
-               "HIP compares pairs of 16-bit floats otherwise than CUDA",
-               "compare the members one by one");
+      U.wrap(*Call->getArg(0), "gpuport::both_if_pair(", ")");
     else
       U.wrap(*Call->getArg(0), "gpuport::both_members(", ")");
+  }
+}
+
+void portHalfConversions(AstUnit &U) {
+  for (auto [Call, Function] : U.all<CXXMemberCallExpr>()) {
+    const auto *Conversion =
+        dyn_cast_if_present<CXXConversionDecl>(Call->getMethodDecl());
+    if (Conversion && !U.isUsers(*Conversion) &&
+        Call->getType()->isIntegerType() && !Call->getType()->isBooleanType() &&
+        is_contained({"__half", "__nv_bfloat16"},
+                     nameOf(Conversion->getParent())))
+      U.wrap(*Call->getImplicitObjectArgument(), "gpuport::saturating(", ")");
   }
 }
 

@@ -1,17 +1,15 @@
 // CUDA keeps an error until it is asked for; before ROCm 7, HIP forgets it at
-// the next call that succeeds. Where a query could miss an earlier failure,
-// that failure is remembered in support code.
+// the next call that succeeds. In a program that asks, a failure is therefore
+// remembered in support code.
 //
-// The order of calls is taken from the source, following the user's functions.
-// A query straight after a launch is there for the launch, so it does not make
-// the port remember calls that show no sign of failing.
+// Any call may fail. It is left alone only if its failure ends the program, if
+// the query comes straight after it, or if main asks no more.
 
-#include "Analysis/UserCode.h"
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
-#include "llvm/ADT/Sequence.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 using namespace llvm;
@@ -19,232 +17,360 @@ using namespace llvm;
 namespace gpuport {
 namespace {
 
-constexpr size_t MaxEventsInFunction = 20000;
+/// How many of the user's functions deep a status is followed.
+constexpr unsigned MaxDepth = 4;
 
-using Events = std::vector<const CallExpr *>;
-
-bool isQuery(const CallExpr *Call) {
+bool isQuery(const FunctionDecl *Function) {
   return is_contained({"cudaGetLastError", "cudaPeekAtLastError"},
-                      nameOf(Call->getDirectCallee()));
+                      nameOf(Function)) &&
+         !analysis::isUserCode(Function->getCanonicalDecl());
 }
 
-bool returnsStatus(const FunctionDecl *Function) {
-  const auto *Status = Function->getReturnType()->getAsEnumDecl();
-  return nameOf(Status) == "cudaError";
+/// The statements that follow \p S in its block.
+ArrayRef<Stmt *> after(const AstUnit &U, const Stmt *S) {
+  const auto *Block = dyn_cast_if_present<CompoundStmt>(U.parent(S));
+  if (!Block)
+    return {};
+  return {std::next(find(Block->body(), S)), Block->body_end()};
 }
 
-/// Whether \p S may end the program, or else the function if \p ByReturn.
-bool leaves(const Stmt *S, bool ByReturn, unsigned Depth = 3) {
-  if (!S)
-    return false;
-  if (isa<CXXThrowExpr>(S) || (ByReturn && isa<ReturnStmt, GotoStmt>(S)))
-    return true;
-  if (const auto *Call = dyn_cast<CallExpr>(S))
-    if (const FunctionDecl *Callee = Call->getDirectCallee())
-      if (Callee->isNoReturn() ||
-          (Depth > 0 && leaves(Callee->getBody(), false, Depth - 1)))
-        return true;
-  return any_of(S->children(), [&](const Stmt *Child) {
-    return leaves(Child, ByReturn, Depth);
-  });
-}
-
-/// Whether \p E is made of a variable that \p Loop changes.
-bool variesIn(const Stmt &Loop, const Expr *E, unsigned Depth = 4) {
-  bool Varies = false;
-  analysis::forEach<DeclRefExpr>(E, [&](const DeclRefExpr *Name) {
-    const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
-    if (!Variable)
-      return;
-    analysis::forEachChange(
-        &Loop, [&](const VarDecl *Changed) { Varies |= Changed == Variable; });
-    Varies |= Depth > 0 && Variable->hasInit() &&
-              variesIn(Loop, Variable->getInit(), Depth - 1);
-  });
-  return Varies;
-}
-
-class LastErrorPort {
+/// Tells which code may ask for the last error, itself or through its calls.
+class QuerySearch {
 public:
-  explicit LastErrorPort(AstUnit &U) : U(U) {}
+  explicit QuerySearch(AstUnit &U) : U(U) {
+    // These run where no call of them is to be seen.
+    for (const FunctionDecl *Function : U.code().Functions)
+      if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+          Method && (isa<CXXDestructorDecl>(Method) || Method->isVirtual() ||
+                     Method->getOverloadedOperator() == OO_Call))
+        Anywhere |= mayBeIn(Method);
+  }
 
-  void run() {
-    for (const NamedDecl *D : U.declarations())
-      if (const auto *Function = dyn_cast<FunctionDecl>(D))
-        findLostErrors(eventsOf(*Function));
-    if (Lost.empty())
-      return;
-    for (const CallExpr *Call : Lost)
-      remember(*Call);
-    for (auto [Call, Function] : U.all<CallExpr>())
-      if (isQuery(Call) && runsOnHost(Function))
-        U.replace(U.calleeName(*Call),
-                  nameOf(Call->getDirectCallee()) == "cudaGetLastError"
-                      ? "gpuport::get_last_error"
-                      : "gpuport::peek_last_error");
+  bool mayBeAnywhere() const { return Anywhere; }
+
+  bool mayBeIn(const Stmt *Root) {
+    bool Found = Anywhere;
+    analysis::forEachStmt(Root, [&](const Stmt *S) {
+      if (const auto *Call = dyn_cast<CallExpr>(S))
+        Found |= !isa<CUDAKernelCallExpr>(Call) &&
+                 (!Call->getDirectCallee() || mayBeIn(Call->getDirectCallee()));
+      else if (const auto *Made = dyn_cast<CXXConstructExpr>(S))
+        Found |= mayBeIn(Made->getConstructor());
+    });
+    return Found;
   }
 
 private:
-  const Events &eventsOf(const FunctionDecl &Function) {
-    const Stmt *Body = Function.getBody();
-    auto [Entry, IsNew] = Known.try_emplace(Body);
-    if (IsNew && Body && runsOnHost(&Function)) {
-      Events Found;
-      collect(Body, Found);
-      Entry->second = std::move(Found);
-    }
+  bool mayBeIn(const FunctionDecl *Function) {
+    if (!U.isUsers(*Function) || Function->isDefaulted())
+      return isQuery(Function);
+    const Stmt *Body = Function->getBody();
+    auto [Entry, IsNew] = Answers.try_emplace(Body, true);
+    if (IsNew && Body)
+      Entry->second = mayBeIn(Body);
     return Entry->second;
   }
 
-  void collect(const Stmt *S, Events &Into) {
-    if (!S || isa<LambdaExpr>(S) || Into.size() > MaxEventsInFunction)
-      return;
-    const auto *Call = dyn_cast<CallExpr>(S);
-    if (isa<CUDAKernelCallExpr>(S))
-      return Into.push_back(Call);
-    size_t First = Into.size();
-    for (const Stmt *Child : S->children())
-      collect(Child, Into);
-    if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S) &&
-        Into.size() > First)
-      repeatVaryingLaunch(*S, Into);
-    if (const auto *Block = dyn_cast<CompoundStmt>(S))
-      destroyLocals(*Block, Into);
-    const auto *Construction = dyn_cast<CXXConstructExpr>(S);
-    const FunctionDecl *Callee = Call           ? Call->getDirectCallee()
-                                 : Construction ? Construction->getConstructor()
-                                                : nullptr;
-    if (Callee && U.isUsers(*Callee))
-      append_range(Into, eventsOf(*Callee));
-    else if (Callee && returnsStatus(Callee))
-      Into.push_back(Call);
-  }
+  AstUnit &U;
+  bool Anywhere = false;
+  std::map<const Stmt *, bool> Answers;
+};
 
-  /// A launch whose shape changes may fail in one iteration and succeed in the
-  /// next.
-  static void repeatVaryingLaunch(const Stmt &Loop, Events &Into) {
-    if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Into.back());
-        Launch &&
-        any_of(seq(std::min(3U, Launch->getConfig()->getNumArgs())),
-               [&](unsigned Argument) {
-                 return variesIn(Loop, Launch->getConfig()->getArg(Argument));
-               }))
-      Into.push_back(Launch);
-  }
+/// Runs code in thought, with a status that is a failure, to see what comes of
+/// it before another call of the runtime could erase it.
+class Aftermath {
+public:
+  enum Outcome {
+    /// Nothing that matters, so the next statement decides.
+    GoesOn,
+    Returns,
+    /// The program ends, or asks for the error.
+    Heeded,
+    /// Anything else, or no telling.
+    Lost
+  };
 
-  void destroyLocals(const CompoundStmt &Block, Events &Into) {
-    for (const Stmt *S : reverse(Block.body()))
-      if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-        for (const Decl *D : Declaration->decls())
-          if (const auto *Variable = dyn_cast<VarDecl>(D);
-              Variable && Variable->hasLocalStorage())
-            if (const CXXRecordDecl *Class =
-                    Variable->getType()->getAsCXXRecordDecl();
-                Class && Class->hasDefinition() && Class->getDestructor() &&
-                U.isUsers(*Class))
-              append_range(Into, eventsOf(*Class->getDestructor()));
-  }
+  Aftermath(AstUnit &U, QuerySearch &Queries, const CallExpr &Failed,
+            const FunctionDecl *Function)
+      : U(U), Queries(Queries), Failed(Failed),
+        InMain(Function && Function->isMain() && !Queries.mayBeAnywhere()) {}
 
-  void findLostErrors(const Events &Calls) {
-    size_t First = 0;
-    for (auto [Index, Query] : enumerate(Calls)) {
-      if (!isQuery(Query))
-        continue;
-      ArrayRef<const CallExpr *> Before =
-          ArrayRef(Calls).slice(First, Index - First);
-      bool Clears = nameOf(Query->getDirectCallee()) == "cudaGetLastError";
-      // A query whose answer nobody reads only clears the error.
-      if (!Before.empty() &&
-          !isa_and_nonnull<CompoundStmt>(U.writtenParent(Query))) {
-        bool ChecksLaunch = any_of(Before, IsaPred<CUDAKernelCallExpr>);
-        for (const CallExpr *Call : Before.drop_back())
-          if (mayBeLost(*Call, ChecksLaunch))
-            Lost.insert(Call);
-      }
-      if (Clears || stopsOnFailure(*Query))
-        First = Index + 1;
-    }
-  }
-
-  bool mayBeLost(const CallExpr &Call, bool ChecksLaunch) const {
-    if (isa<CUDAKernelCallExpr>(Call))
-      return true;
-    return !isQuery(&Call) && !stopsOnFailure(Call) &&
-           (!ChecksLaunch || invitesFailure(Call));
-  }
-
-  /// Whether the program compares the status on the spot, or passes something
-  /// that CUDA is bound to refuse.
-  bool invitesFailure(const CallExpr &Call) const {
-    const auto *Test = dyn_cast_or_null<BinaryOperator>(U.writtenParent(&Call));
-    if (Test && Test->isEqualityOp())
-      return true;
-    bool PicksDevice = nameOf(Call.getDirectCallee()) == "cudaSetDevice";
-    return any_of(Call.arguments(), [&](const Expr *Argument) {
-      constexpr unsigned PlausibleBits = 36;
-      Expr::EvalResult Value;
-      if (Argument->isValueDependent() || isa<CXXDefaultArgExpr>(Argument))
-        return false;
-      if (Argument == Call.getArg(0) && Argument->getType()->isPointerType() &&
-          Call.getNumArgs() > 1)
-        return Argument->isNullPointerConstant(U.Context,
-                                               Expr::NPC_NeverValueDependent) !=
-               Expr::NPCK_NotNull;
-      if (!Argument->EvaluateAsInt(Value, U.Context))
-        return false;
-      const APSInt &Number = Value.Val.getInt();
-      return PicksDevice ? !Number.isZero()
-                         : Number.isNegative() ||
-                               Number.getActiveBits() > PlausibleBits;
-    });
-  }
-
-  /// Whether a failure of \p Call keeps the code after it from running.
-  bool stopsOnFailure(const CallExpr &Call) const {
-    const Stmt *Inner = &Call;
-    for (const Stmt *Outer; (Outer = U.parent(Inner)); Inner = Outer) {
-      if (isa<ReturnStmt>(Outer))
+  bool isHeeded() {
+    for (const Stmt *Outer = &Failed; Outer; Outer = U.parent(Outer))
+      InMain &= !isa<LambdaExpr>(Outer);
+    const Stmt *S = &Failed;
+    while (isa_and_present<Expr, DeclStmt>(U.parent(S)))
+      S = U.parent(S);
+    if (const auto *If = dyn_cast_if_present<IfStmt>(U.parent(S));
+        If && S != If->getThen() && S != If->getElse())
+      S = If;
+    Outcome Result = run(S);
+    for (; Result == GoesOn; S = U.parent(S)) {
+      Result = runAll(after(U, S));
+      const Stmt *Outer = U.parent(S);
+      if (!Outer && InMain && Result == GoesOn)
         return true;
-      if (const auto *Test = dyn_cast<IfStmt>(Outer))
-        return Inner != Test->getThen() && Inner != Test->getElse() &&
-               leaves(Test, true);
-      if (const auto *Checker = dyn_cast<CallExpr>(Outer))
-        return leaves(Checker, false) ||
-               (Checker->getDirectCallee() &&
-                !Checker->getDirectCallee()->hasBody() &&
-                U.isUsers(*Checker->getDirectCallee()));
-      if (const auto *Block = dyn_cast<CompoundStmt>(Outer)) {
-        const auto *Next = std::next(find(Block->body(), Inner));
-        bool IsStored = Inner != &Call && isa<DeclStmt, BinaryOperator>(Inner);
-        return IsStored && Next != Block->body_end() &&
-               leaves(*Next, isa<IfStmt>(*Next));
-      }
+      if (Result == GoesOn && !isa_and_present<CompoundStmt, IfStmt>(Outer) &&
+          !runsOnce(Outer))
+        Result = Outer && !isa<Expr>(Outer) ? skip(Outer) : Lost;
     }
-    return false;
+    return Result == Heeded;
   }
 
-  void remember(const CallExpr &Call) {
-    const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
-    if (!Launch)
-      return U.wrap(Call, "gpuport::remember_error(", ")");
-    if (isa_and_nonnull<CompoundStmt>(U.writtenParent(Launch)) &&
-        Launch->getEndLoc().isFileID())
-      return U.wrap(Call, "", "; gpuport::remember_error()");
-    U.wrap(Call, "(", ", (void)gpuport::remember_error())");
-    if (Site Chevrons = U.token(Launch->getConfig()->getBeginLoc()))
-      Chevrons.File->LaunchExpressions.insert(Chevrons.Range.Begin);
+private:
+  /// Whether \p S is the "do ... while (0)" of a macro.
+  bool runsOnce(const Stmt *S) {
+    const auto *Do = dyn_cast_if_present<DoStmt>(S);
+    return Do && truthOf(Do->getCond()) == false;
+  }
+
+  /// A failure counts as true, and success as false.
+  std::optional<bool> truthOf(const Expr *E) {
+    E = E->IgnoreParenImpCasts();
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+      return truthOf(Default->getExpr());
+    if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E))
+      return truthOf(Cast->getSubExpr());
+    if (bool Value = false; !E->isValueDependent() &&
+                            E->EvaluateAsBooleanCondition(Value, U.Context) &&
+                            !E->HasSideEffects(U.Context))
+      return Value;
+    if (E == &Failed)
+      return true;
+    if (auto Found = Known.find(analysis::variableOf(E)); Found != Known.end())
+      return Found->second;
+    if (const auto *Not = dyn_cast<UnaryOperator>(E);
+        Not && Not->getOpcode() == UO_LNot) {
+      std::optional<bool> Inner = truthOf(Not->getSubExpr());
+      return Inner ? !*Inner : Inner;
+    }
+    const auto *Binary = dyn_cast<BinaryOperator>(E);
+    if (!Binary)
+      return std::nullopt;
+    std::optional<bool> Right = truthOf(Binary->getRHS());
+    if (Binary->getOpcode() == BO_Assign)
+      return Right;
+    std::optional<bool> Left = truthOf(Binary->getLHS());
+    // Two values that are both true may still differ.
+    if (Binary->isEqualityOp() && Left && Right && !(*Left && *Right))
+      return (Left == Right) == (Binary->getOpcode() == BO_EQ);
+    return std::nullopt;
+  }
+
+  void assign(const VarDecl *Variable, const Expr *Value) {
+    std::optional<bool> Truth = Value ? truthOf(Value) : std::nullopt;
+    if (Variable && Truth)
+      Known[Variable] = *Truth;
+    else
+      Known.erase(Variable);
+  }
+
+  template <typename Range> Outcome runAll(Range &&Statements) {
+    for (const Stmt *S : Statements)
+      if (Outcome Result = run(S); Result != GoesOn)
+        return Result;
+    return GoesOn;
+  }
+
+  Outcome choose(const Expr *Test, const Stmt *Then, const Stmt *Else) {
+    if (Outcome Result = run(Test); Result != GoesOn)
+      return Result;
+    if (std::optional<bool> Taken = truthOf(Test))
+      return run(*Taken ? Then : Else);
+    auto Before = Known;
+    Outcome First = run(Then);
+    std::swap(Before, Known);
+    Outcome Second = run(Else);
+    std::erase_if(Known,
+                  [&](auto Entry) { return !is_contained(Before, Entry); });
+    if (First == Heeded || Second == Heeded)
+      return First == Heeded ? Second : First;
+    return First == Second ? First : Lost;
+  }
+
+  Outcome call(const CallExpr &Call) {
+    const FunctionDecl *Callee = Call.getDirectCallee();
+    if (!Callee || isa<CUDAKernelCallExpr>(Call))
+      return skip(&Call);
+    if (isQuery(Callee))
+      return IsErased ? Lost : Heeded;
+    if (Callee->isNoReturn())
+      return Heeded;
+    if (!U.isUsers(*Callee))
+      return mayUseRuntime(*Callee) ? skip(&Call) : GoesOn;
+    const FunctionDecl *Body = Callee->getDefinition();
+    if (!Body || Depth == MaxDepth || isa<CXXMethodDecl>(Body))
+      return skip(&Call);
+    for (auto [Parameter, Argument] : zip(Body->parameters(), Call.arguments()))
+      assign(Parameter, Argument);
+    ++Depth;
+    Outcome Result = run(Body->getBody());
+    --Depth;
+    return Result == Returns ? GoesOn : Result;
+  }
+
+  /// Passes over code that is not followed. After it, only the end of the
+  /// program still helps.
+  Outcome skip(const Stmt *S) {
+    IsErased = true;
+    analysis::forEachChange(S, [&](const VarDecl *Each) { Known.erase(Each); });
+    return Queries.mayBeIn(S) || isa<BreakStmt, ContinueStmt>(S) ||
+                   analysis::contains<GotoStmt>(S) ||
+                   (analysis::contains<ReturnStmt>(S) && !(InMain && !Depth))
+               ? Lost
+               : GoesOn;
+  }
+
+  /// The C and C++ libraries do not, and nor do the names of errors.
+  static bool mayUseRuntime(const FunctionDecl &Callee) {
+    return !Callee.getBuiltinID() &&
+           !Callee.getEnclosingNamespaceContext()->isStdNamespace() &&
+           !is_contained({"cudaGetErrorString", "cudaGetErrorName", "fflush",
+                          "perror", "putchar", "puts"},
+                         nameOf(&Callee));
+  }
+
+  Outcome run(const Stmt *S) {
+    if (!S || S == &Failed || isa<LambdaExpr>(S))
+      return GoesOn;
+    if (const auto *If = dyn_cast<IfStmt>(S)) {
+      Outcome Result = runAll(ArrayRef<const Stmt *>(
+          {If->getInit(), If->getConditionVariableDeclStmt()}));
+      return Result == GoesOn
+                 ? choose(If->getCond(), If->getThen(), If->getElse())
+                 : Result;
+    }
+    if (const auto *Choice = dyn_cast<ConditionalOperator>(S))
+      return choose(Choice->getCond(), Choice->getTrueExpr(),
+                    Choice->getFalseExpr());
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    if (Binary && Binary->isLogicalOp())
+      return Binary->getOpcode() == BO_LAnd
+                 ? choose(Binary->getLHS(), Binary->getRHS(), nullptr)
+                 : choose(Binary->getLHS(), nullptr, Binary->getRHS());
+    if (!isa<Expr, CompoundStmt, DeclStmt, ReturnStmt, NullStmt>(S) &&
+        !runsOnce(S))
+      return skip(S);
+    if (Outcome Result = runAll(S->children()); Result != GoesOn)
+      return Result;
+
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D))
+          assign(Variable, Variable->getInit());
+    } else if (Binary && Binary->isAssignmentOp()) {
+      assign(analysis::variableOf(Binary->getLHS()),
+             Binary->getOpcode() == BO_Assign ? Binary->getRHS() : nullptr);
+    } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
+      return call(*Call);
+    } else if (const auto *Made = dyn_cast<CXXConstructExpr>(S)) {
+      if (!Made->getConstructor()->isTrivial() &&
+          mayUseRuntime(*Made->getConstructor()))
+        return skip(S);
+    } else if (isa<CXXThrowExpr>(S)) {
+      return U.all<CXXTryStmt>().empty() && U.Traits.IsWhole ? Heeded : Lost;
+    } else if (isa<ReturnStmt>(S)) {
+      return Depth > 0 ? Returns : InMain ? Heeded : Lost;
+    }
+    return GoesOn;
   }
 
   AstUnit &U;
-  std::map<const Stmt *, Events> Known;
-  std::set<const CallExpr *> Lost;
+  QuerySearch &Queries;
+  const CallExpr &Failed;
+  /// Whether nothing asks for the error once the function has returned.
+  bool InMain;
+  std::map<const VarDecl *, bool> Known;
+  unsigned Depth = 0;
+  bool IsErased = false;
 };
+
+bool mayFail(AstUnit &U, const CallExpr &Call) {
+  if (isa<CUDAKernelCallExpr>(Call))
+    return true;
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  // Clang writes a call of its own for the shape of a launch.
+  return nameOf(Call.getType()->getAsEnumDecl()) == "cudaError" &&
+         !isa_and_present<CUDAKernelCallExpr>(U.parent(&Call)) &&
+         !(Callee && (U.isUsers(*Callee) || isQuery(Callee)));
+}
+
+/// Where a macro that prints the text of \p Call uses it, so that the text
+/// stays as it is. Otherwise the call itself.
+Site siteOf(AstUnit &U, const CallExpr &Call) {
+  const SourceManager &Sources = U.Context.getSourceManager();
+  Site Own = U.span(Call.getSourceRange());
+  SourceLocation Use = Call.getEndLoc();
+  if (!Own || !Sources.isMacroArgExpansion(Use) ||
+      !Sources.isAtStartOfImmediateMacroExpansion(Call.getBeginLoc()) ||
+      !Sources.isAtEndOfImmediateMacroExpansion(Use.getLocWithOffset(1)) ||
+      none_of(make_first_range(Own.File->Stringized), [&](ByteRange Printed) {
+        return Printed.Begin <= Own.Range.Begin && Own.Range.End <= Printed.End;
+      }))
+    return Own;
+  Site Parameter = U.token(Sources.getImmediateExpansionRange(Use).getBegin());
+  return Parameter ? Parameter : Own;
+}
+
+void remember(AstUnit &U, const CallExpr &Call) {
+  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
+  Site Where = Launch ? U.span(Call.getSourceRange()) : siteOf(U, Call);
+  if (!Where)
+    return U.report(Call.getBeginLoc(), checks::Differs, Severity::Warning,
+                    "before ROCm 7, a later call erases this one's error",
+                    "check the error straight after it");
+  EditList &Edits = Where.File->LastErrorEdits;
+  if (!Launch)
+    return Edits.wrap(Where.Range, "gpuport::remember_error(", ")", U.Rewrite);
+  if (isa_and_nonnull<CompoundStmt>(U.writtenParent(Launch)) &&
+      Launch->getEndLoc().isFileID())
+    return Edits.wrap(Where.Range, "", "; gpuport::remember_error()",
+                      U.Rewrite);
+  Edits.wrap(Where.Range, "(", ", (void)gpuport::remember_error())", U.Rewrite);
+  if (Site Chevrons = U.token(Launch->getConfig()->getBeginLoc()))
+    Chevrons.File->LaunchExpressions.insert(Chevrons.Range.Begin);
+}
+
+/// A query whose answer nobody reads only clears the error.
+bool isRead(AstUnit &U, const Stmt *Name) {
+  const auto *Call = dyn_cast_if_present<CallExpr>(U.writtenParent(Name));
+  const Stmt *Use = Call ? U.writtenParent(Call) : nullptr;
+  const auto *Cast = dyn_cast_if_present<CastExpr>(Use);
+  return !isa_and_present<CompoundStmt>(Use) &&
+         !(Cast && Cast->getType()->isVoidType());
+}
 
 } // namespace
 
 void portLastError(AstUnit &U) {
-  if (any_of(U.all<CallExpr>(), [](auto Call) { return isQuery(Call.Node); }))
-    LastErrorPort(U).run();
+  for (auto [Name, Function] : U.all<DeclRefExpr>()) {
+    const auto *Query = dyn_cast<FunctionDecl>(Name->getDecl());
+    Site Where = isQuery(Query) && runsOnHost(Function)
+                     ? U.token(Name->getLocation())
+                     : Site();
+    if (!Where)
+      continue;
+    U.Traits.AsksLastError |= isRead(U, Name);
+    Where.File->LastErrorEdits.replace(Where.Range,
+                                       Query->getName() == "cudaGetLastError"
+                                           ? "gpuport::get_last_error"
+                                           : "gpuport::peek_last_error",
+                                       U.Rewrite);
+  }
+  if (U.Traits.IsWhole && !U.Traits.AsksLastError)
+    return;
+  QuerySearch Queries(U);
+  for (auto [Call, Function] : U.all<CallExpr>()) {
+    // What a peek has seen is still there for the next query.
+    bool Peeks = nameOf(U.libraryCallee(*Call)) == "cudaPeekAtLastError";
+    if ((!Peeks && !mayFail(U, *Call)) || !runsOnHost(Function) ||
+        (Function && Function->isTemplated()) ||
+        Aftermath(U, Queries, *Call, Function).isHeeded())
+      continue;
+    U.Traits.LosesErrors = true;
+    if (!Peeks)
+      remember(U, *Call);
+  }
 }
 
 } // namespace gpuport

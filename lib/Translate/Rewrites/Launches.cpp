@@ -115,8 +115,9 @@ void portLaunches(FilePort &F) {
                  "function");
     // The macro is a statement, and takes its four settings one by one.
     std::optional<int> Close = Code.closing(Call->Closing.Last + 1);
-    if (F.Options.LaunchMacro && Close &&
-        !F.Notes.LaunchExpressions.contains(Code[I].Offset) &&
+    bool IsExpression = F.Notes.Traits.AsksLastError &&
+                        F.Notes.LaunchExpressions.contains(Code[I].Offset);
+    if (F.Options.LaunchMacro && Close && !IsExpression &&
         Code.split({Call->Opening.Last + 1, Call->Closing.First - 1}).size() >
             1) {
       writeAsMacro(F, *Call, *Close);

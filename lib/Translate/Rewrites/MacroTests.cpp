@@ -37,6 +37,12 @@ bool standsAlone(const Tokens &Code, TokenSpan Span) {
           Code[Span.Last + 1].is({")", "&&", "||"}));
 }
 
+/// Whether it only matters if __CUDA_ARCH__ at \p Index is zero.
+bool asksOnlyForSide(const Tokens &Code, int Index) {
+  return isExistenceTest(Code, Index) || Code[Index - 1] == "!" ||
+         (standsAlone(Code, {Index, Index}) && Code[Index - 1] != "(");
+}
+
 std::optional<bool> compare(int Left, StringRef Operator, int Right) {
   if (!is_contained({"<", "<=", ">", ">=", "==", "!="}, Operator))
     return std::nullopt;
@@ -65,12 +71,16 @@ bool simplifyComparison(FilePort &F, int Index) {
 
 ArrayRef<StringLiteral> versionMacros() { return VersionMacros; }
 
+bool readsArchitecture(const Tokens &Code) {
+  return !Code.find("__CUDA_ARCH_LIST__").empty() ||
+         any_of(Code.find("__CUDA_ARCH__"),
+                [&](int I) { return !asksOnlyForSide(Code, I); });
+}
+
 void portArchitectureTests(FilePort &F) {
   for (int I : F.Code.find("__CUDA_ARCH__")) {
-    // The map's plain renaming serves wherever only zero or not matters.
-    if (isExistenceTest(F.Code, I) || F.Code[I - 1] == "!" ||
-        (standsAlone(F.Code, {I, I}) && F.Code[I - 1] != "(") ||
-        simplifyComparison(F, I))
+    // The map's plain renaming serves for the side.
+    if (asksOnlyForSide(F.Code, I) || simplifyComparison(F, I))
       continue;
     std::string Value = itostr(Architecture);
     F.replace(I, F.Code.directiveOf(I)

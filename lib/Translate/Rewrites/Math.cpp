@@ -7,6 +7,7 @@
 #include "Translate/Rewrites/Rewrites.h"
 #include "Translate/TypeNames.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 using namespace llvm;
@@ -147,11 +148,15 @@ void portPower(AstUnit &U, const CallExpr &Call, const FunctionDecl *Caller) {
       Callee->getParamDecl(0)->getType() != U.Context.FloatTy ||
       Callee->getParamDecl(1)->getType() != U.Context.IntTy)
     return;
-  if (isGeneric(Call, Caller) && !isAlwaysExponent(U, Call))
-    return U.report(Call.getBeginLoc(), checks::Differs, Severity::Warning,
-                    "pow of a float and an int is a double in CUDA and a float "
-                    "in HIP",
-                    "make the exponent a double to keep the precision");
+  if (isGeneric(Call, Caller) && !isAlwaysExponent(U, Call)) {
+    if (Site Name =
+            U.span(Call.getCallee()->IgnoreParenImpCasts()->getSourceRange()))
+      return U.replace(Name, "gpuport::promoting_pow");
+    return U.unported(Call.getBeginLoc(),
+                      "pow of a float and an int is a double in CUDA and a "
+                      "float in HIP",
+                      "make the exponent a double");
+  }
   const Expr &Exponent = *Call.getArg(1);
   Site Where = U.span(Exponent.getSourceRange());
   if (Where && Where.text().ltrim("0123456789").empty() &&
@@ -180,9 +185,31 @@ void portFindFirstSet(AstUnit &U, const CallExpr &Call, bool IsWide) {
     U.wrap(*Call.getArg(0), IsWide ? "(long long)(" : "(int)(", ")");
 }
 
+bool lacksOverloads(StringRef Name) {
+  return is_contained(DeviceOnlyInHip, Name) ||
+         is_contained(DoubleOnlyInHip, Name);
+}
+
+/// Gives HIP the overloads that nvcc has for the function named at \p Loc,
+/// which serves whatever types the text stands for.
+void addOverloads(AstUnit &U, SourceLocation Loc, StringRef Name) {
+  Site Where = U.token(Loc);
+  if (Name == "sincospi")
+    U.replace(Where, "gpuport::any_sincospi");
+  else if (Where)
+    Where.File->OpeningLines.insert(
+        formatv("using gpuport::all_{0}::{0};", Name));
+}
+
 } // namespace
 
 void portMath(AstUnit &U) {
+  // A template that this unit does not instantiate.
+  for (auto [Name, Function] : U.all<UnresolvedLookupExpr>())
+    if (const IdentifierInfo *Word = Name->getName().getAsIdentifierInfo();
+        Word && lacksOverloads(Word->getName()) &&
+        !U.UserNames.contains(Word->getName()))
+      addOverloads(U, Name->getNameLoc(), Word->getName());
   // A call that nothing below changes, as of std::min, is right as it is.
   for (auto [Name, Function] : U.all<DeclRefExpr>())
     if (is_contained({"min", "max"}, nameOf(Name->getDecl())))
@@ -196,12 +223,9 @@ void portMath(AstUnit &U) {
     StringRef Double = Name;
     if (!is_contained(DeviceOnlyInHip, Double))
       Double.consume_back("f");
-    // Where the types may vary, the double is the safe one.
     bool WantsSuffix =
-        (is_contained(DeviceOnlyInHip, Name) ||
-         is_contained(DoubleOnlyInHip, Name)) &&
-        Call->getType()->isSpecificBuiltinType(BuiltinType::Float) &&
-        !mayVary(*Call, Function);
+        lacksOverloads(Name) &&
+        Call->getType()->isSpecificBuiltinType(BuiltinType::Float);
     std::string Exact = Name.str() + (WantsSuffix ? "f" : "");
     if ((Name == "min" || Name == "max") && Call->getNumArgs() == 2)
       portMinMax(U, *Call, Function, Name);
@@ -212,6 +236,9 @@ void portMath(AstUnit &U) {
                  BuiltinType::Float))
       U.replace(U.calleeName(*Call),
                 mayVary(*Call, Function) ? "gpuport::any_sincos" : "sincosf");
+    else if (lacksOverloads(Name) && mayVary(*Call, Function))
+      addOverloads(U, Call->getCallee()->IgnoreParenImpCasts()->getExprLoc(),
+                   Name);
     else if (Name == "sincospi" &&
              Call->getArg(0)->getType()->isSpecificBuiltinType(
                  BuiltinType::Float))

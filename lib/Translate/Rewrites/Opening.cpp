@@ -90,8 +90,12 @@ private:
     int End = First;
     while (const DirectiveLine *Line = Code.directiveOf(End)) {
       std::optional<IncludedName> Header = Code.includedName(*Line);
-      if (!Header || F.Notes.UserIncludes.contains(Code[End].Offset) ||
-          !(Header->Angled || portOf(Line)))
+      bool IsSystem = Header &&
+                      !F.Notes.UserIncludes.contains(Code[End].Offset) &&
+                      (Header->Angled || portOf(Line));
+      // The headers that support code includes must see these too.
+      if (!IsSystem &&
+          !(Line->Name == "define" && isHeaderSwitch(Code[End + 2].Text)))
         break;
       End = Line->Span.Last + 1;
     }

@@ -28,6 +28,10 @@ bool isRenaming(llvm::StringRef Rewrite);
 /// Whether \p CudaName is one of the few that simple programs are made of.
 bool isEverydayName(llvm::StringRef CudaName);
 llvm::ArrayRef<llvm::StringLiteral> versionMacros();
+/// Whether the value of __CUDA_ARCH__ matters, beyond which side is compiled.
+bool readsArchitecture(const Tokens &Code);
+/// Whether the word at \p Index is used as the name of a library's namespace.
+bool namesNamespace(const FilePort &F, int Index);
 /// The #define of the guard around the whole file, or null.
 const DirectiveLine *includeGuard(const Tokens &Code);
 /// What the include of \p Name becomes: see ApiName::Hip. Nothing if it is not

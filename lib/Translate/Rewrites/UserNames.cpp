@@ -79,7 +79,8 @@ void noteUserNames(AstUnit &U) {
         Redeclared.File->VendorUses.insert(Redeclared.Range.Begin);
       continue;
     }
-    if (findApiName(Name) || isa<NamespaceDecl>(D))
+    // A variable of such a name does not hide the namespace before "::".
+    if (isa<NamespaceDecl>(D) || !is_contained({"cub", "cuda", "nvcuda"}, Name))
       U.UserNames.emplace(Name);
     if (collides(*D))
       U.Collisions.emplace(Name);
@@ -87,8 +88,16 @@ void noteUserNames(AstUnit &U) {
 
   for (auto [Loc, Target] : U.references()) {
     StringRef Name = nameOf(Target);
-    if (Name.empty() || U.isUsers(*Target) || !isGlobal(*Target))
+    if (Name.empty() || U.isUsers(*Target))
       continue;
+    if (!isGlobal(*Target)) {
+      // The map's names are global, so this is none of them.
+      if (Site Use = U.UserNames.contains(Name) && !findApiName(Name)
+                         ? U.token(Loc)
+                         : Site())
+        Use.File->VendorUses.insert(Use.Range.Begin);
+      continue;
+    }
     if (Site Use = findApiName(Name) ? U.token(Loc) : Site())
       Use.File->VendorUses.insert(Use.Range.Begin);
     else if (isUnknownVendorName(*Target) && !isAliasOfKnownName(U, Loc))

@@ -9,6 +9,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 using namespace llvm;
@@ -182,13 +183,72 @@ void castScalars(AstUnit &U, const CXXOperatorCallExpr &Call) {
              ")");
 }
 
+/// The name that means \p Operator and none of HIP's, whose templates take the
+/// type of a component and a number.
+std::string fullName(const FunctionDecl &Operator) {
+  std::string Name = "::" + Operator.getQualifiedNameAsString();
+  const TemplateArgumentList *Arguments =
+      Operator.getTemplateSpecializationArgs();
+  if (!Arguments)
+    return Name;
+  std::vector<std::string> Types;
+  for (const TemplateArgument &Each : Arguments->asArray()) {
+    if (Each.getKind() != TemplateArgument::Type)
+      break;
+    Types.push_back(portedTypeName(Each.getAsType()));
+  }
+  return Name + (Name.ends_with('<') ? " <" : "<") + join(Types, ", ") + ">";
+}
+
+/// A template cannot deduce its arguments from hidden vectors, so each instance
+/// gets an operator that takes them.
+void addEntrance(AstUnit &U, const CXXOperatorCallExpr &Call) {
+  const FunctionDecl &Operator = *Call.getDirectCallee();
+  const FunctionDecl *Pattern = Operator.getTemplateInstantiationPattern();
+  Site Where = Pattern && Pattern->getLexicalDeclContext()->isFileContext()
+                   ? U.span(U.Context.getSourceManager()
+                                .getExpansionRange(Pattern->getSourceRange())
+                                .getAsRange())
+                   : Site();
+  if (!Where)
+    return U.unported(Call.getOperatorLoc(),
+                      "HIP's operator for vectors would be chosen here instead "
+                      "of your template",
+                      "make yours a function with a name");
+  std::vector<std::string> Parameters, Arguments;
+  for (auto [Name, Parameter, Operand] :
+       zip(StringRef("ab"), Operator.parameters(), Call.arguments())) {
+    QualType Given = valueType(Operand->IgnoreImplicit()->getType());
+    std::string Type = portedTypeName(Parameter->getType());
+    if (vectorRank(Given)) {
+      Parameters.push_back(
+          formatv("gpuport::hidden<{0}> {1}", portedTypeName(Given), Name));
+      Arguments.push_back(
+          formatv("({0})({1} &){2}", Type, portedTypeName(Given), Name));
+    } else {
+      Parameters.push_back(formatv(
+          "{0} {1}", Given->isArithmeticType() ? portedTypeName(Given) : Type,
+          Name));
+      Arguments.push_back(formatv("({0}){1}", Type, Name));
+    }
+  }
+  U.wrap(
+      Where, "",
+      formatv("{0}{1}{2}inline decltype(auto) {3}({4}) {{ return {5}({6}); }",
+              StringRef(Where.File->Text).detectEOL(),
+              runsOnHost(&Operator) ? "__host__ " : "",
+              runsOnDevice(&Operator) ? "__device__ " : "",
+              Operator.getNameAsString(), join(Parameters, ", "),
+              fullName(Operator), join(Arguments, ", ")));
+}
+
 void callByName(AstUnit &U, const CXXOperatorCallExpr &Call) {
-  std::string Name =
-      "::" + Call.getDirectCallee()->getQualifiedNameAsString() + "(";
+  std::string Name = fullName(*Call.getDirectCallee()) + "(";
   Site Sign = U.token(Call.getOperatorLoc());
   if (!Sign)
     return;
-  U.wrap(Call, Name, ")");
+  U.wrap(Call, Name,
+         Call.getNumArgs() == 2 && !Call.isInfixBinaryOp() ? ", 0)" : ")");
   StringRef Before = StringRef(Sign.File->Text).take_front(Sign.Range.Begin);
   if (Before.ends_with(" ") && Call.isInfixBinaryOp())
     --Sign.Range.Begin;
@@ -197,14 +257,24 @@ void callByName(AstUnit &U, const CXXOperatorCallExpr &Call) {
 
 /// In a template, the same operands may be of other types in other instances.
 void hideFromHip(AstUnit &U, const CXXOperatorCallExpr &Call) {
+  if (Call.getDirectCallee()->isTemplateInstantiation())
+    addEntrance(U, Call);
   for (const Expr *Operand : Call.arguments())
     if (vectorRank(Operand->getType()))
       U.wrap(*Operand, "gpuport::own_operator(", ")");
 }
 
-bool isInTemplate(const FunctionDecl *Function) {
-  return Function && (Function->isTemplated() ||
-                      Function->getTemplateInstantiationPattern());
+/// Whether one of HIP's operators may be chosen instead of \p Instance, of the
+/// user's template, and do something else or make the call ambiguous.
+bool losesToHip(const FunctionDecl &Instance) {
+  if (!Instance.isTemplateInstantiation() ||
+      is_contained({OO_Less, OO_Greater, OO_LessEqual, OO_GreaterEqual,
+                    OO_AmpAmp, OO_PipePipe, OO_Exclaim, OO_Comma},
+                   Instance.getOverloadedOperator()))
+    return false;
+  return !actsLikeHips(Instance) ||
+         valueType(Instance.getParamDecl(0)->getType()) !=
+             valueType(Instance.getParamDecl(1)->getType());
 }
 
 } // namespace
@@ -223,21 +293,13 @@ void portVectorOperators(AstUnit &U) {
     const FunctionDecl *Operator = Call->getDirectCallee();
     if (!isVectorOperator(U, Operator))
       continue;
-    bool Clashes = hasRival(*Operator) && !canBeLeftOut(*Operator);
-    if (Clashes && isInTemplate(Function))
+    bool Clashes = (hasRival(*Operator) && !canBeLeftOut(*Operator)) ||
+                   losesToHip(*Operator);
+    SourceLocation Sign = Call->getOperatorLoc();
+    if (Clashes && (Sign.isMacroID() || isGeneric(*Call, Function)))
       hideFromHip(U, *Call);
     else if (Clashes)
       callByName(U, *Call);
-    else if (Operator->isTemplateInstantiation() && !actsLikeHips(*Operator) &&
-             all_of(Call->arguments(), [](const Expr *Operand) {
-               return vectorRank(Operand->getType()) ||
-                      Operand->getType()->isArithmeticType();
-             }))
-      U.report(
-          Call->getOperatorLoc(), checks::Differs, Severity::Warning,
-          "HIP's operator for vectors may be chosen here instead of your "
-          "template",
-          "make yours a named function if it is not component by component");
     else if (!actsLikeHips(*Operator) || takesOtherScalar(*Operator))
       castScalars(U, *Call);
   }

@@ -870,6 +870,19 @@ template <typename T> __host__ __device__ BothMembers<T> both_members(T pair) {
   return {float(pair.x), float(pair.y)};
 }
 
+//@ both_if_pair
+#include <type_traits>
+// As both_members, where the same text compares other types too.
+template <typename T, typename = typename std::enable_if<std::is_class<T>::value && sizeof(T) == 4>::type>
+__host__ __device__ auto pair_or_other(const T &pair, int)
+    -> decltype(void(__hisnan2(pair)), BothMembers<T>()) {
+  return both_members(pair);
+}
+template <typename T> __host__ __device__ T pair_or_other(const T &other, long) { return other; }
+template <typename T> __host__ __device__ auto both_if_pair(T value) {
+  return pair_or_other(value, 0);
+}
+
 //@ __hisinf
 // Unlike HIP's, gives -1 for negative infinity.
 template <typename T> __host__ __device__ int hisinf(T x) {

@@ -11,6 +11,7 @@ inline hipError_t remember_error(hipError_t status = hipPeekAtLastError()) {
     earlier_error() = status;
   return status;
 }
+template <typename Other> Other remember_error(Other result) { return result; }
 
 //@ peek_last_error
 inline hipError_t peek_last_error() {
@@ -114,13 +115,14 @@ inline hipError_t cuCtxCreate(hipCtx_t *context, const CUctxCreateParams *, unsi
   return hipCtxCreate(context, flags, device);
 }
 
-//@ own_operator
+//@ own_operator hidden
 // Hides a vector from HIP's operators, so that the program's own are chosen.
 template <typename T> __host__ __device__ T &&own_operator(T &&value) {
   return static_cast<T &&>(value);
 }
 #ifdef __HIP_PLATFORM_AMD__
-template <typename T, unsigned N> struct Hidden {
+// The last argument leads the search for operators to the global namespace.
+template <typename T, unsigned N, typename = dim3> struct Hidden {
   HIP_vector_type<T, N> &vector;
   __host__ __device__ operator HIP_vector_type<T, N> &() const { return vector; }
 };
@@ -137,6 +139,7 @@ __host__ __device__ Hidden<T, N> own_operator(const HIP_vector_type<T, N> &v) {
   return {const_cast<HIP_vector_type<T, N> &>(v)};
 }
 #endif
+template <typename Vector> using hidden = decltype(own_operator(Vector()));
 
 //@ cuMemcpy
 inline hipError_t cuMemcpy(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes) {

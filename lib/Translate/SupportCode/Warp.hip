@@ -60,8 +60,10 @@ __device__ inline void syncwarp(unsigned mask = ~0u) {
 }
 
 //@ __shfl_sync
-// Reads `value` from another lane of this thread's warp of 32.
-template <typename T> __device__ T shfl_sync(unsigned mask, T value, int lane, int width = 32) {
+// Reads `value` from another lane of this thread's warp of 32. Others may leave it unset.
+template <typename T>
+__device__ T shfl_sync(unsigned mask, __attribute__((maybe_undef)) T value, int lane,
+                       int width = 32) {
   int words[(sizeof(T) + 3) / 4] = {};
   __builtin_memcpy(words, &value, sizeof(T));
   for (int &word : words)
@@ -77,20 +79,24 @@ template <typename T> __device__ T shfl_sync(unsigned mask, T value, int lane, i
 
 //@ __shfl_down_sync
 template <typename T>
-__device__ T shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32) {
+__device__ T shfl_down_sync(unsigned mask, __attribute__((maybe_undef)) T value, unsigned delta,
+                            int width = 32) {
   int self = lane_id() % width, from = self + delta % 32;
   return shfl_sync(mask, value, from < width ? from : self, width);
 }
 
 //@ __shfl_up_sync
 template <typename T>
-__device__ T shfl_up_sync(unsigned mask, T value, unsigned delta, int width = 32) {
+__device__ T shfl_up_sync(unsigned mask, __attribute__((maybe_undef)) T value, unsigned delta,
+                          int width = 32) {
   int self = lane_id() % width, from = self - int(delta % 32);
   return shfl_sync(mask, value, from >= 0 ? from : self, width);
 }
 
 //@ __shfl_xor_sync
-template <typename T> __device__ T shfl_xor_sync(unsigned mask, T value, int bits, int width = 32) {
+template <typename T>
+__device__ T shfl_xor_sync(unsigned mask, __attribute__((maybe_undef)) T value, int bits,
+                           int width = 32) {
   int self = lane_id(), from = self ^ (bits & 31);
   return shfl_sync(mask, value, from / width > self / width ? self : from);
 }
@@ -166,22 +172,26 @@ __device__ inline int any(int predicate) { return any_sync(activemask(), predica
 __device__ inline int all(int predicate) { return all_sync(activemask(), predicate); }
 
 //@ __shfl
-template <typename T> __device__ T shfl(T value, int lane, int width = 32) {
+template <typename T>
+__device__ T shfl(__attribute__((maybe_undef)) T value, int lane, int width = 32) {
   return shfl_sync(activemask(), value, lane, width);
 }
 
 //@ __shfl_down
-template <typename T> __device__ T shfl_down(T value, unsigned delta, int width = 32) {
+template <typename T>
+__device__ T shfl_down(__attribute__((maybe_undef)) T value, unsigned delta, int width = 32) {
   return shfl_down_sync(activemask(), value, delta, width);
 }
 
 //@ __shfl_up
-template <typename T> __device__ T shfl_up(T value, unsigned delta, int width = 32) {
+template <typename T>
+__device__ T shfl_up(__attribute__((maybe_undef)) T value, unsigned delta, int width = 32) {
   return shfl_up_sync(activemask(), value, delta, width);
 }
 
 //@ __shfl_xor
-template <typename T> __device__ T shfl_xor(T value, int bits, int width = 32) {
+template <typename T>
+__device__ T shfl_xor(__attribute__((maybe_undef)) T value, int bits, int width = 32) {
   return shfl_xor_sync(activemask(), value, bits, width);
 }
 

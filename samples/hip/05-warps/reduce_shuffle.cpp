@@ -23,8 +23,10 @@ __device__ inline unsigned lane_id() {
 
 #ifndef GPUPORT_shfl_sync
 #define GPUPORT_shfl_sync
-// Reads `value` from another lane of this thread's warp of 32.
-template <typename T> __device__ T shfl_sync(unsigned mask, T value, int lane, int width = 32) {
+// Reads `value` from another lane of this thread's warp of 32. Others may leave it unset.
+template <typename T>
+__device__ T shfl_sync(unsigned mask, __attribute__((maybe_undef)) T value, int lane,
+                       int width = 32) {
   int words[(sizeof(T) + 3) / 4] = {};
   __builtin_memcpy(words, &value, sizeof(T));
   for (int &word : words)
@@ -42,7 +44,8 @@ template <typename T> __device__ T shfl_sync(unsigned mask, T value, int lane, i
 #ifndef GPUPORT_shfl_down_sync
 #define GPUPORT_shfl_down_sync
 template <typename T>
-__device__ T shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32) {
+__device__ T shfl_down_sync(unsigned mask, __attribute__((maybe_undef)) T value, unsigned delta,
+                            int width = 32) {
   int self = lane_id() % width, from = self + delta % 32;
   return shfl_sync(mask, value, from < width ? from : self, width);
 }

@@ -3,11 +3,9 @@
 // RUN: grep -q '1, HIPBLAS_COMPUTE_32F, HIPBLAS_GEMM_DEFAULT' %t.cpp
 // RUN: FileCheck %s --check-prefix=KEPT --input-file=%t.cpp
 #include <cublas_v2.h>
-#include <cuda_fp16.h>
-#include <cub/block/block_load.cuh>
 
 __global__ void kernel(int *v) {
-  int lane = threadIdx.x % 32, items[2];
+  int lane = threadIdx.x % 32;
   // CHECK: :[[@LINE+1]]:{{.*}} warning: this meets lanes that are in the other branch
   if (lane & 1) v[lane] = __shfl_xor_sync(~0u, 2, 1);
   else v[lane] = __shfl_xor_sync(~0u, 3, 1);
@@ -17,18 +15,12 @@ __global__ void kernel(int *v) {
   else v[lane] = __shfl_xor_sync(~0u, 3, 1);
   if (lane < 16) v[lane] = __shfl_xor_sync(0xffff, 2, 1);
   else v[lane] = __shfl_xor_sync(0xffff0000, 3, 1);
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: hipCUB stripes over the wavefront
-  cub::LoadDirectWarpStriped(threadIdx.x, v, items);
 }
 
 void multiply(cublasHandle_t handle, float *a, const float *one) {
   cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, one, a, CUDA_R_32F, 1, a, CUDA_R_32F, 1, one,
                a + 1, CUDA_R_32F, 1, CUDA_R_32F, CUBLAS_GEMM_DEFAULT);
 }
-
-#define DIFFER(pair) ((pair)[0] != (pair)[1])
-// CHECK: :[[@LINE+1]]:{{.*}} warning: HIP compares pairs of 16-bit floats otherwise
-__device__ bool differ(__half2 *h, float *f) { return DIFFER(h) || DIFFER(f); }
 
 // Another build may choose other types, or take this branch.
 typedef float real;
@@ -61,9 +53,3 @@ struct Body {
 };
 struct Even { double4 place, speed[2]; float4 colour, shade; };
 struct Indirect { double4 *places; int count; };
-
-template <class A, class B> __device__ double raise(A a, B b) {
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: pow of a float and an int is a double in CUDA
-  return pow(a, b);
-}
-__device__ double raised(float x) { return raise(x, 2) + raise(x, x); }
