@@ -228,7 +228,7 @@ private:
     if (IsShared)
       Code = "gpuport::cvta_shared_to_generic(size_t" + Code + ")";
     for (PtxTerm Offset : At.Offsets)
-      Code = "((char *)" + Code + " + " + read(Offset, {'s', 64}) + ")";
+      Code = formatv("((char *){0} + {1})", Code, read(Offset, {'s', 64}));
     return "((" + Type.spelling() + " *)" + Code +
            (Element ? " + " + utostr(Element) : "") + ")";
   }
@@ -370,7 +370,7 @@ private:
       Statements.emplace_back("__syncthreads()");
     else if (Form.empty() || !TypesAgree)
       fail(I.Written);
-    else if ((Name == "ld" || Name == "st") && I.Operands.size() == 2)
+    else if ((Name == "ld" || Name == "st") && I.Operands.size() >= 2)
       access(Form, I);
     else
       apply(Form, I);

@@ -55,8 +55,11 @@ const Expr *conditionOf(const Stmt *S) {
 class Divergence {
 public:
   explicit Divergence(AstUnit &U) : U(U) {
-    for (size_t Known = -1; Known != Varying.size() + Branched.size();) {
-      Known = Varying.size() + Branched.size();
+    auto Facts = [&] {
+      return Varying.size() + Branched.size() + Jumped.size();
+    };
+    for (size_t Known = -1; Known != Facts();) {
+      Known = Facts();
       for (auto [S, Function] : U.all<Stmt>())
         if (runsOnDevice(Function))
           spread(S, Function);
@@ -66,7 +69,7 @@ public:
   bool isBranched(const Stmt *S, const FunctionDecl *Function) const {
     for (; S; S = U.parent(S))
       if (const Expr *Condition = conditionOf(S);
-          Condition && varies(Condition))
+          Jumped.contains(S) || (Condition && varies(Condition)))
         return true;
     return Branched.contains(Function->getCanonicalDecl());
   }
@@ -93,6 +96,20 @@ private:
            });
   }
 
+  /// Threads that jump skip what the others go on to. Those that leave a kernel
+  /// hold up nobody.
+  void noteJump(const Stmt *Jump, const FunctionDecl *Function) {
+    if (isa<BreakStmt, ContinueStmt>(Jump)) {
+      const Stmt *Left = Jump;
+      while (Left && !isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(Left) &&
+             !(isa<SwitchStmt>(Left) && isa<BreakStmt>(Jump)))
+        Left = U.parent(Left);
+      Jumped.insert(Left);
+    } else if (isa<GotoStmt>(Jump) || !analysis::isKernel(Function)) {
+      Branched.insert(Function->getCanonicalDecl());
+    }
+  }
+
   void spread(const Stmt *S, const FunctionDecl *Function) {
     if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
       for (const Decl *D : Declarations->decls())
@@ -101,6 +118,9 @@ private:
           Varying.insert(Variable);
       return;
     }
+    if (isa<BreakStmt, ContinueStmt, ReturnStmt, GotoStmt>(S) &&
+        isBranched(S, Function))
+      noteJump(S, Function);
     if (!isa<Expr, AsmStmt>(S))
       return;
     if (!isa_and_nonnull<Expr>(U.parent(S)) &&
@@ -122,6 +142,8 @@ private:
 
   AstUnit &U;
   DenseSet<const Decl *> Varying, Branched;
+  /// The loops and switches that some threads leave early.
+  DenseSet<const Stmt *> Jumped;
 };
 
 /// The name of the class of libcu++ whose member \p Call calls, or empty.

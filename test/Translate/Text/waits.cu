@@ -32,6 +32,15 @@ __global__ void barriers(Barrier *Gate, int Rounds) {
   }
 }
 
+__global__ void skipping(Barrier *Gate) {
+  for (int Round = 0; Round < 2; ++Round) {
+    if (threadIdx.x / 32 == Round)
+      continue;
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: threads may meet here from different branches
+    Gate->arrive_and_wait();
+  }
+}
+
 __global__ void locks(cuda::atomic<int> *Cell) {
   int Seen = *Cell;
   while (!Cell->compare_exchange_weak(Seen, Seen * 2)) {
