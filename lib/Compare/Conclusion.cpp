@@ -56,9 +56,13 @@ void OpenComparison::concludeResults() {
         Add(Found.Doubts, Pair.agrees()
                               ? Pair.Why
                               : describe(Pair, Names) + ", but " + Pair.Why);
-    } else if (!Pair.Uncompared.empty()) {
+    } else if (!Pair.Uncompared.empty() || Pair.Unplaced) {
       if (++Doubtful <= MostExplained)
-        Add(Found.Doubts, Pair.Uncompared);
+        Add(Found.Doubts,
+            Pair.Unplaced
+                ? "it holds addresses of functions, strings or the host's "
+                  "memory, which cannot be compared"
+                : Pair.Uncompared);
     } else if (!Pair.OpenUse.empty() && ++Doubtful <= MostExplained) {
       Add(Found.Doubts,
           Pair.OpenUse + ", and no output shows whether that matters");
@@ -74,9 +78,9 @@ void OpenComparison::concludeResults() {
          "some device results were too large to keep, and are "
          "not equal bit for bit; raise --record-limit"});
   for (const Recording::Buffer *Memory : Results->Dropped)
-    Found.Notes.push_back(formatv(
-        "{0} has no equal in {1}, but holds no result that the host reads",
-        describe(*Memory), Names[ThePort]));
+    Found.Notes.push_back(formatv("{0} has no equal in {1}, but is nothing "
+                                  "that a kernel computed for the host",
+                                  describe(*Memory), Names[ThePort]));
   if (Close)
     Found.Notes.push_back(countOf(Close, "float") +
                           " differed within the tolerance");

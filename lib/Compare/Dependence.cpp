@@ -1,12 +1,15 @@
 #include "Compare/Dependence.h"
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace gpuport {
 namespace {
 
-/// Between them, these change a sum, a flag and a test of the sign.
-enum class Replacement { Raised, Zero, Negative };
+/// Between them, these change a sum, a flag and a test of the sign or for a
+/// sentinel.
+enum class Replacement { Raised, Zero, Negative, Huge };
 
 DeviceValue replace(DeviceValue Held, uint64_t Position, Replacement How) {
   DeviceValue Raised = scrambled(Held, Position);
@@ -14,6 +17,11 @@ DeviceValue replace(DeviceValue Held, uint64_t Position, Replacement How) {
     return Raised;
   if (How == Replacement::Zero)
     return {Held.Kind};
+  if (How == Replacement::Huge)
+    return isFloat(Held.Kind)
+               ? DeviceValue::nearest(HUGE_VAL, Held.Kind)
+               : DeviceValue{Held.Kind,
+                             uint64_t(maxIntN(8 * widthOf(Held.Kind)))};
   return isFloat(Held.Kind) ? DeviceValue::nearest(-Raised.number(), Held.Kind)
                             : DeviceValue{Held.Kind, -Raised.Bits};
 }
@@ -48,8 +56,8 @@ const std::vector<Dependence::Trial> &Dependence::trialsOf(Which Side) {
         return !Each.Contents.Bytes;
       }))
     return All;
-  for (Replacement How :
-       {Replacement::Raised, Replacement::Zero, Replacement::Negative}) {
+  for (Replacement How : {Replacement::Raised, Replacement::Zero,
+                          Replacement::Negative, Replacement::Huge}) {
     PatchList Patches = replaceResults(*Own.Seen.Record, How);
     auto Run =
         Patches.empty() ? nullptr : Own.rerun({.Patches = Patches.bytes()});

@@ -19,7 +19,7 @@ std::string RunVariant::name() const {
   };
   Add(TraceFrom, "traced-" + Twine(TraceFrom));
   Add(Pace != record::Pace::Even,
-      Pace == record::Pace::Uneven ? "retimed" : "timed-by-launch");
+      Pace == record::Pace::Uneven ? "retimed" : "timed-by-work");
   Add(Order, "order-" + Twine(Order));
   Add(Rounding != Nearest, Rounding == Up ? "rounded-up" : "rounded-down");
   Add(Reseeded, "reseeded");
@@ -29,7 +29,7 @@ std::string RunVariant::name() const {
 }
 
 bool RunVariant::mayDerail() const {
-  return Rounding != Nearest || Pace == record::Pace::ByLaunch ||
+  return Rounding != Nearest || Pace == record::Pace::ByWork ||
          !Answers.empty() || !Patches.empty();
 }
 

@@ -158,6 +158,7 @@ void OutputComparer::compareFile(const std::string &Name) {
                    InA - A.bytes_begin(), unsigned(*InA), Names[TheOriginal],
                    unsigned(*InB), Names[ThePort]),
            /*IsNumber=*/true);
+  Found.Differing.back().Contents = Contents;
 }
 
 void OutputComparer::compareFiles() {

@@ -21,6 +21,8 @@ struct OutputPair {
   std::string Message;
   std::array<std::vector<Line>, 2> Lines;
   std::vector<Gap> Gaps;
+  /// Those of two binary files of one size.
+  std::array<llvm::StringRef, 2> Contents;
 };
 
 struct Outputs {

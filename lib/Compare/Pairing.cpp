@@ -50,8 +50,9 @@ bool ResultPairing::isFree(const Series &Each) const {
 /// Two results that changed places must not find each other by value.
 bool ResultPairing::isBound(const Series &Each) const {
   const Series *Other = Namesakes.lookup(&Each);
-  return Other && Other->Of->Size == Each.Of->Size &&
-         Each.isUsed() == Other->isUsed();
+  return Other && Each.isUsed() == Other->isUsed() &&
+         (Other->Of->Size == Each.Of->Size ||
+          sizeOf(Other->used()) == sizeOf(Each.used()));
 }
 
 bool ResultPairing::isRequired(const Series &A) const {
@@ -205,13 +206,31 @@ void ResultPairing::matchTheRest() {
            (B.isUsed() ? isRequired(A) : !A.isUsed() && A.last().Writer);
   });
   for (const Series &A : All[TheOriginal])
-    if (isFree(A) && isRequired(A))
-      Pairs.push_back(
-          {.Of = {&A},
-           .Shape = formatv("it never reaches the host in {0}", Names[ThePort]),
-           .State = Standing::Counts});
-    else if (isFree(A))
-      Dropped.push_back(A.Of);
+    if (isFree(A))
+      addUnmatched(A);
+}
+
+void ResultPairing::addUnmatched(const Series &A) {
+  ResultPair Pair = {
+      .Of = {&A},
+      .Shape = formatv("it never reaches the host in {0}", Names[ThePort]),
+      .State = Standing::Counts};
+  if (!isRequired(A)) {
+    // What the host had uploaded is no result, unless the port has one for it.
+    if (Allowed.IsIndependent ||
+        (!A.last().Writer &&
+         none_of(All[ThePort], [&](const Series &B) { return isSpare(B); })))
+      return Dropped.push_back(A.Of);
+    Pair.doubt(A.isUsed() ? "no kernel writes it in " + Names[TheOriginal]
+                          : "the host is not seen to read it in " +
+                                Names[TheOriginal]);
+  }
+  Pairs.push_back(std::move(Pair));
+}
+
+/// Whether \p B is a result of the port's kernels that has found no partner.
+bool ResultPairing::isSpare(const Series &B) const {
+  return isFree(B) && !B.isScratch() && B.last().Writer;
 }
 
 /// Equal values show that the port computes a result, but not that its host
@@ -245,12 +264,12 @@ void ResultPairing::checkUse(ResultPair &Pair) const {
                 Names[ThePort], describe(*B.Of));
   else if (A.Of->Name != B.Of->Name && !IsNamed(Pair) &&
            any_of(All[ThePort], [&](const Series &Other) {
-             return Other.Of->Size == B.Of->Size && !Other.isScratch() &&
-                    Other.last().Writer && isFree(Other);
+             return isSpare(Other) &&
+                    sizeOf(Other.used()) >= sizeOf(A.Views.back().used());
            }))
     Pair.OpenUse =
         formatv("its equal in {0} is {1}, and the host also gets another "
-                "buffer of that size",
+                "that could be it",
                 Names[ThePort], describe(*B.Of));
 }
 

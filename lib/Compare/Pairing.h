@@ -35,6 +35,8 @@ private:
   void matchByValue();
   void matchRemainsAsOne();
   void matchTheRest();
+  void addUnmatched(const Series &A);
+  bool isSpare(const Series &B) const;
   bool isFree(const Series &Each) const;
   bool isBound(const Series &Each) const;
   bool isRequired(const Series &A) const;

@@ -73,14 +73,48 @@ std::optional<uint64_t> rowLength(const Spans &Parts, uint64_t Size) {
   return Rows.front().second;
 }
 
-/// Whether the two hold the same rows, each side with its own pitch or with
-/// none.
-bool differInPitch(const SpanPair &Rows, uint64_t SizeA, uint64_t SizeB) {
-  auto A = rowLength(Rows[TheOriginal], SizeA),
-       B = rowLength(Rows[ThePort], SizeB);
-  uint64_t Stored = sizeOf(Rows[TheOriginal]);
-  return A && B && Stored == sizeOf(Rows[ThePort]) &&
-         std::min(*A, *B) < Stored && (A == B || A == SizeA || B == SizeB);
+/// If the two hold the same rows, each with its own pitch or with none, returns
+/// those as far as the smaller pitch.
+std::optional<SpanPair> commonRows(const View &A, const View &B) {
+  SpanPair Whole = {A.available(), B.available()};
+  uint64_t SizeA = A.last().Contents.Of->Size,
+           SizeB = B.last().Contents.Of->Size;
+  if (SizeA == SizeB || sizeOf(Whole[TheOriginal]) != SizeA ||
+      sizeOf(Whole[ThePort]) != SizeB)
+    return std::nullopt;
+  Spans InA = storedParts(Whole[TheOriginal]),
+        InB = storedParts(Whole[ThePort]);
+  auto RowA = rowLength(InA, SizeA), RowB = rowLength(InB, SizeB);
+  if (!RowA || !RowB || sizeOf(InA) != sizeOf(InB) ||
+      (RowA != RowB && RowA != SizeA && RowB != SizeB))
+    return std::nullopt;
+  uint64_t Rows = sizeOf(InA) / std::min(*RowA, *RowB);
+  if (Rows == 1)
+    return std::nullopt;
+  for (Spans &Data : Whole) {
+    Spans Wanted;
+    for (uint64_t Row = 0, Pitch = sizeOf(Data) / Rows; Row < Rows; ++Row)
+      Wanted.push_back(
+          {.Offset = Row * Pitch, .Size = std::min(SizeA, SizeB) / Rows});
+    Data = overlap(Data, Wanted)[0];
+  }
+  return Whole;
+}
+
+/// Whether what is not kept of \p B may be other than \p A, which is a copy.
+/// The launches' digests tell if the buffers were equal whole.
+bool hidesDifference(const View &A, const View &B,
+                     const ValueComparer &Values) {
+  auto DigestOf = [](const View &Seen, const Recording &Run) -> uint64_t {
+    if (Seen.last().Writer)
+      for (const Recording::Span &Data :
+           Run.Launches[Seen.last().Writer - 1].Written)
+        if (Data.Of == Seen.last().Contents.Of)
+          return Data.Digest;
+    return 0;
+  };
+  uint64_t Digest = DigestOf(A, Values.Original);
+  return !Digest || Digest != DigestOf(B, Values.Port);
 }
 
 ViewPair lineUpViews(const View &A, const View &B, const Rules &Allowed,
@@ -94,11 +128,9 @@ ViewPair lineUpViews(const View &A, const View &B, const Rules &Allowed,
   }
   uint64_t SizeA = A.last().Contents.Of->Size,
            SizeB = B.last().Contents.Of->Size;
-  if (SpanPair Rows = SizeA == SizeB ? SpanPair()
-                                     : SpanPair{storedParts(A.available()),
-                                                storedParts(B.available())};
-      differInPitch(Rows, SizeA, SizeB))
-    return {Rows, "", "its rows have another pitch in " + Names[ThePort].str()};
+  if (std::optional<SpanPair> Rows = commonRows(A, B))
+    return {std::move(*Rows), "",
+            "its rows have another pitch in " + Names[ThePort].str()};
 
   // Of managed memory, the host could have read more than it did.
   Spans Reachable =
@@ -151,8 +183,8 @@ Spans usedIn(ArrayRef<const View *> Views) {
 std::vector<const View *> viewsOf(const Series &Own, const Series &Other) {
   std::vector<const View *> All;
   append_range(All, make_pointer_range(Own.Views));
-  // A last state that nobody read is no counterpart of one that was used.
-  if (All.size() > 1 && !All.back()->isUsed() && Other.Views.back().isUsed())
+  // A last state that nobody read is no counterpart of one that was copied.
+  if (All.size() > 1 && !All.back()->isUsed() && Other.last().isCopied())
     All.pop_back();
   return All;
 }
@@ -198,10 +230,12 @@ ResultPair ResultPair::lineUp(const Series &A, const Series &B,
     while (Next < Latest && !Agree(*As[Index], *Bs[Next]))
       ++Next;
     ViewPair Both = lineUpViews(*As[Index], *Bs[Next], Allowed, Names);
-    if (Index + 1 == As.size() && As.back()->last().isCopied() &&
-        Both.Shape.empty() && !Bs.back()->last().isCopied() &&
+    if (As[Index]->last().isCopied() && !Bs[Next]->last().isCopied() &&
+        Both.Shape.empty() &&
+        sizeOf(Both.Data[TheOriginal]) < sizeOf(As[Index]->used()) &&
         Both.OpenUse.empty() &&
-        sizeOf(Both.Data[TheOriginal]) < sizeOf(As.back()->used()))
+        (Index + 1 == As.size() || !Allowed.IsIndependent) &&
+        hidesDifference(*As[Index], *Bs[Next], Values))
       Pair.Uncompared =
           formatv("the device overwrites most of it in {0} before the "
                   "host reads that",
@@ -245,6 +279,7 @@ void ResultPair::recount(const ValueComparer &Values,
     ValueComparison Next = Values.compare(
         Data, How, [&](const Unequal &Each) { return isExcused(Each); });
     Unknown |= Next.Unknown;
+    Unplaced |= Next.Unplaced;
     Close += Next.Close;
     if (!Differs) {
       Differs = std::move(Next.Differs);
@@ -267,7 +302,7 @@ void ResultPair::forEachOpen(const ValueComparer &Values,
                              function_ref<void(const Unequal &)> Visit) const {
   for (const SpanPair &Data : Parts)
     Values.forEachUnequal(Data, [&](const Unequal &Each) {
-      if (!Each.IsClose && !isExcused(Each))
+      if (!Each.IsClose && !Each.IsUnplaced && !isExcused(Each))
         Visit(Each);
       return true;
     });

@@ -88,11 +88,9 @@ ValueKind Walk::chooseKind(const Span &A, const Span &B, uint64_t Index) const {
   // What a kernel stores on purpose, as behind a header, is no padding.
   uint64_t Start = A.Offset + Index - (A.Offset + Index) % widthOf(Stored);
   if (Member == ValueKind::Unwritten && isNumber(A.kindAt(Index)) &&
-      isNumber(B.kindAt(Index)) &&
       (*Declared)[Start % Declared->size()] == ValueKind::Unwritten)
     return Stored;
-  if (isFloat(Member) && isNumber(Stored) && Stored != ValueKind::Int8 &&
-      widthOf(Stored) < widthOf(Member))
+  if (isFloat(Member) && isNumber(Stored) && widthOf(Stored) < widthOf(Member))
     return Stored;
   // A float may have been moved, or exchanged atomically, as an integer.
   return Stored != ValueKind::Bytes && (IsInteger || Member == ValueKind::Bytes)
@@ -147,7 +145,12 @@ uint64_t Walk::judge(const Span &A, const Span &B, uint64_t Index) {
   if (InA == ValueKind::Unwritten || InB == ValueKind::Unwritten) {
     Found.OnlyStoredBy = InA == ValueKind::Unwritten ? ThePort : TheOriginal;
   } else if (Kind == ValueKind::Pointer) {
-    if (pointAlike(X.Bits, Y.Bits))
+    // A function, a string or the host's memory may lie anywhere.
+    bool AreAlike = pointAlike(X.Bits, Y.Bits);
+    Found.IsUnplaced = AreAlike && InA == ValueKind::Pointer &&
+                       Context.Original.isAddress(X.Bits) &&
+                       !Context.Original.bufferAt(X.Bits);
+    if (AreAlike && !Found.IsUnplaced)
       return Start + Width;
   } else if (isFloat(Kind)) {
     if (X.isPlainNan() && Y.isPlainNan())
@@ -286,7 +289,8 @@ ValueComparison ValueComparer::compare(const SpanPair &Data, Extent How,
   ValueComparison Result;
   Result.Unknown = !forEachUnequal(Data, [&](const Unequal &Each) {
     Result.Close += Each.IsClose && Each.gap() > 0;
-    if (Each.IsClose || (IsExcused && IsExcused(Each)))
+    Result.Unplaced |= Each.IsUnplaced;
+    if (Each.IsClose || Each.IsUnplaced || (IsExcused && IsExcused(Each)))
       return true;
     if (!Result.Differs)
       Result.Differs = {

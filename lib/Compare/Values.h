@@ -17,6 +17,8 @@ struct Unequal {
   std::array<DeviceValue, 2> Held;
   /// They are floats within the tolerance.
   bool IsClose = false;
+  /// They are pointers that kernels stored, to what is no buffer.
+  bool IsUnplaced = false;
   /// Set if that side's kernels stored their value, and the other's did not.
   std::optional<Which> OnlyStoredBy;
 
@@ -44,6 +46,8 @@ struct Mismatch {
 struct ValueComparison {
   /// Some bytes that were not kept cannot be shown to be equal.
   bool Unknown = false;
+  /// Kernels stored pointers to what is no buffer, and cannot be told apart.
+  bool Unplaced = false;
   std::optional<Mismatch> Differs;
   /// How many floats passed by the tolerance.
   uint64_t Close = 0;

@@ -84,8 +84,8 @@ SCENARIO(lineEnd) { say("done\n", "done"); }
 // CHECK: + \x1b[2J
 SCENARIO(escapes) { say("a\n", "\033[2J\n"); }
 
-// CHECK-LABEL: lastDigitFlips: equivalent
-// CHECK-NEXT: handed-results: in standard output
+// No rounding turns this digit: the kernels store other numbers.
+// CHECK-LABEL: lastDigitFlips: inconclusive
 SCENARIO(lastDigitFlips) { printf("%.2f\n", roundedResult()); }
 
 __global__ void third(float *out, float x) { *out = Port ? x * (1 / 3.f) : x / 3; }
@@ -210,7 +210,7 @@ __global__ void takeTurns() {
 
 // CHECK-LABEL: barriersKeepTheOrder: different
 // CHECK-NEXT: though their threads take turns in CUDA
-SCENARIO(barriersKeepTheOrder) { takeTurns<<<1, 4>>>(); API(DeviceSynchronize)(); }
+SCENARIO(barriersKeepTheOrder) { greet<<<1, 4>>>(false, 0); takeTurns<<<1, 4>>>(); API(DeviceSynchronize)(); }
 
 // CHECK-LABEL: kernelsLastDigitFlips: equivalent
 SCENARIO(kernelsLastDigitFlips) { showFloat<<<1, 1>>>(Port ? 12.34502f : 12.34498f); API(DeviceSynchronize)(); }
@@ -251,6 +251,12 @@ SCENARIO(binaryFloats) {
   FILE *file = fopen("dump.bin", "wb");
   fputc(0, file);
   fwrite(&x, sizeof x, 1, file);
+}
+
+// CHECK-LABEL: binarySmallStep: inconclusive
+SCENARIO(binarySmallStep) {
+  float moved[2] = {roundedResult() - 12.345f};
+  fwrite(moved, sizeof moved, 1, fopen("dump.bin", "wb"));
 }
 
 // CHECK-LABEL: binaryDiffers: different

@@ -468,3 +468,41 @@ SCENARIO(itemsBehindAHeader) {
   behindHeader<<<1, 4>>>(list);
   fetch(list, 2);
 }
+
+// CHECK-LABEL: onlyThePortWritesIt: different
+SCENARIO(onlyThePortWritesIt) {
+  int errors = 0;
+  BUFFER(int, count, Port ? 16 : 1);
+  API(Memcpy)(count, &errors, sizeof errors, API(MemcpyHostToDevice));
+  ramp<<<1, 1>>>(count, Port, 1);
+  fetch(count, 1);
+}
+
+// CHECK-LABEL: lastLaunchLost: different
+SCENARIO(lastLaunchLost) {
+  MANAGED(int, out, 50);
+  ramp<<<1, 64>>>(out, 50, 2);
+  API(DeviceSynchronize)();
+  sink = out[3];
+  if (!Port) ramp<<<1, 64>>>(out, 50, 7);
+  API(DeviceSynchronize)();
+}
+
+// CHECK-LABEL: boundaryAtTheOldPitch: different
+SCENARIO(boundaryAtTheOldPitch) {
+  const int pitch = Port ? 16 : 8;
+  MANAGED(int, grid, 4 * pitch);
+  for (int row = 0; row < 4; ++row) grid[row * 8 + 7] = 100;
+  for (int row = 0; row < 4; ++row) ramp<<<1, 32>>>(grid + row * pitch, 7, 2, row * 7);
+  API(DeviceSynchronize)();
+  printf("%d\n", grid[3]);
+}
+
+__global__ void verdict(const char **text) { *text = Port ? "diverged" : "converged"; }
+
+// CHECK-LABEL: addressOfAString: inconclusive
+SCENARIO(addressOfAString) {
+  BUFFER(const char *, text, 1);
+  verdict<<<1, 1>>>(text);
+  fetch(text, 1);
+}

@@ -5,6 +5,7 @@
 // far: a small step of the wrong sign is within the tolerance too.
 
 #include "Compare/Spread.h"
+#include "llvm/ADT/Sequence.h"
 
 #include <cmath>
 
@@ -28,39 +29,87 @@ static void addOriginalValues(const ResultPair &Pair,
 
 namespace {
 
+/// Whether two binary files differ only in floats of \p Kind that are close,
+/// wherever these start.
+bool holdCloseFloats(StringRef A, StringRef B, abi::ValueKind Kind,
+                     const Tolerance &Floats) {
+  size_t Width = widthOf(Kind);
+  return any_of(seq(std::min(Width, A.size())), [&](size_t Start) {
+    size_t End = A.size() - (A.size() - Start) % Width;
+    for (size_t At = Start; At < End; At += Width)
+      if (DeviceValue X = DeviceValue::at(A.data() + At, Kind),
+          Y = DeviceValue::at(B.data() + At, Kind);
+          X.Bits != Y.Bits &&
+          !(std::abs(X.number() - Y.number()) <=
+            std::max(Floats.Absolute,
+                     Floats.relativeFor(abi::ValueKind::Float) *
+                         std::abs(X.number()))))
+        return false;
+    return A.take_front(Start) == B.take_front(Start) &&
+           A.substr(End) == B.substr(End);
+  });
+}
+
 /// Whether rounding accounts for the size of a gap.
 class RoundingTest {
 public:
-  explicit RoundingTest(OpenComparison &Case) : Case(Case) {}
+  /// \p Model is the original's run with the common partial results.
+  RoundingTest(OpenComparison &Case, const Observation &Model)
+      : Case(Case), Model(Model) {}
 
   bool explains(const OutputPair &Output, const Gap &Open) {
     if (Output.isText() && !std::isfinite(Open.distance()))
       return false;
-    if (Open.IsClose || (Open.isFloat() && Open.isLastDigit()))
+    if (Open.IsClose ||
+        (Output.isText() ? movesSoFar(Output, Open) : isClose(Output)))
       return true;
     // The host adds partial results with rounding errors of its own.
-    if (!Case.Common[ThePort].empty() && Open.isFloat())
+    if (!Case.Common[ThePort].empty() &&
+        closes(WithSamePartials, {.Patches = Case.Common[ThePort].bytes()},
+               Model, Output, Open))
       return true;
-    if (!Roundings)
-      Roundings.emplace(Case, otherRoundings());
-    // Two runs show only roughly how far a number can move.
-    constexpr double Margin = 4;
-    double Far = Roundings->of(Output, Open);
-    if (Output.isText() ? Open.distance() <= Margin * Far : Far > 0)
-      return true;
-    if (!Borrowing &&
-        (Borrowing = Case.Sides[ThePort]->rerun({.OriginalMaths = true})))
-      WithSameMaths.emplace(
-          Case.compareOutputs(Case.Sides[TheOriginal]->Seen, *Borrowing),
-          TheOriginal);
-    return WithSameMaths && !WithSameMaths->find(Output, Open, TheOriginal);
+    return closes(WithSameMaths, {.OriginalMaths = true},
+                  Case.Sides[TheOriginal]->Seen, Output, Open);
   }
 
 private:
+  /// A variant of the port, beside the original.
+  struct Trial {
+    bool WasTried = false;
+    std::shared_ptr<const Observation> Run;
+    std::optional<GapFinder> Left;
+  };
+
+  bool movesSoFar(const OutputPair &Output, const Gap &Open) {
+    // Two runs show only roughly how far a number can move.
+    constexpr double Margin = 4;
+    if (!Roundings)
+      Roundings.emplace(Case, otherRoundings());
+    return Open.distance() <= Margin * Roundings->of(Output, Open);
+  }
+
+  /// A binary file may hold floats, or bytes that were rounded from them.
+  bool isClose(const OutputPair &Output) const {
+    auto [A, B] = Output.Contents;
+    return holdCloseFloats(A, B, abi::ValueKind::Float, Case.Allowed.Floats) ||
+           holdCloseFloats(A, B, abi::ValueKind::Double, Case.Allowed.Floats) ||
+           llvm::equal(A.bytes(), B.bytes(),
+                       [](int X, int Y) { return std::abs(X - Y) <= 1; });
+  }
+
+  bool closes(Trial &With, const RunVariant &Variant,
+              const Observation &Original, const OutputPair &Output,
+              const Gap &Open) {
+    if (!std::exchange(With.WasTried, true) &&
+        (With.Run = Case.Sides[ThePort]->rerun(Variant)))
+      With.Left.emplace(Case.compareOutputs(Original, *With.Run), TheOriginal);
+    return With.Left && !With.Left->find(Output, Open, TheOriginal);
+  }
+
   OpenComparison &Case;
+  const Observation &Model;
   std::optional<Spread> Roundings;
-  std::shared_ptr<const Observation> Borrowing;
-  std::optional<GapFinder> WithSameMaths;
+  Trial WithSamePartials, WithSameMaths;
 };
 
 } // namespace
@@ -73,7 +122,7 @@ void tryHandedResults(OpenComparison &Case) {
   PatchList ForPort = Case.Common[ThePort];
   bool HasDoubtful = false, CanHandAll = true;
   for (const ResultPair &Pair : Case.Results->Pairs) {
-    if (Pair.State == Standing::Counts)
+    if (Pair.State == Standing::Counts || !Pair.Of[ThePort])
       continue;
     bool IsInDoubt = Pair.State == Standing::Doubtful && !Pair.agrees();
     HasDoubtful |= IsInDoubt;
@@ -87,11 +136,10 @@ void tryHandedResults(OpenComparison &Case) {
   if (!ForPort.empty())
     Port = Case.Sides[ThePort]->rerun({.Patches = ForPort.bytes()});
   if (Port) {
-    GapFinder Left(Case.compareOutputs(Original ? *Original
-                                                : Case.Sides[TheOriginal]->Seen,
-                                       *Port),
-                   TheOriginal);
-    RoundingTest Rounding(Case);
+    const Observation &Model =
+        Original ? *Original : Case.Sides[TheOriginal]->Seen;
+    GapFinder Left(Case.compareOutputs(Model, *Port), TheOriginal);
+    RoundingTest Rounding(Case, Model);
     Case.allowGaps(
         "handed-results",
         "numbers differ that are equal once both hosts get the same device "

@@ -17,7 +17,7 @@ namespace {
 uint64_t countOpen(OpenComparison &Case) {
   uint64_t Open = Case.Found.Doubts.size();
   for (const ResultPair &Pair : Case.Results->Pairs)
-    Open += Pair.Unknown + !Pair.Shape.empty() +
+    Open += Pair.Unknown + !Pair.Uncompared.empty() + !Pair.Shape.empty() +
             (Pair.Differs ? Pair.Differs->Count : 0);
   Case.forEachOpenGap([&](OutputPair &Output, Gap &) {
     Open += Output.Kind == Difference::DeviceOutput;
@@ -70,7 +70,9 @@ void tryMathsLibrary(OpenComparison &Case) {
   if (!Case.Results)
     return;
   bool IsOpen = Case.deviceDiffers() || !Case.Found.Doubts.empty() ||
-                any_of(Case.Results->Pairs, std::mem_fn(&ResultPair::Unknown));
+                any_of(Case.Results->Pairs, [](const ResultPair &Pair) {
+                  return Pair.Unknown || !Pair.Uncompared.empty();
+                });
   if (!IsOpen || onlyOneHasNan(Case))
     return;
   ComparedRun &Port = *Case.Sides[ThePort];

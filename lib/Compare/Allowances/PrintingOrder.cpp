@@ -1,41 +1,51 @@
-// The threads of a launch may print in any order, unless barriers make them
-// take turns. If the port prints the same in another order, the original runs
-// in other legal orders. Its own order must change there.
+// The threads of a launch may print in any order, but barriers can make some
+// lines come before others. If the port prints the same in another order, the
+// original runs in other legal orders. Wherever all of its runs have printed
+// the same lines so far, so must the port.
 
 #include "Compare/Spread.h"
+#include "llvm/ADT/Hashing.h"
 
 using namespace llvm;
 
 namespace gpuport {
 
-static std::vector<StringRef> printsOf(const Recording &Run,
-                                       const Rules &Allowed) {
-  std::vector<StringRef> Texts;
+/// After each call of printf, a digest of all the texts so far, in any order.
+static std::vector<size_t> progressOf(const Recording &Run,
+                                      const Rules &Allowed) {
+  std::vector<size_t> Digests = {0};
   for (const Recording::Print &Call : Run.Prints)
     if (!Allowed.ignoresLine(Call.Text))
-      Texts.push_back(Call.Text);
-  return Texts;
+      Digests.push_back(Digests.back() + hash_value(Call.Text));
+  return Digests;
 }
 
 void tryPrintingOrder(OpenComparison &Case) {
   if (!Case.Values || Case.deviceDiffers())
     return;
-  std::vector<StringRef> A = printsOf(Case.Values->Original, Case.Allowed),
-                         B = printsOf(Case.Values->Port, Case.Allowed);
-  if (A == B ||
-      std::multiset(A.begin(), A.end()) != std::multiset(B.begin(), B.end()))
+  std::vector<size_t> A = progressOf(Case.Values->Original, Case.Allowed),
+                      B = progressOf(Case.Values->Port, Case.Allowed);
+  if (A == B || A.size() != B.size() || A.back() != B.back())
     return;
   Spread Orders(Case, otherOrders(), TheOriginal);
-  if (Orders.Runs.empty() || any_of(Orders.Runs, [&](const auto &Run) {
-        return printsOf(*Run->Record, Case.Allowed) != A;
-      }))
+  if (Orders.Runs.empty())
     return;
-  Case.Found.Differences.push_back(
-      {Difference::DeviceOutput, ("the kernels print the same in another "
-                                  "order, though their threads take "
-                                  "turns in " +
-                                  Case.Names[TheOriginal])
-                                     .str()});
+  // What moves in any order is open, and so counts as the port's.
+  std::vector<size_t> Fixed = A;
+  for (const auto &Run : Orders.Runs) {
+    std::vector<size_t> Other = progressOf(*Run->Record, Case.Allowed);
+    Other.resize(A.size());
+    for (auto [Kept, Own, Moved, Ported] : zip_equal(Fixed, A, Other, B))
+      if (Moved != Own)
+        Kept = Ported;
+  }
+  if (Fixed != B)
+    Case.Found.Differences.push_back(
+        {Difference::DeviceOutput, ("the kernels print the same in another "
+                                    "order, though their threads take "
+                                    "turns in " +
+                                    Case.Names[TheOriginal])
+                                       .str()});
 }
 
 } // namespace gpuport

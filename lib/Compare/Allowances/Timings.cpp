@@ -1,10 +1,12 @@
 // A port that reads the clock more or less often prints other timings. Each
 // side runs again with clocks at another pace. A number that changes then on
 // both sides, and with nothing else, is a timing. It must also be the same on
-// both sides once their clocks tick with the launches, however often they are
+// both sides once their clocks tick with the work, however often they are
 // read.
 
 #include "Compare/Dependence.h"
+
+#include <cmath>
 
 using namespace llvm;
 
@@ -61,22 +63,26 @@ void tryTimings(OpenComparison &Case) {
   Retimed Original(Case, TheOriginal);
   std::optional<Retimed> Port;
   Dependence OnResults(Case);
-  std::array<std::shared_ptr<const Observation>, 2> ByLaunch;
-  std::optional<GapFinder> WithOneClock;
+  std::array<std::shared_ptr<const Observation>, 2> ByWork;
+  std::optional<GapFinder> WithOneClock, FromEven;
   // An answer's launches are its own, and a real GPU's clock cannot be set.
   auto HasSameFormula = [&](const OutputPair &Output, const Gap &Open) {
     if (Case.Allowed.IsIndependent || !Port->wasRun())
       return true;
     if (!WithOneClock) {
-      for (auto [Side, Run] : zip_equal(Case.Sides, ByLaunch))
-        if (!(Run = Side->rerun({.Pace = record::Pace::ByLaunch})) ||
+      for (auto [Side, Run] : zip_equal(Case.Sides, ByWork))
+        if (!(Run = Side->rerun({.Pace = record::Pace::ByWork})) ||
             !Run->Record->Complete)
           return false;
       WithOneClock.emplace(
-          Case.compareOutputs(*ByLaunch[TheOriginal], *ByLaunch[ThePort]),
+          Case.compareOutputs(*ByWork[TheOriginal], *ByWork[ThePort]),
           TheOriginal);
+      FromEven.emplace(Case.changesIn(TheOriginal, *ByWork[TheOriginal]));
     }
-    return !WithOneClock->find(Output, Open, TheOriginal);
+    // Where the device did nothing, every formula gives zero or infinity.
+    const Gap *Ticked = FromEven->find(Output, Open, TheOriginal);
+    return (!Ticked || std::isnormal(valueOf(Ticked->Text[ThePort]))) &&
+           !WithOneClock->find(Output, Open, TheOriginal);
   };
   Case.allowGaps(
       "timing",

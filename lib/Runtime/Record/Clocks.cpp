@@ -17,11 +17,11 @@ constexpr time_t Epoch = 1'700'000'000;
 
 bool Pinned = false;
 record::Pace PinnedPace = record::Pace::Even;
-std::atomic<uint64_t> HostReadings, EventReadings, RandomReadings, Launches;
+std::atomic<uint64_t> HostReadings, EventReadings, RandomReadings, Operations;
 
 uint64_t timeOfReading(uint64_t Reading) {
   if (PinnedPace != record::Pace::Uneven)
-    return (PinnedPace == record::Pace::Even ? Reading : Launches.load()) *
+    return (PinnedPace == record::Pace::Even ? Reading : Operations.load()) *
            Millisecond;
   // Steps that grow change the ratios of durations too.
   return Reading * (7 * Millisecond + Reading * 1237 * Microsecond);
@@ -49,7 +49,7 @@ void pinClocks(record::Pace Pace) {
   PinnedPace = Pace;
 }
 
-void countLaunch() { ++Launches; }
+void countOperation() { ++Operations; }
 
 } // namespace gpuport::rt
 

@@ -16,8 +16,8 @@ uint64_t eventTime(uint64_t Modelled);
 /// Pins the clocks and std::random_device.
 void pinClocks(record::Pace Pace);
 
-/// Tells the clocks of one more launch.
-void countLaunch();
+/// Tells the clocks of one more launch or copy.
+void countOperation();
 
 record::Clocks clockReadings();
 

@@ -38,8 +38,8 @@ enum class Pace {
   Even,
   /// By steps that grow, so that all readings but the first are others.
   Uneven,
-  /// By one step at each launch, however often they are read.
-  ByLaunch
+  /// By one step at each launch or copy, however often they are read.
+  ByWork
 };
 
 struct FileHeader {

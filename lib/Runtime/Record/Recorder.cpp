@@ -67,6 +67,7 @@ public:
 
   void allocated(Allocation &Memory) override;
   void releasing(Allocation &Memory) override;
+  void operationEnded(const Operation &Op) override { countOperation(); }
   void transferred(const Transfer &What) override;
   void launchBegan(const Launch &What) override;
   void launchEnded(const Launch &What,
@@ -181,7 +182,7 @@ void Recorder::addLaunch(const Operation *Op, const char *Name,
                          const char *Symbol, record::Launch Fields) {
   const abi::Site &Where = orNowhere(Op ? Op->Where : nullptr);
   ++Launches;
-  countLaunch();
+
   Fields.Line = Where.Line;
   Out.add(Fields, {Name, Symbol, Where.File});
 }
