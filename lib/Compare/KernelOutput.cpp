@@ -25,11 +25,6 @@ public:
       return Each.First + Each.Count <= Index;
     });
   }
-  /// The whole text of each thread of \p Part, sorted, with or without the
-  /// order of its lines.
-  std::vector<std::vector<StringRef>> byThread(const Passage &Part,
-                                               bool InOrder) const;
-
   std::vector<Line> Lines;
   std::vector<Passage> Passages;
 
@@ -96,13 +91,15 @@ void KernelText::endLine() {
   Exact.clear();
 }
 
-std::vector<std::vector<StringRef>> KernelText::byThread(const Passage &Part,
-                                                         bool InOrder) const {
+/// Each thread's share of \p Texts, which are the lines of \p Part. The shares
+/// are sorted, and so are their lines unless \p InOrder.
+std::vector<std::vector<StringRef>>
+byThread(const Passage &Part, ArrayRef<StringRef> Texts, bool InOrder) {
   std::vector<std::vector<StringRef>> All;
-  for (size_t Index = Part.First; Index < Part.First + Part.Count; ++Index) {
-    if (All.empty() || binary_search(Part.Threads, Index))
+  for (auto [Index, Text] : enumerate(Texts)) {
+    if (All.empty() || binary_search(Part.Threads, Part.First + Index))
       All.emplace_back();
-    All.back().push_back(Lines[Index].Text);
+    All.back().push_back(Text);
   }
   if (!InOrder)
     for (std::vector<StringRef> &Each : All)
@@ -143,11 +140,25 @@ OutputPair compareKernelOutput(const Recording &Original, const Recording &Port,
           Pair.Gaps.push_back(Whole);
         continue;
       }
-      Texts.compareUnordered(Lines, Part.First, Part.Count, Pair.Gaps);
-      // The same threads print the same lines, but not in the same order.
-      if (A.byThread(Part, false) == B.byThread(Other, false) &&
-          A.byThread(Part, true) != B.byThread(Other, true))
-        Pair.Gaps.push_back(Whole);
+      size_t Before = Pair.Gaps.size();
+      // Both are in the original's spelling, which addresses and rounding
+      // change.
+      std::vector<StringRef> InA, InB;
+      for (auto [Index, Partner] : enumerate(Texts.compareUnordered(
+               Lines, Part.First, Part.Count, Pair.Gaps))) {
+        InA.push_back(A.Lines[Part.First + Index].Text);
+        InB.push_back(A.Lines[Partner].Text);
+      }
+      if (Pair.Gaps.size() > Before || Other.First != Part.First ||
+          Other.Count != Part.Count ||
+          Other.Threads.size() != Part.Threads.size() ||
+          byThread(Part, InA, true) == byThread(Other, InB, true))
+        continue;
+      if (byThread(Part, InA, false) != byThread(Other, InB, false)) {
+        Whole.State = Standing::Doubtful;
+        Whole.Why = "only in which of the lines one thread prints together";
+      }
+      Pair.Gaps.push_back(Whole);
     }
   Pair.Lines = {std::move(A.Lines), std::move(B.Lines)};
   return Pair;

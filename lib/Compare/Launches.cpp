@@ -61,13 +61,15 @@ void compareLeftovers(OpenComparison &Case) {
     return;
   Case.Found.Notes.emplace_back(
       "nothing that the kernels computed reaches the host");
-  if (!hasResultOfKernel(Values.Port) &&
-      !ResultPairing(Values, Case.Allowed, Case.Names, /*LeftBehind=*/true)
-           .agrees())
-    Case.Found.Doubts.push_back(
-        {Difference::DeviceResult,
-         "the buffers that the kernels leave on the device differ, and none is "
-         "copied back to show whether that matters"});
+  if (hasResultOfKernel(Values.Port)
+          ? !Case.Allowed.IsIndependent
+          : !ResultPairing(Values, Case.Allowed, Case.Names,
+                           /*LeftBehind=*/true)
+                 .agrees())
+    Case.Found.Doubts.push_back({Difference::DeviceResult,
+                                 "the buffers that the kernels leave on the "
+                                 "device may differ, and none is "
+                                 "copied back to show whether that matters"});
 }
 
 void compareWriters(ResultPair &Pair, const OpenComparison &Case) {

@@ -131,7 +131,8 @@ void ResultPairing::matchByValue() {
           break;
         if ((Tries > 0 || A.last().Data.Digest == B.last().Data.Digest) &&
             isFree(B) && !isBound(B) && (A.isUsed() == B.isUsed()) == SameUse &&
-            !(B.isScratch() && A.isUsed()) && !tryPairs(&A, &B))
+            !(B.isScratch() && (A.isUsed() || Namesakes.contains(&A))) &&
+            !tryPairs(&A, &B))
           --Tries;
       }
     }
@@ -251,6 +252,11 @@ void ResultPairing::checkUse(ResultPair &Pair) const {
   };
   if (!A.isUsed() || !A.last().Writer)
     return;
+  if (Pair.SkipsRepeats &&
+      any_of(All[ThePort], [&](const Series &Other) { return isSpare(Other); }))
+    Pair.Uncompared =
+        formatv("the host gets it less often in {0}, and other results instead",
+                Names[ThePort]);
   if (!B.isUsed())
     Pair.OpenUse =
         formatv("it is in managed or mapped memory in {0}, where the "

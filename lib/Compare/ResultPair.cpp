@@ -101,7 +101,7 @@ std::optional<SpanPair> commonRows(const View &A, const View &B) {
   return Whole;
 }
 
-/// Whether what is not kept of \p B may be other than \p A, which is a copy.
+/// Whether what is not kept of \p B may be other than \p A.
 /// The launches' digests tell if the buffers were equal whole.
 bool hidesDifference(const View &A, const View &B,
                      const ValueComparer &Values) {
@@ -210,6 +210,7 @@ ResultPair ResultPair::lineUp(const Series &A, const Series &B,
   if (Bs.size() < As.size() &&
       (Allowed.IsIndependent ||
        Values.Original.Launches.size() == Values.Port.Launches.size())) {
+    Pair.SkipsRepeats = true;
     As = withoutRepeats(As, /*OnlyStored=*/!Bs.back()->last().isCopied());
     Bs = withoutRepeats(Bs, /*OnlyStored=*/false);
   }
@@ -230,9 +231,10 @@ ResultPair ResultPair::lineUp(const Series &A, const Series &B,
     while (Next < Latest && !Agree(*As[Index], *Bs[Next]))
       ++Next;
     ViewPair Both = lineUpViews(*As[Index], *Bs[Next], Allowed, Names);
-    if (As[Index]->last().isCopied() && !Bs[Next]->last().isCopied() &&
+    Spans Used = As[Index]->used();
+    if (As[Index]->isUsed() && !Bs[Next]->last().isCopied() &&
         Both.Shape.empty() &&
-        sizeOf(Both.Data[TheOriginal]) < sizeOf(As[Index]->used()) &&
+        sizeOf(overlap(Used, Both.Data[TheOriginal])[0]) < sizeOf(Used) &&
         Both.OpenUse.empty() &&
         (Index + 1 == As.size() || !Allowed.IsIndependent) &&
         hidesDifference(*As[Index], *Bs[Next], Values))

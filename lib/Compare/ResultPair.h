@@ -54,6 +54,8 @@ struct ResultPair : ValueComparison {
   Spans Extra;
   /// Why its values are not all compared, if they are not.
   std::string Uncompared;
+  /// Whether the original's host gets the same values more often.
+  bool SkipsRepeats = false;
   /// Each accepts some of the values that the tolerance does not.
   std::vector<std::function<bool(const Unequal &)>> Excuses;
 };

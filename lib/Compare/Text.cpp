@@ -146,8 +146,12 @@ void TextComparer::compareLines(LinePair Lines, size_t InOriginal,
     return;
   size_t Before = Gaps.size();
   compareTokens(A.Text, B.Text, Place, Gaps);
-  // With all the digits, rounding cannot turn the last one that is shown.
-  if (UseExact && (Gaps.size() > Before || !IsTolerant) &&
+  // With all the digits, rounding cannot turn the last one that is shown. What
+  // differs by more than that, or than a sign, may have another format.
+  bool OnlyLastDigits = all_of(drop_begin(Gaps, Before), [](const Gap &Each) {
+    return Each.IsNumber && (Each.IsClose || Each.isLastDigit());
+  });
+  if (UseExact && (OnlyLastDigits || !IsTolerant) &&
       shapeOf(A.Text) == shapeOf(B.Text)) {
     Gaps.resize(Before);
     compareTokens(A.Exact, B.Exact, Place, Gaps);
@@ -194,10 +198,16 @@ void TextComparer::compare(LinePair Lines, std::vector<Gap> &Gaps) const {
   }
 }
 
-void TextComparer::compareUnordered(LinePair Lines, size_t First, size_t Count,
-                                    std::vector<Gap> &Gaps) const {
+std::vector<size_t>
+TextComparer::compareUnordered(LinePair Lines, size_t First, size_t Count,
+                               std::vector<Gap> &Gaps) const {
   auto TextOf = [&](Which Side, size_t Index) {
     return Lines[Side][Index].Text;
+  };
+  std::vector<size_t> Partners(Count);
+  auto Match = [&](size_t InOriginal, size_t InPort) {
+    Partners[InPort - First] = InOriginal;
+    compareLines(Lines, InOriginal, InPort, Gaps);
   };
   std::array<std::vector<size_t>, 2> Sorted, Unmatched;
   for (Which Side : {TheOriginal, ThePort}) {
@@ -215,7 +225,7 @@ void TextComparer::compareUnordered(LinePair Lines, size_t First, size_t Count,
     if (Order != 0)
       Unmatched[Order > 0].push_back(Order > 0 ? B[0] : A[0]);
     else
-      compareLines(Lines, A[0], B[0], Gaps);
+      Match(A[0], B[0]);
     A = A.drop_front(Order <= 0);
     B = B.drop_front(Order >= 0);
   }
@@ -232,16 +242,19 @@ void TextComparer::compareUnordered(LinePair Lines, size_t First, size_t Count,
       compareLines(Lines, Index, Other, Between);
       return Between.empty();
     });
-    if (Found == End)
+    if (Found == End) {
       Left.push_back(Index);
-    else
-      std::rotate(Next++, Found, Found + 1);
+      continue;
+    }
+    Match(Index, *Found);
+    std::rotate(Next++, Found, Found + 1);
   }
   Right.erase(Right.begin(), Next);
   sort(Left);
   sort(Right);
   for (auto [InOriginal, InPort] : zip_equal(Left, Right))
-    compareLines(Lines, InOriginal, InPort, Gaps);
+    Match(InOriginal, InPort);
+  return Partners;
 }
 
 } // namespace gpuport

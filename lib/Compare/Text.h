@@ -55,8 +55,10 @@ struct TextComparer {
   /// Adds the gaps between two texts whose lines have an order.
   void compare(LinePair Lines, std::vector<Gap> &Gaps) const;
   /// Adds those between the \p Count lines from \p First on, in any order.
-  void compareUnordered(LinePair Lines, size_t First, size_t Count,
-                        std::vector<Gap> &Gaps) const;
+  /// Returns the index of the original's line for each of the port's.
+  std::vector<size_t> compareUnordered(LinePair Lines, size_t First,
+                                       size_t Count,
+                                       std::vector<Gap> &Gaps) const;
   /// Adds those between the lines with these indices.
   void compareLines(LinePair Lines, size_t InOriginal, size_t InPort,
                     std::vector<Gap> &Gaps) const;

@@ -87,7 +87,7 @@ ValueKind Walk::chooseKind(const Span &A, const Span &B, uint64_t Index) const {
     return IsInteger && Member != ValueKind::Int8 ? Member : Stored;
   // What a kernel stores on purpose, as behind a header, is no padding.
   uint64_t Start = A.Offset + Index - (A.Offset + Index) % widthOf(Stored);
-  if (Member == ValueKind::Unwritten && isNumber(A.kindAt(Index)) &&
+  if (Member == ValueKind::Unwritten && isNumber(Stored) &&
       (*Declared)[Start % Declared->size()] == ValueKind::Unwritten)
     return Stored;
   if (isFloat(Member) && isNumber(Stored) && widthOf(Stored) < widthOf(Member))
@@ -146,14 +146,19 @@ uint64_t Walk::judge(const Span &A, const Span &B, uint64_t Index) {
     Found.OnlyStoredBy = InA == ValueKind::Unwritten ? ThePort : TheOriginal;
   } else if (Kind == ValueKind::Pointer) {
     // A function, a string or the host's memory may lie anywhere.
+    // Whole structures are stored with no type.
+    bool IsStored =
+        InA == ValueKind::Pointer || (A.In && A.In->Writer && !A.Kinds);
     bool AreAlike = pointAlike(X.Bits, Y.Bits);
-    Found.IsUnplaced = AreAlike && InA == ValueKind::Pointer &&
+    Found.IsUnplaced = AreAlike && IsStored &&
                        Context.Original.isAddress(X.Bits) &&
                        !Context.Original.bufferAt(X.Bits);
     if (AreAlike && !Found.IsUnplaced)
       return Start + Width;
   } else if (isFloat(Kind)) {
-    if (X.isPlainNan() && Y.isPlainNan())
+    // With all their bits set, two that differ in sign are the integers -1 and
+    // INT_MAX.
+    if (X.isPlainNan() && Y.isPlainNan() && !(X.Bits & Y.Bits & 1))
       return Start + Width;
     if (InA > ValueKind::Bytes && wasLeftAlone(B, ThePort, Index, Kind))
       Found.OnlyStoredBy = TheOriginal;
@@ -181,7 +186,11 @@ bool Walk::pointAlike(uint64_t A, uint64_t B) const {
   if (InA->Name == InB->Name)
     return InA->RankByName == InB->RankByName;
   // The port may have renamed the buffer, but not if it has that name too.
+  auto SameParameter = [](const auto &X, const auto &Y) {
+    return X.first.second == Y.first.second;
+  };
   return InA->Size == InB->Size && InA->RankBySize == InB->RankBySize &&
+         llvm::equal(InA->Uses, InB->Uses, SameParameter) &&
          !Context.Port.BufferNames.contains(InA->Name);
 }
 

@@ -212,6 +212,22 @@ __global__ void takeTurns() {
 // CHECK-NEXT: though their threads take turns in CUDA
 SCENARIO(barriersKeepTheOrder) { greet<<<1, 4>>>(false, 0); takeTurns<<<1, 4>>>(); API(DeviceSynchronize)(); }
 
+__global__ void labelled() {
+  printf("thread %d\n", threadIdx.x);
+  printf("got %d\n", Port ? threadIdx.x : 3 - threadIdx.x);
+}
+
+// CHECK-LABEL: valueUnderAnotherLabel: inconclusive
+SCENARIO(valueUnderAnotherLabel) { labelled<<<1, 4>>>(); API(DeviceSynchronize)(); }
+
+// CHECK-LABEL: kernelPrintsTheWrongSign: different
+SCENARIO(kernelPrintsTheWrongSign) { showFloat<<<1, 1>>>(Port ? -0.004f : 0.004f); API(DeviceSynchronize)(); }
+
+__global__ void showInFormat(float value) { Port ? printf("%.0f\n", value) : printf("%.4f\n", value); }
+
+// CHECK-LABEL: formatLostBesideRounding: different
+SCENARIO(formatLostBesideRounding) { showInFormat<<<1, 1>>>(Port ? 0.6190001f : 0.619f); API(DeviceSynchronize)(); }
+
 // CHECK-LABEL: kernelsLastDigitFlips: equivalent
 SCENARIO(kernelsLastDigitFlips) { showFloat<<<1, 1>>>(Port ? 12.34502f : 12.34498f); API(DeviceSynchronize)(); }
 

@@ -292,7 +292,7 @@ SCENARIO(computedOnTheHost) {
 }
 
 // CHECK-LABEL: nothingComesBack: inconclusive
-// CHECK-NEXT: the buffers that the kernels leave on the device differ
+// CHECK-NEXT: the buffers that the kernels leave on the device may differ
 SCENARIO(nothingComesBack) {
   BUFFER(int, out, 50);
   ramp<<<1, 64>>>(out, 50, 2 + Port);
@@ -505,4 +505,20 @@ SCENARIO(addressOfAString) {
   BUFFER(const char *, text, 1);
   verdict<<<1, 1>>>(text);
   fetch(text, 1);
+}
+
+// CHECK-LABEL: secondVariantInItsOwnBuffer: inconclusive
+SCENARIO(secondVariantInItsOwnBuffer) {
+  BUFFER(int, out, 50); BUFFER(int, second, 50);
+  ramp<<<1, 64>>>(out, 50, 2);
+  fetch(out, 50);
+  ramp<<<1, 64>>>(Port ? second : out, 50, 2 + Port);
+  fetch(Port ? second : out, 50);
+}
+
+// CHECK-LABEL: onlyThePortCouldReadIt: inconclusive
+SCENARIO(onlyThePortCouldReadIt) {
+  MANAGED(int, shared, 50); BUFFER(int, out, 50);
+  ramp<<<1, 64>>>(Port ? shared : out, 50, 2 + Port);
+  API(DeviceSynchronize)();
 }

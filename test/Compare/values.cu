@@ -134,3 +134,8 @@ struct Hit { float distance, index; };
 
 // CHECK-LABEL: countBesideAFloat: different
 SCENARIO(countBesideAFloat) { compare<Hit>({{0.5f, 200000}}, {{0.5f, 200001}}); }
+
+// CHECK-LABEL: integersThatAreNans: different
+SCENARIO(integersThatAreNans) {
+  compare<float>({__builtin_bit_cast(float, -1)}, {__builtin_bit_cast(float, 0x7fffffff)});
+}

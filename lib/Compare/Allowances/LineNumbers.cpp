@@ -50,7 +50,11 @@ void tryLineNumbers(OpenComparison &Case) {
                    std::optional<bool> InPort = Grows(ThePort, Output, Open);
                    if (!InOriginal && !InPort && NamesSource(Output, Open))
                      doubt(Open, "it may be a line of the source");
-                   return InPort.value_or(InOriginal.has_value());
+                   bool IsLine = InPort.value_or(InOriginal.has_value());
+                   // A kernel may print its line to tell which branch it took.
+                   if (IsLine && Output.Kind == Difference::DeviceOutput)
+                     doubt(Open, "it is a line of the source");
+                   return IsLine && Output.Kind != Difference::DeviceOutput;
                  });
 }
 

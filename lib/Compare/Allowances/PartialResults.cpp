@@ -296,8 +296,16 @@ void Reducer::settle(ResultPair &Pair) {
       return count_if(Each.Values,
                       [](DeviceValue Held) { return Held.Bits != 0; });
     };
-    if (SameCount || ((!A.IsPerGroup || !B.IsPerGroup) &&
-                      (How != Reduction::Sum || NonZero(A) == NonZero(B))))
+    bool IsCutShort =
+        How != Reduction::Sum &&
+        all_of(zip(A.Values, B.Values),
+               [](auto Both) {
+                 return std::get<0>(Both).Bits == std::get<1>(Both).Bits;
+               }) &&
+        std::min(A.Values.size(), B.Values.size()) > 1;
+    if (SameCount || IsCutShort ||
+        ((!A.IsPerGroup || !B.IsPerGroup) &&
+         (How != Reduction::Sum || NonZero(A) == NonZero(B))))
       return Pair.doubt("the output depends only on the " + Word +
                         " of its values, which is the same");
     for (Which Side : {TheOriginal, ThePort})

@@ -20,9 +20,10 @@ record::Pace PinnedPace = record::Pace::Even;
 std::atomic<uint64_t> HostReadings, EventReadings, RandomReadings, Operations;
 
 uint64_t timeOfReading(uint64_t Reading) {
-  if (PinnedPace != record::Pace::Uneven)
-    return (PinnedPace == record::Pace::Even ? Reading : Operations.load()) *
-           Millisecond;
+  if (PinnedPace == record::Pace::Even)
+    return Reading * Millisecond;
+  if (PinnedPace == record::Pace::ByWork)
+    Reading = Operations;
   // Steps that grow change the ratios of durations too.
   return Reading * (7 * Millisecond + Reading * 1237 * Microsecond);
 }

@@ -38,7 +38,7 @@ enum class Pace {
   Even,
   /// By steps that grow, so that all readings but the first are others.
   Uneven,
-  /// By one step at each launch or copy, however often they are read.
+  /// By such steps at each launch or copy, however often they are read.
   ByWork
 };
 
