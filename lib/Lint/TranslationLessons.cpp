@@ -44,15 +44,15 @@ ROCm's headers are missing, so that the port could not be test-compiled.
      R"(
 Each port is test-compiled against ROCm's headers, and the compiler's error is
 reported at the line of the original. Here, two types of CUDA become one of HIP,
-so that two overloads become one function defined twice. Change the CUDA and
+so that two specialisations become one that is defined twice. Change the CUDA and
 translate again, or change that line of the port by hand.
 )",
      R"(
  #include <cuda.h>
 
- bool failed(cudaError_t status) { return status != cudaSuccess; }
--bool failed(CUresult status) { return status != CUDA_SUCCESS; }
-+bool driverFailed(CUresult status) { return status != CUDA_SUCCESS; }
+ template <class Status> const char *api() { return "driver"; }
+ template <> const char *api<cudaError_t>() { return "runtime"; }
+-template <> const char *api<CUresult>() { return "driver"; }
 )"},
     {"port-differs", CheckGroup::Translation, Severity::Warning,
      "This is ported, but may give other results on AMD's GPUs.",

@@ -1,7 +1,7 @@
 // Three mistakes, made on purpose. None of them stops the program or prints a
 // word: the only sign is a status, which you have to look at.
 //
-// The last launch is meant to be flagged.
+// The first launch is meant to be flagged.
 
 #include <cstdio>
 #include <cstdlib>
@@ -43,6 +43,8 @@ int main() {
   wrong += expect_error("too many threads in a block", cudaGetLastError());
 
   // None of these errors lasts. A fault inside a kernel would.
+  do_nothing<<<1, 1024>>>();
+  CHECK(cudaGetLastError());
   CHECK(cudaDeviceSynchronize());
   puts(wrong == 0 ? "PASSED" : "FAILED");
   return wrong == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
