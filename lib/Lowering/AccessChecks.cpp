@@ -53,6 +53,24 @@ Value *storedBits(IRBuilderBase &B, Instruction &I) {
              : B.getInt64(0);
 }
 
+/// The description that fits \p Swap when it runs: \p Updating, or a copy that
+/// only reads if the comparison fails. That read has seen the winning write,
+/// whether or not its result is used.
+Value *describeSwap(NeutralBuilder &B, AtomicCmpXchgInst &Swap,
+                    GlobalVariable &Updating, uint32_t Flags) {
+  constexpr unsigned FlagsField = 6;
+  SmallVector<Constant *> Fields;
+  for (Value *Field : Updating.getInitializer()->operands())
+    Fields.push_back(cast<Constant>(Field));
+  Fields[FlagsField] = B.getInt32((Flags & ~abi::Writes) | abi::Acquires);
+  Constant *Reading = makeGlobal(B.module(), ConstantStruct::getAnon(Fields),
+                                 /*IsConstant=*/false);
+  return B.callRuntime("describe_swap", Effect::Memory, B.getPtrTy(),
+                       {Swap.getPointerOperand(),
+                        bitsOf(B, Swap.getCompareOperand()), &Updating,
+                        Reading});
+}
+
 /// The releasing half goes before \p I, and the acquiring half after it.
 void reportFence(Instruction &I, uint32_t Flags) {
   auto Report = [&](Instruction *Before, uint32_t Part) {
@@ -155,7 +173,11 @@ CallInst *Instrumenter::callChecker(NeutralBuilder &B, const Check &C,
   SmallVector<Value *> Arguments = {C.Access.pointer(), C.Origin,
                                     C.Description};
   bool IsWord = constantSize(C.Access) == 4;
-  if (IsWord && C.Flags == abi::Reads) {
+  if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&C.Access.instruction())) {
+    Arguments.back() =
+        describeSwap(B, *Swap, *cast<GlobalVariable>(C.Description), C.Flags);
+    Arguments.append({Size, Stored});
+  } else if (IsWord && C.Flags == abi::Reads) {
     Name = "load_word";
   } else if (IsWord && C.Flags == abi::Writes) {
     Name = "store_word";

@@ -53,6 +53,18 @@ bool isReal(ValueKind Kind) {
       Kind);
 }
 
+/// Whether no harm comes of making \p Update on the strength of a stale \p
+/// Look. A count must not be used as a number, and the atomic must be asked
+/// again.
+bool toleratesStale(const AtomicRMWInst &Update, const LoadInst &Look) {
+  using enum AtomicRMWInst::BinOp;
+  if (none_of(Look.users(), IsaPred<CmpInst>))
+    return false;
+  return !is_contained({Add, Sub, FAdd, FSub, UIncWrap, UDecWrap},
+                       Update.getOperation()) ||
+         (!Update.use_empty() && all_of(Look.users(), IsaPred<CmpInst>));
+}
+
 /// A first look at what an atomic then updates: the start of a compare-and-swap
 /// loop, or `if (v > *max) atomicMax(max, v)`. A stale value does no harm.
 bool previewsAtomic(const LoadInst &Load, const DominatorTree &Tree) {
@@ -60,7 +72,7 @@ bool previewsAtomic(const LoadInst &Load, const DominatorTree &Tree) {
   return Pointer->hasUseList() && any_of(Pointer->users(), [&](const User *U) {
            const auto *Update = dyn_cast<AtomicRMWInst>(U);
            bool Decides = isa<AtomicCmpXchgInst>(U) ||
-                          (Update && any_of(Load.users(), IsaPred<CmpInst>));
+                          (Update && toleratesStale(*Update, Load));
            return Decides &&
                   cast<Instruction>(U)->getFunction() == Load.getFunction() &&
                   Tree.dominates(&Load, cast<Instruction>(U));

@@ -375,6 +375,19 @@ void *__gpuport_update_word(char *Address, const char *Origin,
       Address, Origin, *Site, 0);
 }
 
+/// A compare-and-swap that finds another value than \p Expected only reads.
+abi::Access *__gpuport_describe_swap(const char *Address, uint64_t Expected,
+                                     abi::Access *Updating,
+                                     abi::Access *Reading) {
+  Allocation *Memory = Checker::get()->locate(Address);
+  size_t Bytes = Updating->Size;
+  bool Fails = Memory && !Memory->Freed && Memory->contains(Address, Bytes) &&
+               !writesConstant(*Memory, *Updating, abi::Writes) &&
+               Bytes <= sizeof Expected &&
+               std::memcmp(Address, &Expected, Bytes) != 0;
+  return Fails ? Reading : Updating;
+}
+
 void __gpuport_copy_kinds(const char *To, const char *From, uint64_t Bytes) {
   Checker::get()->copyKinds(To, From, Bytes);
 }

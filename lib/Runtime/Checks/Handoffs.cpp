@@ -159,7 +159,7 @@ void Handoffs::takeLock(const char *Address, uint64_t FreeValue) {
 void Handoffs::readFlag(const char *Address, size_t Bytes, uint32_t Flags,
                         bool IsShared, uint64_t Stored) {
   bool Locks = Flags & abi::Locks;
-  if (uint64_t Old = 0; Locks && Bytes <= sizeof Old) {
+  if (uint64_t Old = 0; Locks && Flags & abi::Writes && Bytes <= sizeof Old) {
     std::memcpy(&Old, Address, Bytes);
     if (Old != Stored)
       takeLock(Address, Old);
