@@ -228,6 +228,26 @@ __global__ void showInFormat(float value) { Port ? printf("%.0f\n", value) : pri
 // CHECK-LABEL: formatLostBesideRounding: different
 SCENARIO(formatLostBesideRounding) { showInFormat<<<1, 1>>>(Port ? 0.6190001f : 0.619f); API(DeviceSynchronize)(); }
 
+__global__ void twoBranches() {
+  if (threadIdx.x == 5) printf("first %d\n", threadIdx.x);
+  if (threadIdx.x == 6) printf("second\n");
+}
+
+__global__ void twoBranchesSwapped() {
+  if (threadIdx.x == 6) printf("second\n");
+  if (threadIdx.x == 5) printf("first %d\n", threadIdx.x);
+}
+
+// CHECK-LABEL: branchesPrintInAnyOrder: equivalent
+SCENARIO(branchesPrintInAnyOrder) { twoBranches<<<1, 32>>>(); API(DeviceSynchronize)(); }
+
+// CHECK-LABEL: branchesMayBeSwapped: equivalent
+SCENARIO(branchesMayBeSwapped) {
+  if (Port) twoBranchesSwapped<<<1, 32>>>();
+  else twoBranches<<<1, 32>>>();
+  API(DeviceSynchronize)();
+}
+
 // CHECK-LABEL: kernelsLastDigitFlips: equivalent
 SCENARIO(kernelsLastDigitFlips) { showFloat<<<1, 1>>>(Port ? 12.34502f : 12.34498f); API(DeviceSynchronize)(); }
 

@@ -169,7 +169,7 @@ uint32_t __gpuport_reduce(uint32_t Mask, uint32_t Value, uint32_t Operation) {
 
 [[noreturn]] void __gpuport_exit() { exitThread(); }
 
-void __gpuport_line_up() { observeConverged(nullptr, nullptr); }
+void __gpuport_line_up() { lineUpToPrint(); }
 
 void __gpuport_wave_barrier() { converged<nothing>({}); }
 

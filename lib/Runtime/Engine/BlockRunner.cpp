@@ -52,6 +52,23 @@ std::strong_ordering compare(const abi::Position *A, const abi::Position *B) {
   return Order != 0 ? Order : DepthA <=> DepthB;
 }
 
+/// Those of \p Candidates whose position is the least, or the greatest.
+LaneMask furthest(const Lane *Lanes, LaneMask Candidates,
+                  std::strong_ordering Towards) {
+  const abi::Position *Best = nullptr;
+  LaneMask Found = 0;
+  forEachLane(Candidates, [&](unsigned L) {
+    auto Order = Found ? compare(Lanes[L].At, Best) : Towards;
+    if (Order == Towards) {
+      Best = Lanes[L].At;
+      Found = 0;
+    }
+    if (Order == Towards || Order == 0)
+      Found |= LaneMask{1} << L;
+  });
+  return Found;
+}
+
 void reportIncompleteMeeting(const Lane &Waiter, const Lane &Absent) {
   const abi::Site *Where = userSite(Waiter.Where);
   if (!isJudged() || countRepeat("divergent-barrier", Where))
@@ -124,6 +141,7 @@ void BlockRunner::abandon() {
     if (L.Stack) {
       Stacks.give(std::exchange(L.Stack, nullptr));
       L.Context = nullptr;
+      L.Prints = false;
     }
 }
 
@@ -259,20 +277,15 @@ bool BlockRunner::releaseConverged(Warp &W) {
   LaneMask Candidates = W[Wait::Converged];
   if (gpu().Lang == Language::Hip)
     Candidates |= W[Wait::Polling];
-  const abi::Position *Least = nullptr;
-  LaneMask Behind = 0;
-  forEachLane(Candidates, [&](unsigned L) {
-    auto Order =
-        Behind ? compare(W.Lanes[L].At, Least) : std::strong_ordering::less;
-    if (Order < 0) {
-      Least = W.Lanes[L].At;
-      Behind = 0;
-    }
-    if (Order <= 0)
-      Behind |= LaneMask{1} << L;
-  });
+  LaneMask Behind = furthest(W.Lanes, Candidates, std::strong_ordering::less);
   if (Behind & W[Wait::Polling])
     return false;
+  // Which of two branches prints first is the compiler's choice.
+  if (isReordered() && W.Lanes[std::countr_zero(Behind)].Prints)
+    Behind = furthest(
+        W.Lanes,
+        lanesWhere(Candidates, [&](unsigned L) { return W.Lanes[L].Prints; }),
+        std::strong_ordering::greater);
   // One operation may meet more than once, for different ends.
   Resolver Resolve = W.Lanes[std::countr_zero(Behind)].Resolve;
   release(W, Wait::Converged, lanesWhere(Behind, [&](unsigned L) {

@@ -34,6 +34,8 @@ struct Lane : abi::Thread {
   LaneMask Mask;
   /// Whether that meeting orders the lanes' memory accesses.
   bool Orders;
+  /// Whether it waits only to print in step with its warp.
+  bool Prints;
 };
 
 class BlockRunner {

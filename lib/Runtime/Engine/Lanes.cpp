@@ -56,6 +56,12 @@ void observeConverged(void *Slot, Resolver Resolve) {
   meet(Wait::Converged, Slot, Resolve, /*Orders=*/false);
 }
 
+void lineUpToPrint() {
+  BlockRunner::self().Prints = true;
+  observeConverged(nullptr, nullptr);
+  BlockRunner::self().Prints = false;
+}
+
 bool isLocal(const void *Address) {
   return BlockRunner::current().isLocal(Address);
 }

@@ -30,6 +30,10 @@ void meetConverged(void *Slot, Resolver Resolve);
 /// unordered as they were.
 void observeConverged(void *Slot, Resolver Resolve);
 
+/// Like observeConverged, before a printf. Lanes at different ones may go on in
+/// any order.
+void lineUpToPrint();
+
 /// Ends the current thread, as returning from its kernel would.
 [[noreturn]] void exitThread();
 
