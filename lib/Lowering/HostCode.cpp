@@ -180,9 +180,18 @@ void insertHostChecks(Module &Host, SiteTable &Sites) {
     insertChecks(F, Sites);
 }
 
-void defineMissingApi(Module &Host) {
+/// The runtimes' headers always come from the SDK. Those of other libraries may
+/// lie anywhere.
+static bool isUsersOwn(const Function &F, SiteTable &Sites) {
+  static const Regex OfRuntime("^(cuda|hip|cu)[A-Z]");
+  const DISubprogram *Declared = F.getSubprogram();
+  return Declared && !Sites.isLibrary(Declared->getFile()) &&
+         OfRuntime.match(F.getName());
+}
+
+void defineMissingApi(Module &Host, SiteTable &Sites) {
   for (Function &F : Host) {
-    if (!isVendorApi(F))
+    if (!isVendorApi(F) || isUsersOwn(F, Sites))
       continue;
     F.setLinkage(GlobalValue::WeakAnyLinkage);
     F.setSubprogram(nullptr);

@@ -27,8 +27,9 @@ void markApiCalls(llvm::Module &Host, SiteTable &Sites);
 void insertHostChecks(llvm::Module &Host, SiteTable &Sites);
 
 /// Gives each vendor function a weak definition that stops with its name. The
-/// adapter's own definition, if there is one, wins.
-void defineMissingApi(llvm::Module &Host);
+/// adapter's own definition, if there is one, wins. A function that the user
+/// declared is left to the linker.
+void defineMissingApi(llvm::Module &Host, SiteTable &Sites);
 
 /// Once both halves are one module, hides what only joined them.
 void hideDeviceSymbols(llvm::Module &Joined, llvm::ArrayRef<Variable> Variables,

@@ -144,7 +144,7 @@ void lowerHost(Module &M, ArrayRef<Variable> Variables,
     insertHostChecks(M, Sites);
   if (Options.CountWork)
     countWork(M, Sites);
-  defineMissingApi(M);
+  defineMissingApi(M, Sites);
   if (!Options.DebugInfo)
     StripDebugInfo(M);
 }
