@@ -1,10 +1,13 @@
 #include "Execute/Emit.h"
 
 #include "Frontend/DefaultStream.h"
+#include "Lowering/Sites.h"
 #include "Lowering/Statements.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Basic/SourceManagerInternals.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
@@ -20,10 +23,23 @@ public:
 
   /// The text of each of the user's files that was read, by name.
   StringMap<std::string> Sources;
+  /// The names that #line directives give to other files.
+  StringSet<> ClaimedNames;
 
 private:
+  void findClaimedFiles(clang::SourceManager &Files) {
+    clang::LineTableInfo &Table = Files.getLineTable();
+    for (const auto &[File, Directives] : Table)
+      for (const clang::LineEntry &Directive : Directives)
+        if (Directive.FilenameID >= 0)
+          if (StringRef Name = Table.getFilename(Directive.FilenameID);
+              Name != Files.getSLocEntry(File).getFile().getName())
+            ClaimedNames.insert(Name);
+  }
+
   void EndSourceFileAction() override {
     EmitLLVMOnlyAction::EndSourceFileAction();
+    findClaimedFiles(getCompilerInstance().getSourceManager());
     const clang::SourceManager &Files =
         getCompilerInstance().getSourceManager();
     for (unsigned I = 1; I < Files.local_sloc_entry_size(); ++I) {
@@ -79,6 +95,8 @@ Expected<std::unique_ptr<Module>> emitIr(const SourceFile &File, Side Half,
   std::unique_ptr<Module> Emitted = Action.takeModule();
   if (!Emitted)
     return cannotTell("Clang made no code of '" + File.Path + "'");
+  for (StringRef Name : Action.ClaimedNames.keys())
+    noteClaimedFile(*Emitted, Name);
   if (Options.Coverage && Half == Side::Device)
     labelStatements(*Emitted, Action.Sources);
   return Emitted;

@@ -2,6 +2,7 @@
 
 #include "Lowering/Kernel.h"
 #include "Lowering/Neutral.h"
+#include "Lowering/Sites.h"
 #include "Target/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -92,7 +93,7 @@ void dropVendorRecords(Module &M) {
     if (GlobalVariable *List = M.getNamedGlobal(Name))
       List->eraseFromParent();
   for (NamedMDNode &Node : make_early_inc_range(M.named_metadata()))
-    if (Node.getName() != "llvm.dbg.cu")
+    if (Node.getName() != "llvm.dbg.cu" && Node.getName() != ClaimedFiles)
       M.eraseNamedMetadata(&Node);
   if (M.getNamedMetadata("llvm.dbg.cu"))
     M.addModuleFlag(Module::Warning, "Debug Info Version",

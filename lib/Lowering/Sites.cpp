@@ -32,12 +32,32 @@ static bool isAlgorithmHeader(StringRef Within) {
                 [&](StringRef Place) { return Within.starts_with(Place); });
 }
 
+static SmallString<256> withoutDots(SmallString<256> Path) {
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return Path;
+}
+
+void noteClaimedFile(Module &M, StringRef Name) {
+  LLVMContext &Context = M.getContext();
+  M.getOrInsertNamedMetadata(ClaimedFiles)
+      ->addOperand(
+          MDNode::get(Context, MDString::get(Context, withoutDots(Name))));
+}
+
+static bool isClaimed(const Module &M, StringRef Path) {
+  const NamedMDNode *Claimed = M.getNamedMetadata(ClaimedFiles);
+  return Claimed && any_of(Claimed->operands(), [&](const MDNode *Name) {
+           return Name->getOperand(0).equalsStr(Path);
+         });
+}
+
 SiteTable::Owner SiteTable::ownerOf(const DIFile *File) {
   auto [Known, IsNew] = Owners.try_emplace(File, Owner::Library);
   if (!IsNew || !File)
     return Known->second;
-  SmallString<256> Path = File->getFilename();
-  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  SmallString<256> Path = withoutDots(File->getFilename());
+  if (isClaimed(M, Path))
+    return Known->second = Owner::User;
   Owner Found = Owner::User;
   for (const std::string &Folder : LibraryFolders)
     if (StringRef Within = Path; Within.consume_front(Folder + '/'))

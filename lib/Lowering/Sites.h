@@ -52,6 +52,13 @@ private:
   llvm::StringMap<llvm::WeakTrackingVH> Strings;
 };
 
+/// The named metadata that noteClaimedFile fills.
+constexpr llvm::StringLiteral ClaimedFiles = "gpuport.claimed-files";
+
+/// Notes that a #line directive gave some of \p M's code the file name \p Name.
+/// Code under that name is the user's, wherever it claims to lie.
+void noteClaimedFile(llvm::Module &M, llvm::StringRef Name);
+
 /// The variable's name as the source spells it, or "" for a temporary.
 std::string sourceName(const llvm::Value &V);
 
