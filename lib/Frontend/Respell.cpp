@@ -131,6 +131,24 @@ bool initializesAuto(const RawToken &Token, ArrayRef<RawToken> Line) {
          Start[-1].Kind != tok::amp;
 }
 
+/// Whether \p Rest, from `extern` on, declares a __shared__ variable that is no
+/// array without a size. nvcc takes it for a static one, and Clang refuses it.
+bool isSizedShared(ArrayRef<RawToken> Rest, bool FollowsShared) {
+  ArrayRef<RawToken> Words = Rest.take_until([](const RawToken &Token) {
+    return is_contained(
+        {tok::semi, tok::l_brace, tok::hash, tok::string_literal}, Token.Kind);
+  });
+  auto IsShared = [](const RawToken &Word) {
+    return Word.Text == "__shared__";
+  };
+  auto IsUnsized = [](const RawToken &First, const RawToken &Second) {
+    return First.Kind == tok::l_square && Second.Kind == tok::r_square;
+  };
+  return Words.size() < Rest.size() && Words.end()->Kind == tok::semi &&
+         (FollowsShared || any_of(Words, IsShared)) &&
+         adjacent_find(Words, IsUnsized) == Words.end();
+}
+
 } // namespace
 
 bool isPlainlyNoLoop(StringRef FirstWord) {
@@ -158,6 +176,12 @@ void respellForClang(std::string &Text) {
       else if (Token.Text == "__device__" && &Token + 1 != Line.end() &&
                (&Token)[1].Text == "__shared__")
         rename(Token, std::string(Token.Text.size(), ' '), Text);
+      else if (Token.Text == "extern" &&
+               isSizedShared({&Token, directiveName(Line).empty() ? Rest.end()
+                                                                  : Line.end()},
+                             &Token != Line.begin() &&
+                                 (&Token)[-1].Text == "__shared__"))
+        rename(Token, "static", Text);
       else if (is_contained({"asm", "__asm", "__asm__"}, Token.Text))
         respellAsm(ArrayRef(&Token + 1, Rest.end()), Text);
     }

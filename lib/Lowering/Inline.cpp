@@ -1,5 +1,6 @@
 #include "Lowering/Inline.h"
 
+#include "Lowering/LocalOverruns.h"
 #include "Lowering/Retarget.h"
 #include "Lowering/Simplify.h"
 #include "Lowering/Synchronization.h"
@@ -45,6 +46,7 @@ void inlineCalls(Module &M, Optimizer &Opt) {
   }
 
   for (Function *F : CalleesFirst) {
+    labelMemberArrays(*F);
     SmallVector<CallBase *> Calls;
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I))
@@ -61,9 +63,12 @@ void inlineCalls(Module &M, Optimizer &Opt) {
         Callee->eraseFromParent();
     }
     keepLoopExits(*F);
-    Opt.run(*F, "sroa<modify-cfg>,instsimplify");
+    promoteLocals(*F, Opt);
+    Opt.run(*F, "instsimplify");
     simplifyBranches(*F, Opt);
   }
+  for (Function &F : M)
+    forgetMemberArrays(F);
 }
 
 void inlineVectorizableMath(Module &M) {

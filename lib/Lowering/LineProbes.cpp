@@ -3,9 +3,13 @@
 #include "Lowering/Neutral.h"
 #include "Lowering/Statements.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -47,6 +51,58 @@ SmallVector<CallInst *> probesOf(Function &F) {
     if (callsRuntime(I, Probe))
       Probes.push_back(cast<CallInst>(&I));
   return Probes;
+}
+
+/// Whether \p V could be computed before \p Block, with no harm.
+bool canComputeBefore(Value *V, const BasicBlock &Block, unsigned Depth = 12) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || I->getParent() != &Block)
+    return true;
+  return Depth && !I->mayReadFromMemory() && isSafeToSpeculativelyExecute(I) &&
+         all_of(I->operands(), [&](Value *Operand) {
+           return canComputeBefore(Operand, Block, Depth - 1);
+         });
+}
+
+Value *computeBefore(Value *V, const BasicBlock &Block, IRBuilderBase &B) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || I->getParent() != &Block)
+    return V;
+  Instruction *Copy = I->clone();
+  Copy->dropUBImplyingAttrsAndMetadata();
+  for (Use &Operand : Copy->operands())
+    Operand = computeBefore(Operand, Block, B);
+  return B.Insert(Copy);
+}
+
+/// The branch before the block of the probe \p Call, if the probe can go there.
+BranchInst *placeAbove(CallInst &Call) {
+  BasicBlock &Block = *Call.getParent();
+  BasicBlock *Before = Block.getSinglePredecessor();
+  return Before && canComputeBefore(Call.getArgOperand(0), Block)
+             ? dyn_cast<BranchInst>(Before->getTerminator())
+             : nullptr;
+}
+
+void lift(CallInst &Call, BranchInst &Branch) {
+  BasicBlock &Block = *Call.getParent();
+  Value *Old = Call.getArgOperand(0);
+  IRBuilder<> B(&Branch);
+  for (bool Way : {true, false}) {
+    auto *Flag = cast<ConstantInt>(Call.getArgOperand(Way ? 1 : 2));
+    if (Flag->isZero())
+      continue;
+    Value *Holds = computeBefore(Old, Block, B);
+    if (!Way)
+      Holds = B.CreateNot(Holds);
+    if (Branch.isConditional())
+      Holds = Branch.getSuccessor(0) == &Block
+                  ? B.CreateSelect(Branch.getCondition(), Holds, B.getFalse())
+                  : B.CreateSelect(Branch.getCondition(), B.getFalse(), Holds);
+    callProbe(Branch, Holds, Flag->getZExtValue(), 0);
+  }
+  Call.eraseFromParent();
+  RecursivelyDeleteTriviallyDeadInstructions(Old);
 }
 
 bool isUsers(const Function &F, SiteTable &Sites) {
@@ -168,9 +224,39 @@ void LineProbes::emitTable(Module &M, ArrayRef<Kernel> Kernels,
 
 bool eraseLineProbes(Function &F) {
   SmallVector<CallInst *> Probes = probesOf(F);
-  for (CallInst *Call : Probes)
+  for (CallInst *Call : Probes) {
+    Value *Condition = Call->getArgOperand(0);
     Call->eraseFromParent();
+    RecursivelyDeleteTriviallyDeadInstructions(Condition);
+  }
   return !Probes.empty();
+}
+
+bool liftLineProbes(Function &F, function_ref<void(Function &)> FoldBranches) {
+  if (none_of(probesOf(F), [](CallInst *Call) { return placeAbove(*Call); }))
+    return false;
+  ValueToValueMapTy Copies;
+  Function *Plain = CloneFunction(&F, Copies);
+  SmallVector<std::pair<BasicBlock *, WeakVH>> Blocks;
+  for (BasicBlock *Block : post_order(&F))
+    Blocks.emplace_back(Block, Copies.lookup(Block));
+  eraseLineProbes(*Plain);
+  FoldBranches(*Plain);
+
+  bool Lifted = false;
+  for (const auto &[Block, Copy] : Blocks) {
+    SmallVector<CallInst *> Probes;
+    for (Instruction &I : *Block)
+      if (!Copy && callsRuntime(I, Probe))
+        Probes.push_back(cast<CallInst>(&I));
+    for (CallInst *Call : Probes)
+      if (BranchInst *Branch = placeAbove(*Call)) {
+        lift(*Call, *Branch);
+        Lifted = true;
+      }
+  }
+  Plain->eraseFromParent();
+  return Lifted;
 }
 
 } // namespace gpuport

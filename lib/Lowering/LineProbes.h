@@ -50,6 +50,12 @@ private:
 /// Returns whether \p F had any.
 bool eraseLineProbes(llvm::Function &F);
 
+/// Moves the probes out of the blocks that \p FoldBranches would remove but for
+/// them, since checks and counters see whether a branch is there. Returns
+/// whether any moved; once those blocks are gone, more may.
+bool liftLineProbes(llvm::Function &F,
+                    llvm::function_ref<void(llvm::Function &)> FoldBranches);
+
 } // namespace gpuport
 
 #endif

@@ -10,6 +10,7 @@
 #include "Lowering/Instructions/Instructions.h"
 #include "Lowering/Leniency.h"
 #include "Lowering/LineProbes.h"
+#include "Lowering/LocalOverruns.h"
 #include "Lowering/MergeAccesses.h"
 #include "Lowering/Retarget.h"
 #include "Lowering/Simplify.h"
@@ -19,6 +20,7 @@
 #include "Lowering/Variants/AmdOptimizer.h"
 #include "Lowering/Variants/OptimizedCode.h"
 #include "Lowering/Work.h"
+#include "Lowering/Wrapping.h"
 #include "Support/Error.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
@@ -82,9 +84,14 @@ neutralize(Module &M, std::vector<Variable> &Variables, LineProbes &Probes,
   finishRetargeting(M, Opt.machine(), Options.Relocatable);
   if (Options.Profile)
     mergeAccesses(M, Opt);
-  for (Function &F : M)
-    if (!F.isDeclaration())
-      exposeSynchronization(F, Gpu);
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    exposeSynchronization(F, Gpu);
+    letIntsWrap(F, /*ProductsOnly=*/!Options.Check);
+    if (!Options.Check)
+      defuseLocalOverruns(F);
+  }
   for (Kernel &K : Kernels)
     analyzeKernel(K);
   return Kernels;
@@ -104,8 +111,10 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
 
   SiteTable Sites(M, Options.LibraryFolders);
   Descriptor Description(M, Variables, Options, Sites);
-  if (Options.Check)
+  if (Options.Check) {
+    checkMemberArrays(M, Sites);
     insertAccessChecks(M, Sites);
+  }
   if (Options.CountWork)
     countWork(M, Sites);
   if (Options.Coverage)

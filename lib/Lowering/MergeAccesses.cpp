@@ -3,6 +3,7 @@
 #include "Lowering/CountedCopies.h"
 #include "Lowering/Kernel.h"
 #include "Lowering/LineProbes.h"
+#include "Lowering/LocalOverruns.h"
 #include "Lowering/MemoryAccess.h"
 #include "Lowering/Retarget.h"
 #include "Lowering/Simplify.h"
@@ -93,6 +94,7 @@ void mergeAccesses(Module &M, Optimizer &Opt) {
     Function &F = *Copy;
     if (eraseLineProbes(F))
       simplify(F, Opt);
+    defuseLocalOverruns(F);
     if (F.hasFnAttribute(KernelAttribute))
       applyRestrict(F);
     eraseUnreadCopies(F);

@@ -1,5 +1,7 @@
 #include "Lowering/Simplify.h"
 
+#include "Lowering/LineProbes.h"
+#include "Lowering/LocalOverruns.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -9,12 +11,17 @@ namespace gpuport {
 void simplifyBranches(Function &F, Optimizer &Opt) {
   // LLVM lifts no load out of its branch in code that is checked for races.
   F.addFnAttr(Attribute::SanitizeThread);
-  Opt.run(F, "simplifycfg");
+  auto Fold = [&](Function &Code) { Opt.run(Code, "simplifycfg"); };
+  for (bool Again = true; Again;) {
+    Again = liftLineProbes(F, Fold);
+    Fold(F);
+  }
   F.removeFnAttr(Attribute::SanitizeThread);
 }
 
 void simplify(Function &F, Optimizer &Opt) {
-  Opt.run(F, "sroa<modify-cfg>,early-cse,instsimplify");
+  promoteLocals(F, Opt);
+  Opt.run(F, "early-cse,instsimplify");
   simplifyBranches(F, Opt);
 }
 

@@ -100,9 +100,42 @@ bool Local::maySet(const LoadInst &Load, const DominatorTree &Tree) const {
   });
 }
 
+/// Returns whether \p Loads are all the uses of \p Address.
+bool collectLoads(Value &Address, SmallVectorImpl<LoadInst *> &Loads) {
+  return all_of(Address.users(), [&](User *U) {
+    if (auto *Load = dyn_cast<LoadInst>(U);
+        Load && Load->getType()->isPointerTy()) {
+      Loads.push_back(Load);
+      return true;
+    }
+    return isa<AddrSpaceCastOperator>(U) && collectLoads(*U, Loads);
+  });
+}
+
+/// Such a pointer is what `extern __shared__ T *p` declares.
+void reportUnsetSharedPointers(Module &M) {
+  constexpr unsigned SharedAddressSpace = 3;
+  for (GlobalVariable *G : to_vector(make_pointer_range(M.globals()))) {
+    SmallVector<LoadInst *> Loads;
+    if (G->getAddressSpace() != SharedAddressSpace || !G->hasLocalLinkage() ||
+        !G->getValueType()->isPointerTy() || !collectLoads(*G, Loads))
+      continue;
+    for (LoadInst *Load : Loads) {
+      NeutralBuilder B(Load);
+      Value *Substitute =
+          B.callRuntime("unset_shared_pointer", Effect::Thread, B.getPtrTy(),
+                        {B.CreateGlobalString(sourceName(*G))});
+      Load->replaceAllUsesWith(
+          B.CreateAddrSpaceCast(Substitute, Load->getType()));
+      Load->eraseFromParent();
+    }
+  }
+}
+
 } // namespace
 
 void reportUnsetLocals(Module &M, SiteTable &Sites) {
+  reportUnsetSharedPointers(M);
   for (Function &F : M) {
     if (F.isDeclaration() || !Sites.userLocation(F.getEntryBlock().back()))
       continue;

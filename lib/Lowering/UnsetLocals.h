@@ -11,6 +11,7 @@ namespace gpuport {
 /// Puts a report before each such read in the user's code. \p M must be as
 /// Clang left it. A variable that some paths set is let be: many kernels carry
 /// such a value through a shuffle or a sum, and never use the result.
+/// It also reports each read of a __shared__ pointer that no code sets.
 void reportUnsetLocals(llvm::Module &M, SiteTable &Sites);
 
 } // namespace gpuport

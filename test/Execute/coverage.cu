@@ -90,6 +90,25 @@ __global__ void spare(int *out) {
 
 __global__ void empty() {}
 
+// Its branches must be folded as they are without coverage, or the value from a
+// lane that has exited would seem to be used.
+__global__ void largest(int *out, int n) {
+  int lane = threadIdx.x, best = lane;
+  if (lane >= n)
+    return;
+#ifdef __HIP__
+  int other = __shfl_down(best, 1);
+#else
+  int other = __shfl_down_sync(~0u, best, 1);
+#endif
+  if (other > best && lane + 1 < n)
+    best = other;
+  if (other > 100 && lane + 1 < n)
+    // CHECK: coverage.cu:[[@LINE+1]]-[[@LINE+1]]
+    best = 0;
+  atomicAdd(out, best);
+}
+
 int main(int argc, char **) {
   int *out;
   API(Malloc)(&out, 8);
@@ -98,6 +117,7 @@ int main(int argc, char **) {
   sized<1><<<1, 1>>>(out);
   sized<2><<<1, 1>>>(out);
   empty<<<1, 1>>>();
+  largest<<<1, 32>>>(out, 20);
   if (argc > 5) {
     sized<3><<<1, 1>>>(out);
     spare<<<1, 1>>>(out);
