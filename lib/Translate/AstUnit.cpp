@@ -197,6 +197,15 @@ Site AstUnit::span(SourceRange Range) {
           Sources.getFileID(Begin) == Sources.getFileID(End))
         return {First.File, {First.Range.Begin, Last.Range.End}};
     }
+
+  // A macro's use may itself be the argument of another.
+  SourceLocation Begin = Range.getBegin(), End = Range.getEnd(),
+                 ParameterOfBegin, ParameterOfEnd;
+  if (Sources.isMacroArgExpansion(Begin, &ParameterOfBegin) &&
+      Sources.isMacroArgExpansion(End, &ParameterOfEnd) &&
+      ParameterOfBegin == ParameterOfEnd)
+    return span({Sources.getImmediateSpellingLoc(Begin),
+                 Sources.getImmediateSpellingLoc(End)});
   return {};
 }
 

@@ -57,6 +57,27 @@ State meet(State Left, State Right) {
   return Both;
 }
 
+/// Whether \p Constructor of the user's has no code of its own, and leaves a
+/// member unset. One that is written out must set none.
+bool leavesUnset(const CXXConstructorDecl &Constructor) {
+  const CXXRecordDecl &Class = *Constructor.getParent();
+  auto IsLeft = [&](const FieldDecl *Field) {
+    return !Field->hasInClassInitializer() &&
+           Field->getType().isTrivialType(Class.getASTContext());
+  };
+  if (!analysis::isUserCode(&Class))
+    return false;
+  if (!Constructor.isUserProvided())
+    return !Class.isUnion() && any_of(Class.fields(), IsLeft);
+  const auto *Defined =
+      cast_if_present<CXXConstructorDecl>(Constructor.getDefinition());
+  return Defined && Defined->hasTrivialBody() && !Defined->isConstexpr() &&
+         none_of(Defined->inits(),
+                 std::mem_fn(&CXXCtorInitializer::isWritten)) &&
+         Class.getNumBases() == 0 && !Class.isDynamicClass() &&
+         !Class.field_empty() && all_of(Class.fields(), IsLeft);
+}
+
 bool startsUnset(const VarDecl &Variable) {
   const auto *Construction =
       dyn_cast_if_present<CXXConstructExpr>(Variable.getInit());
@@ -66,7 +87,8 @@ bool startsUnset(const VarDecl &Variable) {
          (!Variable.hasInit() ||
           (Construction && Construction->getParenOrBraceRange().isInvalid() &&
            Construction->getNumArgs() == 0 &&
-           Construction->getConstructor()->isTrivial()));
+           (Construction->getConstructor()->isTrivial() ||
+            leavesUnset(*Construction->getConstructor()))));
 }
 
 class PathWalker {
@@ -157,6 +179,20 @@ private:
     return Bare->getType()->isArrayType() ? Bare : nullptr;
   }
 
+  /// Whether \p Callee takes any value at \p Index, as T && does. That it is a
+  /// reference then says nothing of what is done with it.
+  static bool forwards(const FunctionDecl &Callee, unsigned Index) {
+    const FunctionTemplateDecl *Template = Callee.getPrimaryTemplate();
+    ArrayRef<ParmVarDecl *> Parameters;
+    if (Template)
+      Parameters = Template->getTemplatedDecl()->parameters();
+    return !Parameters.empty() &&
+           Parameters[std::min<size_t>(Index, Parameters.size() - 1)]
+               ->getType()
+               .getNonPackExpansionType()
+               ->isRValueReferenceType();
+  }
+
   void call(const CallExpr &Call) {
     const FunctionDecl *Callee = Call.getDirectCallee();
     const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Call);
@@ -168,8 +204,9 @@ private:
     bool Sets = Callee && !Operator &&
                 !analysis::isUserCode(Callee->getCanonicalDecl());
     SmallVector<const Expr *> Outputs;
-    for (const Expr *Argument : Call.arguments())
-      if (const Expr *Output = Sets ? outputOf(Argument) : nullptr)
+    for (auto [Index, Argument] : enumerate(Call.arguments()))
+      if (const Expr *Output =
+              Sets && !forwards(*Callee, Index) ? outputOf(Argument) : nullptr)
         Outputs.push_back(Output);
       else
         walk(Argument);

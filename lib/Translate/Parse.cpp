@@ -1,6 +1,7 @@
 #include "Translate/Parse.h"
 
 #include "Frontend/CodeLimits.h"
+#include "Frontend/DefaultStream.h"
 #include "Frontend/TokenWatch.h"
 #include "Translate/ApiMap.h"
 #include "Translate/AstUnit.h"
@@ -31,7 +32,7 @@ public:
     watchTokens(
         PP, [this](const clang::Token &T) { notePaste(T); },
         [this](SourceLocation Before, StringRef Words) {
-          if (Site Where = this->Files.spelling(Before))
+          if (Site Where = placeOfWords(Before))
             Where.File->Edits.wrap(Where.Range, Words.str(), "", "dialect");
         });
   }
@@ -70,6 +71,21 @@ private:
     if (Site Use = Files.spelling(Name.getLocation()))
       if (!Files.spelling(Macro.getMacroInfo()->getDefinitionLoc()))
         Use.File->VendorUses.insert(Use.Range.Begin);
+  }
+
+  /// Where words go that precede the token at \p Loc. Those that follow
+  /// "template" go beside it, and not into an argument that is used again.
+  Site placeOfWords(SourceLocation Loc) {
+    for (SourceLocation At = Loc; Sources.isMacroArgExpansion(At);
+         At = Sources.getImmediateSpellingLoc(At))
+      if (Site Parameter =
+              Files.spelling(Sources.getImmediateExpansionRange(At).getBegin());
+          Parameter && StringRef(Parameter.File->Text)
+                           .take_front(Parameter.Range.Begin)
+                           .rtrim(" \t\r\n\\")
+                           .ends_with("template"))
+        return Parameter;
+    return Files.spelling(Loc);
   }
 
   void notePaste(const clang::Token &T) {
@@ -208,6 +224,8 @@ Expected<ParsedUnit> parseSides(const SourceFile &File,
     Notes.HasErrors = !Result.Errors.empty();
     Notes.Checked = !Notes.HasErrors;
     Notes.IsHip = File.Lang == Language::Hip;
+    if (is_contained(Compile.Flags, PerThreadStreamFlag))
+      Notes.OuterMacros.emplace("CUDA_API_PER_THREAD_DEFAULT_STREAM");
   }
   return Result;
 }

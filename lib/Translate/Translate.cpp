@@ -160,6 +160,8 @@ std::map<std::string, PortedFile> Translator::State::portFiles() {
     for (int I : Lexed.indices())
       if (Lexed[I].isWord() && !Program.Words.contains(Lexed[I].Text))
         Program.Words.emplace(Lexed[I].Text);
+    for (const NameSet &Pasted : make_second_range(File.Pastes))
+      Program.Words.insert(Pasted.begin(), Pasted.end());
     if (!File.IsHip)
       Program.Collisions.merge(File.Collisions);
     File.Traits.ReadsArchitecture = readsArchitecture(Lexed);

@@ -5,6 +5,7 @@
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
 #include "Translate/SupportCode.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,6 +16,7 @@ namespace gpuport {
 namespace {
 
 /// A function template \p Name that takes \p Count arguments as CUDA's did.
+/// It calls CUDA's name, which Opening.cpp ports once the program is known.
 std::string forwarder(const ApiName &Api, StringRef Name, unsigned Count) {
   std::vector<std::string> Types, Parameters, Arguments;
   for (unsigned I = 0; I < Count; ++I) {
@@ -22,7 +24,7 @@ std::string forwarder(const ApiName &Api, StringRef Name, unsigned Count) {
     Parameters.push_back(formatv("T{0} a{0}", I));
     Arguments.push_back(formatv("a{0}", I));
   }
-  StringRef Target = Api.target();
+  StringRef Target = Api.Cuda;
   std::vector<CallChange> Changes = parseCallChanges(Api.Detail);
   auto Overload = find_if(Changes, [&](const CallChange &Change) {
     return Change.Kind == CallChange::Overload && Change.Index == Count;
@@ -40,6 +42,25 @@ std::string forwarder(const ApiName &Api, StringRef Name, unsigned Count) {
                  "template <{1}> auto {0}({2}) {{ return {3}({4}); }\n#endif",
                  Name, join(Types, ", "), join(Parameters, ", "), Target,
                  join(Arguments, ", "), Count);
+}
+
+/// A handle keeps its alias, since what it points to may have no name in HIP.
+std::string parameterType(QualType Type) {
+  if (const auto *Alias = Type->getAs<TypedefType>())
+    if (const ApiName *Api = findApiName(nameOf(Alias->getDecl()));
+        Api && Api->isPorted() && Type->isPointerType())
+      return Api->target().str();
+  return portedTypeName(Type);
+}
+
+/// Whether the text of \p Name may stand for several of its overloads.
+bool mayVary(AstUnit &U, const DeclRefExpr &Name,
+             const FunctionDecl *Function) {
+  bool IsArgument =
+      U.Context.getSourceManager().isMacroArgExpansion(Name.getLocation());
+  return Name.hadMultipleCandidates() &&
+         (IsArgument ? Function && Function->getTemplateInstantiationPattern()
+                     : isGeneric(Name, Function));
 }
 
 bool isCalled(AstUnit &U, const Expr &Name) {
@@ -92,11 +113,10 @@ void portAddresses(AstUnit &U) {
     Word.File->OpeningLines.insert(
         forwarder(*Api, Own, Callee->getNumParams()));
     // The type that chose among CUDA's overloads gives the arguments too.
-    if (!Name->hadMultipleCandidates() || !isGeneric(*Name, Function) ||
-        Name->hasExplicitTemplateArgs()) {
+    if (!mayVary(U, *Name, Function) || Name->hasExplicitTemplateArgs()) {
       std::vector<std::string> Types;
       for (const ParmVarDecl *Parameter : Callee->parameters())
-        Types.push_back(portedTypeName(Parameter->getType()));
+        Types.push_back(parameterType(Parameter->getType()));
       Own += "<" + join(Types, ", ") + ">";
     }
     Site Whole = U.span({Name->getLocation(), Name->getEndLoc()});

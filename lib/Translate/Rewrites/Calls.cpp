@@ -59,9 +59,21 @@ void adapt(FilePort &F, int Name, ArrayRef<CallChange> Changes,
     F.wrap({Arguments.front().First - 1, Arguments.back().Last}, "", Defaults);
 }
 
+void addSymbolOverloads(FilePort &F) {
+  constexpr StringLiteral PerThread = "CUDA_API_PER_THREAD_DEFAULT_STREAM";
+  if (!F.Notes.OuterMacros.contains(PerThread) &&
+      !F.Program.Words.contains(PerThread))
+    return;
+  for (int I : F.Code.indices())
+    if (F.Code[I].is({"cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync",
+                      "cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync"}))
+      F.Support.insert("per_thread_symbols");
+}
+
 } // namespace
 
 void portCalls(FilePort &F) {
+  addSymbolOverloads(F);
   for (int I : F.Code.indices()) {
     const ApiName *Name = F.freeApiAt(I);
     if (!Name || Name->Kind != NameKind::Function)

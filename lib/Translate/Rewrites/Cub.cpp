@@ -67,6 +67,20 @@ void fixWidth(FilePort &F, int Name, size_t Before) {
                      ", 32", F.Rewrite);
 }
 
+void reportPastedClasses(FilePort &F, int Operand) {
+  auto Pasted = F.Notes.Pastes.find(F.Code[Operand].Offset);
+  if (Pasted == F.Notes.Pastes.end())
+    return;
+  for (const WarpClass &Class : WarpClasses)
+    if (Pasted->second.contains(Class.Name) &&
+        !F.Notes.UserNames.contains(Class.Name))
+      F.unported(
+          Operand,
+          "'" + Class.Name +
+              "', pasted here, would span the wavefront, of 32 or 64 lanes",
+          "spell the name out, and it is given a width of 32");
+}
+
 void portStriping(FilePort &F, int Index) {
   if (F.Options.Warp == WarpMode::Native)
     F.report(Index, checks::WarpSize, Severity::Warning,
@@ -88,6 +102,8 @@ void portCub(FilePort &F) {
   bool KeepsWarps = F.Options.Warp != WarpMode::Native;
   for (int I : F.Code.indices()) {
     const Token &Word = F.Code[I];
+    if (KeepsWarps)
+      reportPastedClasses(F, I);
     if (Word == "cub" && namesNamespace(F, I))
       F.replace(I, "hipcub");
     if (!Word.isWord() || !isCubs(F, I))

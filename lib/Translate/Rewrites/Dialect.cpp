@@ -64,7 +64,12 @@ void portDialect(FilePort &F) {
           First == I || Code.directiveOf(I) ||
           ((Code[First - 1] == ")" || Code[First - 1].isWord()) &&
            !Code.directiveOf(First - 1));
-      if (FollowsMacro && F.Notes.VendorUses.contains(Code[I].Offset)) {
+      bool IsLate = FollowsMacro && F.Notes.VendorUses.contains(Code[I].Offset);
+      if (IsLate && First == I && Code.directiveOf(I)) {
+        // The macro may also be used after "struct", where _Alignas is refused.
+        F.replace({I, I + 1}, "__attribute__((aligned(gpuport::alignment<");
+        F.replace(*Close, ">())))");
+      } else if (IsLate) {
         F.replace(I, "_Alignas");
       } else if (First < I) {
         std::string Moved;

@@ -58,6 +58,19 @@ void portInclude(FilePort &F, const DirectiveLine &Line,
   F.Includes.push_back({&Line, Hip});
 }
 
+/// Many of NVIDIA's headers bring in assert, and HIP's do not.
+void includeAssert(FilePort &F) {
+  bool IsUsed = any_of(F.Code.find("assert"), [&](int I) {
+    return F.Notes.VendorUses.contains(F.Code[I].Offset);
+  });
+  if (IsUsed && F.Code.find("NDEBUG").empty() &&
+      none_of(F.Code.directives(), [&](const DirectiveLine &Line) {
+        std::optional<IncludedName> Header = F.Code.includedName(Line);
+        return Header && is_contained({"assert.h", "cassert"}, Header->Name);
+      }))
+    F.Notes.Headers.insert("assert.h");
+}
+
 } // namespace
 
 std::optional<std::string> portedHeader(StringRef Name) {
@@ -68,6 +81,7 @@ std::optional<std::string> portedHeader(StringRef Name) {
 }
 
 void portIncludes(FilePort &F) {
+  includeAssert(F);
   for (const DirectiveLine &Line : F.Code.directives()) {
     std::optional<IncludedName> Header = F.Code.includedName(Line);
     if (!Header)

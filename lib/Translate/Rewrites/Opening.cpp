@@ -4,6 +4,7 @@
 
 #include "Translate/FilePort.h"
 #include "Translate/Rewrites/Rewrites.h"
+#include "Translate/Rewrites/StandIns.h"
 #include "Translate/SupportCode.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -24,6 +25,7 @@ public:
   }
 
   void write() {
+    portForwardedCalls();
     std::string Support = supportCode();
     bool WantsRuntime = !Support.empty() || !F.Notes.OpeningLines.empty() ||
                         includesInterop() ||
@@ -52,6 +54,19 @@ public:
   }
 
 private:
+  /// Ports the calls in the functions that Addresses.cpp wrote.
+  void portForwardedCalls() {
+    for (const std::string &Line : std::exchange(F.Notes.OpeningLines, {})) {
+      std::string Ported = Line;
+      Tokens Words(Line);
+      for (int I : Words.find("return"))
+        if (const ApiName *Name = findApiName(Words[I + 1].Text))
+          Ported.replace(Words[I + 1].Offset, Name->Cuda.size(),
+                         targetForAnyCall(F, *Name));
+      F.Notes.OpeningLines.insert(Ported);
+    }
+  }
+
   void skipGuards() {
     while (const DirectiveLine *Line = Code.directiveOf(First)) {
       bool IsGuard = Guard && Line <= Guard;

@@ -5,6 +5,7 @@
 #include "Translate/ApiNotes.h"
 #include "Translate/FilePort.h"
 #include "Translate/Rewrites/Rewrites.h"
+#include "Translate/Rewrites/StandIns.h"
 
 using namespace llvm;
 
@@ -38,7 +39,8 @@ bool prefixSuffices(const FilePort &F, const NameSet &Pasted, StringRef From,
   return all_of(Pasted, [&](StringRef Text) {
     const ApiName *Name = findApiName(Text);
     return Name && !F.Notes.UserNames.contains(Text) &&
-           Text.consume_front(From) && Name->target() == (To + Text).str();
+           Text.consume_front(From) &&
+           targetForAnyCall(F, *Name) == (To + Text).str();
   });
 }
 
@@ -55,7 +57,7 @@ void defineAliases(FilePort &F, int Operand, const NameSet &Pasted) {
                  adviceFor(Text));
     else if (Name->target() != ApiName::Dropped)
       F.Notes.OpeningLines.insert("#define " + Text + " " +
-                                  Name->target().str());
+                                  targetForAnyCall(F, *Name));
     if (!needsNoCallChange(*Name) && Name->Support.empty())
       F.report(Operand, checks::Differs, Severity::Note,
                "HIP's signature differs for '" + Text + "', pasted here",

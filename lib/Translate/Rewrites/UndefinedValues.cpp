@@ -40,6 +40,61 @@ bool mayBeJumpedOver(AstUnit &U, const DeclStmt &Declaration) {
           analysis::contains<LabelStmt>(Block));
 }
 
+/// The constructor of \p Variable, unless it is trivial.
+const CXXConstructorDecl *constructorOf(const VarDecl &Variable) {
+  const auto *Construction =
+      dyn_cast_if_present<CXXConstructExpr>(Variable.getInit());
+  return Construction && !Construction->getConstructor()->isTrivial()
+             ? Construction->getConstructor()
+             : nullptr;
+}
+
+/// Whether a statement after \p Declaration runs before its names are set.
+bool canBeFollowed(AstUnit &U, const DeclStmt &Declaration) {
+  return isa_and_present<CompoundStmt, SwitchCase, LabelStmt>(
+             U.parent(&Declaration)) &&
+         all_of(Declaration.children(), [](const Stmt *Init) {
+           const auto *Construction = dyn_cast<CXXConstructExpr>(Init);
+           return Construction && Construction->getNumArgs() == 0;
+         });
+}
+
+/// The member of the object under construction that \p S assigns to, or null.
+const ValueDecl *assignedMember(const Stmt *S) {
+  const auto *Assignment = dyn_cast<BinaryOperator>(S);
+  const auto *Member =
+      Assignment && Assignment->getOpcode() == BO_Assign
+          ? dyn_cast<MemberExpr>(Assignment->getLHS()->IgnoreParens())
+          : nullptr;
+  return Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts())
+             ? Member->getMemberDecl()
+             : nullptr;
+}
+
+/// Clears the members that \p Constructor sets only in an if with no else.
+void initializeMembers(AstUnit &U, const CXXConstructorDecl &Constructor) {
+  const auto *Body = dyn_cast<CompoundStmt>(Constructor.getBody());
+  if (!Body || Constructor.isDelegatingConstructor() ||
+      Constructor.getParent()->isUnion())
+    return;
+  DenseSet<const ValueDecl *> Unsure;
+  analysis::forEach<IfStmt>(Body, [&](const IfStmt *If) {
+    if (!If->getElse())
+      analysis::forEach<BinaryOperator>(If->getThen(),
+                                        [&](const BinaryOperator *Each) {
+                                          Unsure.insert(assignedMember(Each));
+                                        });
+  });
+  for (const Stmt *Each : Body->body())
+    Unsure.erase(assignedMember(Each));
+  for (const CXXCtorInitializer *Each : Constructor.inits())
+    Unsure.erase(Each->getMember());
+  for (const FieldDecl *Field : Constructor.getParent()->fields())
+    if (Unsure.contains(Field))
+      U.wrap(U.token(Body->getLBracLoc()), "",
+             (" this->" + Field->getName() + " = {};").str());
+}
+
 void initialize(AstUnit &U, const VarDecl &Variable,
                 const FunctionDecl &Function) {
   QualType Type = Variable.getType();
@@ -47,7 +102,18 @@ void initialize(AstUnit &U, const VarDecl &Variable,
   if (!Declaration || Type.isVolatileQualified() ||
       analysis::sizeOf(Type, U.Context) > RegisterBytes)
     return;
-  if (Variable.hasAttrs() || mayBeJumpedOver(U, *Declaration)) {
+  // Braces do not clear an object whose constructor is written out, and memset
+  // would wipe what another instance's constructor has set.
+  const CXXConstructorDecl *Constructor = constructorOf(Variable);
+  bool NeedsMemset =
+      Constructor
+          ? Constructor->isUserProvided() && canBeFollowed(U, *Declaration) &&
+                !isGeneric(*Declaration, &Function)
+          : Variable.hasAttrs() || mayBeJumpedOver(U, *Declaration);
+  if (!NeedsMemset && Constructor &&
+      (Constructor->isUserProvided() || Variable.hasAttrs()))
+    return;
+  if (NeedsMemset) {
     Site Name = U.token(Variable.getLocation());
     U.wrap(*Declaration, "",
            formatv(" __builtin_memset((void *)&{0}, 0, sizeof {0});",
@@ -117,6 +183,8 @@ void portUndefinedValues(AstUnit &U) {
                    !Function->isNoReturn();
     if (!Returns && !runsOnDevice(Function))
       continue;
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      initializeMembers(U, *Constructor);
     LooseEnds Found = findLooseEnds(*Function);
     if (Returns && Found.ReachesEnd)
       addReturn(U, *Function);

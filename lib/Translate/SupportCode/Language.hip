@@ -9,6 +9,11 @@ struct any_value {
   }
 };
 
+//@ alignment
+// What alignas makes of a number or a type.
+template <size_t Bytes> __host__ __device__ constexpr size_t alignment() { return Bytes; }
+template <typename T> __host__ __device__ constexpr size_t alignment() { return alignof(T); }
+
 //@ shift_count
 // As on NVIDIA's GPUs, a shift by the operand's width or more shifts every bit out.
 struct shift_count {

@@ -97,6 +97,38 @@ hipError_t launchKernelEx(const launchConfig_t *config, void (*kernel)(Parameter
   }(arguments...);
 }
 
+//@ set_math_mode
+// The math modes only tune NVIDIA's GPUs, and hipBLAS refuses most.
+template <typename Handle, typename Mode> auto set_math_mode(Handle handle, Mode) {
+  return hipblasSetMathMode(handle, Mode::HIPBLAS_DEFAULT_MATH);
+}
+
+//@ per_thread_symbols
+// With a default stream for each thread, HIP takes a symbol only by its address.
+//@::
+#ifdef __HIP_STREAM_PER_THREAD
+template <typename T>
+hipError_t hipMemcpyToSymbol(const T &symbol, const void *from, size_t bytes, size_t offset = 0,
+                             hipMemcpyKind kind = hipMemcpyHostToDevice) {
+  return hipMemcpyToSymbol((const void *)&symbol, from, bytes, offset, kind);
+}
+template <typename T>
+hipError_t hipMemcpyFromSymbol(void *to, const T &symbol, size_t bytes, size_t offset = 0,
+                               hipMemcpyKind kind = hipMemcpyDeviceToHost) {
+  return hipMemcpyFromSymbol(to, (const void *)&symbol, bytes, offset, kind);
+}
+template <typename T>
+hipError_t hipMemcpyToSymbolAsync(const T &symbol, const void *from, size_t bytes, size_t offset,
+                                  hipMemcpyKind kind, hipStream_t stream = 0) {
+  return hipMemcpyToSymbolAsync((const void *)&symbol, from, bytes, offset, kind, stream);
+}
+template <typename T>
+hipError_t hipMemcpyFromSymbolAsync(void *to, const T &symbol, size_t bytes, size_t offset,
+                                    hipMemcpyKind kind, hipStream_t stream = 0) {
+  return hipMemcpyFromSymbolAsync(to, (const void *)&symbol, bytes, offset, kind, stream);
+}
+#endif
+
 //@ to_uint3
 // HIP does not convert between dim3, uint3 and the built-in indices.
 template <typename T> __host__ __device__ uint3 to_uint3(const T &v) {
