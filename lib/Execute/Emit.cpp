@@ -3,6 +3,9 @@
 #include "Frontend/DefaultStream.h"
 #include "Lowering/Sites.h"
 #include "Lowering/Statements.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclGroup.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/SourceManagerInternals.h"
 #include "clang/CodeGen/CodeGenAction.h"
@@ -35,6 +38,20 @@ private:
           if (StringRef Name = Table.getFilename(Directive.FilenameID);
               Name != Files.getSLocEntry(File).getFile().getName())
             ClaimedNames.insert(Name);
+  }
+
+  /// Code for complex numbers calls these without naming them in the source, so
+  /// nothing else would load them from a precompiled header.
+  void ExecuteAction() override {
+    clang::CompilerInstance &Compiler = getCompilerInstance();
+    clang::ASTContext &Context = Compiler.getASTContext();
+    if (Context.getLangOpts().CUDAIsDevice && Context.getExternalSource())
+      for (StringRef Name : {"__divsc3", "__divdc3", "__mulsc3", "__muldc3"})
+        for (clang::NamedDecl *D : Context.getTranslationUnitDecl()->lookup(
+                 &Context.Idents.get(Name)))
+          Compiler.getASTConsumer().HandleInterestingDecl(
+              clang::DeclGroupRef(D));
+    EmitLLVMOnlyAction::ExecuteAction();
   }
 
   void EndSourceFileAction() override {
