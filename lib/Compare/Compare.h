@@ -44,6 +44,8 @@ struct CompareOptions {
   Layouts &Types;
   /// What the sides spell differently, beside what their runs recorded.
   llvm::ArrayRef<Phrase> Phrases;
+  /// Whether these lines of the original's source and the port's correspond.
+  std::function<bool(unsigned, unsigned)> AreSameLine;
 };
 
 Comparison compareRuns(ComparedRun &Original, ComparedRun &Port,

@@ -77,6 +77,15 @@ void OpenComparison::concludeResults() {
         {Difference::DeviceResult,
          "some device results were too large to keep, and are "
          "not equal bit for bit; raise --record-limit"});
+  if (!Results->Added.empty() && Found.Differences.empty())
+    Found.Doubts.push_back(
+        {Difference::DeviceResult,
+         formatv(
+             "in {0} a kernel writes {1} and the host reads it, with nothing "
+             "like it in {2}{3}",
+             Names[ThePort], describe(*Results->Added.front()),
+             Names[TheOriginal],
+             Allowed.suggest("ignore-buffer", Results->Added.front()->Name))});
   for (const Recording::Buffer *Memory : Results->Dropped)
     Found.Notes.push_back(formatv("{0} has no equal in {1}, but is nothing "
                                   "that a kernel computed for the host",

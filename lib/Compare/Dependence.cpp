@@ -76,7 +76,8 @@ Standing Dependence::of(const OutputPair &Output, const Gap &Open) {
       // A check that fails on one side fails there for any results.
       if (Which Other = Which(1 - Side);
           Open.IsIn[Other] &&
-          Each.Changes.adds(Output, Output.Lines[Other][Open.Line[Other]].Text))
+          Each.Changes.adds(Output, Output.Lines[Other][Open.Line[Other]].Text,
+                            /*AnyNumbers=*/!Open.IsIn[Side]))
         return Standing::Counts;
       const Gap *Changed =
           Open.IsIn[Side] ? Each.Changes.find(Output, Open, Side) : nullptr;

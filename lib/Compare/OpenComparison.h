@@ -62,6 +62,9 @@ public:
   /// What each side's host is to get so that both have the same partial
   /// results.
   std::array<PatchList, 2> Common;
+  /// How far the hosts' own rounding can move a sum of those, or its relative
+  /// error.
+  double PartialsRounding = 0;
   /// What is final already.
   Comparison Found;
   /// Set by an allowance that has made the whole comparison anew.

@@ -227,6 +227,13 @@ Outputs compareOutputs(const Observation &Original, const Observation &Port,
   return OutputComparer(Original, Port, Options).run();
 }
 
+static std::string withoutNumbers(StringRef Text) {
+  std::string Rest = Text.str();
+  std::erase_if(Rest,
+                [](char C) { return StringRef("0123456789.+- ").contains(C); });
+  return Rest;
+}
+
 GapFinder::GapFinder(Outputs Compared, Which Side)
     : Other(std::move(Compared)) {
   for (const OutputPair &Output : Other.Differing) {
@@ -234,6 +241,8 @@ GapFinder::GapFinder(Outputs Compared, Which Side)
     for (const Gap &Each : Output.Gaps)
       if (Output.isText() && Each.IsIn[1 - Side])
         Into.Others.insert(Output.Lines[1 - Side][Each.Line[1 - Side]].Text);
+    for (StringRef Text : Into.Others)
+      Into.OthersWithoutNumbers.insert(withoutNumbers(Text));
     for (const Gap &Each : Output.Gaps)
       if (!Output.isText())
         Into.Everywhere = &Each;
@@ -244,9 +253,13 @@ GapFinder::GapFinder(Outputs Compared, Which Side)
   }
 }
 
-bool GapFinder::adds(const OutputPair &Output, StringRef Text) const {
+bool GapFinder::adds(const OutputPair &Output, StringRef Text,
+                     bool AnyNumbers) const {
   auto Entry = ByOutput.find(Output.What);
-  return Entry != ByOutput.end() && Entry->second.Others.contains(Text);
+  return Entry != ByOutput.end() &&
+         (AnyNumbers ? Entry->second.OthersWithoutNumbers.contains(
+                           withoutNumbers(Text))
+                     : Entry->second.Others.contains(Text));
 }
 
 const Gap *GapFinder::find(const OutputPair &Output, const Gap &Known,
@@ -254,9 +267,10 @@ const Gap *GapFinder::find(const OutputPair &Output, const Gap &Known,
   auto Entry = ByOutput.find(Output.What);
   if (Entry == ByOutput.end())
     return nullptr;
-  const auto &[InRun, Lacking, Everywhere, Others] = Entry->second;
-  if (Everywhere)
-    return Everywhere;
+  const auto &InRun = Entry->second.InRun;
+  const Gap *Lacking = Entry->second.Lacking;
+  if (Entry->second.Everywhere)
+    return Entry->second.Everywhere;
   if (!Output.isText())
     return InRun.empty() ? Lacking : InRun.begin()->second;
   if (!Known.IsIn[As])

@@ -66,7 +66,9 @@ public:
   const Gap *find(const OutputPair &Output, const Gap &Known, Which As) const;
 
   /// Whether the other run has a line \p Text in \p Output that this run lacks.
-  bool adds(const OutputPair &Output, llvm::StringRef Text) const;
+  /// With \p AnyNumbers, its numbers may be others.
+  bool adds(const OutputPair &Output, llvm::StringRef Text,
+            bool AnyNumbers) const;
 
 private:
   struct Places {
@@ -78,6 +80,7 @@ private:
     const Gap *Everywhere = nullptr;
     /// The other run's lines that differ.
     std::set<llvm::StringRef> Others;
+    std::set<std::string> OthersWithoutNumbers;
   };
 
   Outputs Other;

@@ -24,13 +24,18 @@ ResultPairing::ResultPairing(const ValueComparer &Values, const Rules &Allowed,
       checkUse(Pair);
       checkDestination(Pair);
     }
+  // A copy may be a look at a temporary, but this may be an input that is lost.
+  for (const Series &B : All[ThePort])
+    if (!Allowed.IsIndependent && isSpare(B) && B.isUsed() &&
+        !B.last().isCopied())
+      Added.push_back(B.Of);
 }
 
 bool ResultPairing::agrees() const {
-  return all_of(Pairs, [](const ResultPair &Pair) {
-    return Pair.State == Standing::Passes && !Pair.Unknown &&
-           Pair.Uncompared.empty() && Pair.OpenUse.empty();
-  });
+  return Added.empty() && all_of(Pairs, [](const ResultPair &Pair) {
+           return Pair.State == Standing::Passes && !Pair.Unknown &&
+                  Pair.Uncompared.empty() && Pair.OpenUse.empty();
+         });
 }
 
 ResultPair ResultPairing::lineUp(const Series &A, const Series &B,

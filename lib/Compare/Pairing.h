@@ -23,6 +23,8 @@ public:
   std::vector<ResultPair> Pairs;
   /// The original's buffers that have no equal, and need none.
   std::vector<const Recording::Buffer *> Dropped;
+  /// The port's managed or mapped buffers that only its kernels write.
+  std::vector<const Recording::Buffer *> Added;
   std::array<std::vector<Series>, 2> All;
 
 private:

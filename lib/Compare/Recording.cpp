@@ -51,6 +51,7 @@ private:
   uint32_t Version;
   size_t FlushedPrints = 0;
   std::map<uint64_t, uint64_t> BufferSizes;
+  std::map<StringRef, uint64_t> LaunchNames;
   bool Damaged = false, Overflowed = false;
 };
 
@@ -98,6 +99,7 @@ void Reader::readEntry(EntryType Type, StringRef Rest) {
   case EntryType::Launch:
     Run.Launches.push_back({take<record::Launch>(Rest), takeText(Rest),
                             takeText(Rest), takeText(Rest)});
+    Run.Launches.back().Rank = LaunchNames[Run.Launches.back().Name]++;
     return;
   case EntryType::Argument: {
     auto [Parameter, Buffer, Offset] = take<record::Argument>(Rest);

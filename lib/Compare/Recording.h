@@ -47,6 +47,8 @@ struct Recording {
   struct Launch : record::Launch {
     llvm::StringRef Name, Symbol, File;
     std::vector<Span> Written;
+    /// How many earlier launches have its name.
+    uint64_t Rank = 0;
   };
 
   struct Result : record::Result {

@@ -101,20 +101,44 @@ std::optional<SpanPair> commonRows(const View &A, const View &B) {
   return Whole;
 }
 
-/// Whether what is not kept of \p B may be other than \p A.
-/// The launches' digests tell if the buffers were equal whole.
-bool hidesDifference(const View &A, const View &B,
-                     const ValueComparer &Values) {
-  auto DigestOf = [](const View &Seen, const Recording &Run) -> uint64_t {
-    if (Seen.last().Writer)
-      for (const Recording::Span &Data :
-           Run.Launches[Seen.last().Writer - 1].Written)
-        if (Data.Of == Seen.last().Contents.Of)
-          return Data.Digest;
-    return 0;
+/// The digest of the whole of \p Memory as the last of \p Launches to store to
+/// it left it, or 0.
+uint64_t digestAfter(ArrayRef<Recording::Launch> Launches,
+                     const Recording::Buffer *Memory) {
+  for (const Recording::Launch &Each : reverse(Launches))
+    for (const Recording::Span &Data : Each.Written)
+      if (Data.Of == Memory)
+        return Data.Digest;
+  return 0;
+}
+
+uint64_t digestOf(const View &Seen, const Recording &Run) {
+  return digestAfter(ArrayRef(Run.Launches).take_front(Seen.last().Writer),
+                     Seen.last().Contents.Of);
+}
+
+/// Whether \p Compared leaves out something of \p A that counts, and the
+/// launches' digests do not show that the buffers were equal whole.
+bool leavesOut(const Spans &Compared, const View &A, const View &B, bool IsLast,
+               const ValueComparer &Values) {
+  auto IsLeftOut = [&](const Spans &Wanted) {
+    return sizeOf(overlap(Wanted, Compared)[0]) < sizeOf(Wanted);
   };
-  uint64_t Digest = DigestOf(A, Values.Original);
-  return !Digest || Digest != DigestOf(B, Values.Port);
+  if (!(A.isUsed() && IsLeftOut(A.used())) &&
+      !(IsLast && !A.last().isCopied() &&
+        IsLeftOut(storedParts(A.available()))))
+    return false;
+  uint64_t Digest = digestOf(A, Values.Original);
+  return !Digest || Digest != digestOf(B, Values.Port);
+}
+
+/// The kernel that last wrote \p Seen, and which of its launches that was.
+std::pair<StringRef, uint64_t> writerOf(const View &Seen,
+                                        const Recording &Run) {
+  if (!Seen.last().Writer)
+    return {};
+  const Recording::Launch &Writer = Run.Launches[Seen.last().Writer - 1];
+  return {Writer.Name, Writer.Rank};
 }
 
 ViewPair lineUpViews(const View &A, const View &B, const Rules &Allowed,
@@ -231,16 +255,11 @@ ResultPair ResultPair::lineUp(const Series &A, const Series &B,
     while (Next < Latest && !Agree(*As[Index], *Bs[Next]))
       ++Next;
     ViewPair Both = lineUpViews(*As[Index], *Bs[Next], Allowed, Names);
-    Spans Used = As[Index]->used();
-    if (As[Index]->isUsed() && !Bs[Next]->last().isCopied() &&
-        Both.Shape.empty() &&
-        sizeOf(overlap(Used, Both.Data[TheOriginal])[0]) < sizeOf(Used) &&
-        Both.OpenUse.empty() &&
-        (Index + 1 == As.size() || !Allowed.IsIndependent) &&
-        hidesDifference(*As[Index], *Bs[Next], Values))
+    if (Both.Shape.empty() && Both.OpenUse.empty() && !Allowed.IsIndependent &&
+        leavesOut(Both.Data[TheOriginal], *As[Index], *Bs[Next],
+                  Index + 1 == As.size(), Values))
       Pair.Uncompared =
-          formatv("the device overwrites most of it in {0} before the "
-                  "host reads that",
+          formatv("part of it never reaches the host in {0}, and may differ",
                   Names[ThePort]);
     Pair.Views.push_back({As[Index], Bs[Next]});
     Pair.Parts.push_back(std::move(Both.Data));
@@ -250,6 +269,23 @@ ResultPair ResultPair::lineUp(const Series &A, const Series &B,
     if (Pair.OpenUse.empty())
       Pair.OpenUse = std::move(Both.OpenUse);
   }
+  // A view that is passed over must not be a wrong one of the original's own.
+  if (As.size() < Bs.size() && !Allowed.IsIndependent) {
+    std::map<std::pair<StringRef, uint64_t>, const View *> ByWriter;
+    for (const View *Each : As)
+      ByWriter[writerOf(*Each, Values.Original)] = Each;
+    for (const View *Each : Bs)
+      if (auto Same = ByWriter.find(writerOf(*Each, Values.Port));
+          Same != ByWriter.end() && Each->last().Writer &&
+          none_of(Pair.Views,
+                  [&](const auto &Both) { return Both[ThePort] == Each; }) &&
+          !Agree(*Same->second, *Each))
+        Pair.Uncompared = Times + ", and not the same after the same launch";
+  }
+  if (Pair.SkipsRepeats && !Allowed.IsIndependent &&
+      digestAfter(Values.Port.Launches, B.Of) !=
+          digestOf(*Bs.back(), Values.Port))
+    Pair.Uncompared = Times + ", where a later launch changes it";
   if (!Pair.Uncompared.empty())
     Pair.Views.clear();
   Pair.recount(Values, How);

@@ -2,7 +2,7 @@
 
 #include "Execute/Profile.h"
 #include "Lint/Lesson.h"
-#include "Verify/ErrorNames.h"
+#include "Verify/VendorNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"

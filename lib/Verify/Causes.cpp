@@ -1,6 +1,7 @@
 #include "Verify/Causes.h"
 
 #include "Frontend/RawLexer.h"
+#include "Verify/VendorNames.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -13,13 +14,9 @@ bool onlyNamesDiffer(const Difference &Found) {
   std::string Original, Port;
   for (StringRef Line : Found.Detail)
     if (Line.consume_front("-"))
-      Original += Line.lower();
+      Original += withHipNames(Line);
     else if (Line.consume_front("+"))
-      Port += Line.lower();
-  for (StringRef Prefix : {"cuda", "cu"})
-    for (std::string *Text : {&Original, &Port})
-      for (size_t At = 0; (At = Text->find(Prefix, At)) != std::string::npos;)
-        Text->replace(At, Prefix.size(), "hip");
+      Port += withHipNames(Line);
   return !Original.empty() && Original == Port;
 }
 

@@ -3,8 +3,8 @@
 #include "Support/MemoryBudget.h"
 #include "Verify/Causes.h"
 #include "Verify/DeclaredTypes.h"
-#include "Verify/ErrorNames.h"
 #include "Verify/IgnoredFaults.h"
+#include "Verify/VendorNames.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <future>
@@ -60,7 +60,10 @@ private:
   SideProgram Cuda, Hip;
   Rules Allowed;
   Layouts Types;
-  const CompareOptions How = {Allowed, Types, errorPhrases()};
+  const CompareOptions How = {
+      Allowed, Types, errorPhrases(), [this](unsigned InCuda, unsigned InHip) {
+        return areSameLine(Cuda.Sources, InCuda, Hip.Sources, InHip);
+      }};
   std::optional<Observation> Original, Port;
   Verification Report;
   /// Set when the original is no sound measure, so that no difference counts.

@@ -6,8 +6,8 @@
 
 #include "Compare/Align.h"
 #include "Verify/DeclaredTypes.h"
-#include "Verify/ErrorNames.h"
 #include "Verify/SideProgram.h"
+#include "Verify/VendorNames.h"
 #include "llvm/Support/Path.h"
 
 using namespace gpuport;
@@ -65,7 +65,12 @@ int main(int Argc, char **Argv) {
     ComparedRun AsCuda("CUDA", Original, Cuda.runner()),
         AsHip("HIP", Port, Hip.runner());
     print(Options.Arguments.front(),
-          compareRuns(AsCuda, AsHip, {Allowed, Types, errorPhrases()}));
+          compareRuns(AsCuda, AsHip,
+                      {Allowed, Types, errorPhrases(),
+                       [&](unsigned InCuda, unsigned InHip) {
+                         return areSameLine(Cuda.Sources, InCuda, Hip.Sources,
+                                            InHip);
+                       }}));
     for (const Finding &F :
          concat<Finding>(Original.Run.Findings, Port.Run.Findings))
       if (F.Level == Severity::Error)

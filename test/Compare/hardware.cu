@@ -64,6 +64,6 @@ SCENARIO(answerReachesAKernel) {
 
 // CHECK-LABEL: onlyThePortComplains: different
 SCENARIO(onlyThePortComplains) {
-  if (results()[31] != gpu().warpSize) puts("FAILED");
+  if (results()[31] != gpu().warpSize) printf("FAILED for warps of %d\n", gpu().warpSize);
   puts("done");
 }

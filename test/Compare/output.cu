@@ -25,7 +25,7 @@ __global__ void put(float *out, float value) { *out = value; }
 __global__ void greet(bool backwards, int extra) {
   int i = backwards ? 3 - threadIdx.x : threadIdx.x;
   printf("thread %d", i);
-  printf(" has %f\n", i + extra + (backwards ? 0.500001 : 0.5));
+  printf(" has %f\n", i + extra + (backwards ? 0.500001f : 0.5f));
 }
 __global__ void list(bool backwards) {
   for (int i = 0; i < 3; ++i) printf("%d\n", backwards ? 2 - i : i);
@@ -153,8 +153,19 @@ SCENARIO(placesAndNames) {
   cudaDeviceProp gpu;
 #endif
   API(GetDeviceProperties)(&gpu, 0);
-  printf("%p %p %p on %s, at %s:%d\n", device, &gpu, malloc(1), gpu.name, __FILE__, __LINE__ + Port);
+  printf("%p %p %p on %s, in %s\n", device, &gpu, malloc(1), gpu.name, __FILE__);
+#ifdef __HIP__
+  printf("line %d\n", __LINE__);
+#else
+  printf("line %d\n", __LINE__);
+#endif
   printf("lanes: %d\nin %s\n", gpu.warpSize, getcwd(nullptr, 0));
+}
+
+// CHECK-LABEL: anotherCheckFails: inconclusive
+SCENARIO(anotherCheckFails) {
+  if (Port) printf("failed at %d\n", __LINE__);
+  if (!Port) printf("failed at %d\n", __LINE__);
 }
 
 // CHECK-LABEL: clocksAndSeeds: equivalent

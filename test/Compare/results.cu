@@ -522,3 +522,26 @@ SCENARIO(onlyThePortCouldReadIt) {
   ramp<<<1, 64>>>(Port ? shared : out, 50, 2 + Port);
   API(DeviceSynchronize)();
 }
+
+// CHECK-LABEL: managedInputOverwritten: inconclusive
+SCENARIO(managedInputOverwritten) {
+  MANAGED(int, in, 50); BUFFER(int, out, 50);
+  if (Port) ramp<<<1, 64>>>(in, 50, 3);
+  ramp<<<1, 64>>>(out, 50, 2);
+  fetch(out, 50);
+  sink = in[0];
+}
+
+// CHECK-LABEL: managedCutShort: inconclusive
+SCENARIO(managedCutShort) {
+  MANAGED(int, out, Port ? 32 : 50);
+  ramp<<<1, 64>>>(out, Port ? 32 : 50, 2);
+  API(DeviceSynchronize)();
+  sink = out[3];
+}
+
+// CHECK-LABEL: warmUpHidesAWrongRound: inconclusive
+SCENARIO(warmUpHidesAWrongRound) {
+  BUFFER(int, out, 50);
+  for (int round = Port ? 0 : 1; round <= 3; ++round) { ramp<<<1, 64>>>(out, 50, Port && round == 2 ? 9 : 2); fetch(out, 50); }
+}

@@ -64,7 +64,7 @@ public:
         (Output.isText() ? movesSoFar(Output, Open) : isClose(Output)))
       return true;
     // The host adds partial results with rounding errors of its own.
-    if (!Case.Common[ThePort].empty() &&
+    if (Open.distance() <= Case.PartialsRounding &&
         closes(WithSamePartials, {.Patches = Case.Common[ThePort].bytes()},
                Model, Output, Open))
       return true;

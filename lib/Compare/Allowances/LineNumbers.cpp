@@ -41,21 +41,25 @@ void tryLineNumbers(OpenComparison &Case) {
                                         OpenComparison::SourceName);
                   });
   };
-  Case.allowGaps("line-number", "numbers differ that are lines of the source",
-                 [&](const OutputPair &Output, Gap &Open) {
-                   std::optional<bool> InOriginal =
-                       Grows(TheOriginal, Output, Open);
-                   if (InOriginal == false)
-                     return false;
-                   std::optional<bool> InPort = Grows(ThePort, Output, Open);
-                   if (!InOriginal && !InPort && NamesSource(Output, Open))
-                     doubt(Open, "it may be a line of the source");
-                   bool IsLine = InPort.value_or(InOriginal.has_value());
-                   // A kernel may print its line to tell which branch it took.
-                   if (IsLine && Output.Kind == Difference::DeviceOutput)
-                     doubt(Open, "it is a line of the source");
-                   return IsLine && Output.Kind != Difference::DeviceOutput;
-                 });
+  Case.allowGaps(
+      "line-number", "numbers differ that are lines of the source",
+      [&](const OutputPair &Output, Gap &Open) {
+        std::optional<bool> InOriginal = Grows(TheOriginal, Output, Open);
+        if (InOriginal == false)
+          return false;
+        std::optional<bool> InPort = Grows(ThePort, Output, Open);
+        if (!InOriginal && !InPort && NamesSource(Output, Open))
+          doubt(Open, "it may be a line of the source");
+        bool IsLine = InPort.value_or(InOriginal.has_value());
+        // The program may print its line to tell which check has failed.
+        bool IsSame = IsLine && Case.Options.AreSameLine &&
+                      Case.Options.AreSameLine(valueOf(Open.Text[TheOriginal]),
+                                               valueOf(Open.Text[ThePort]));
+        if (IsLine && !IsSame)
+          doubt(Open,
+                "it is a line of the source, and may name another statement");
+        return IsSame;
+      });
 }
 
 } // namespace gpuport

@@ -310,6 +310,10 @@ void Reducer::settle(ResultPair &Pair) {
                         " of its values, which is the same");
     for (Which Side : {TheOriginal, ThePort})
       patch(Side, How, Spreading::Plain, TheOriginal, Case.Common[Side]);
+    if (isFloat(A.kind()))
+      Case.PartialsRounding = std::max(
+          Case.PartialsRounding, Case.Allowed.Floats.relativeFor(A.kind()) *
+                                     std::max(A.Magnitude, 1.0));
     Pair = {.Of = Pair.Of};
     return Case.allow(
         "partial-results",
@@ -343,6 +347,12 @@ void tryPartialResults(OpenComparison &Case) {
              Both[TheOriginal].Values.size() + Both[ThePort].Values.size() > 2;
     };
     if (Rounds.empty() || !all_of(Rounds, FollowLaunch))
+      continue;
+    // The members of a structure each have a reduction of their own.
+    if (const Layout *Declared =
+            Case.Options.Types.of(*Pair->Of[TheOriginal]->Of);
+        Declared &&
+        Declared->size() > widthOf(Rounds.front()[TheOriginal].kind()))
       continue;
     Reducer(Case, std::move(Rounds)).settle(*Pair);
     // Each try costs runs, and one difference decides the verdict.

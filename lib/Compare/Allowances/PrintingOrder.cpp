@@ -3,6 +3,7 @@
 // original runs in other legal orders. Wherever all of its runs have printed
 // the same lines so far, so must the port.
 
+#include "Compare/Align.h"
 #include "Compare/Spread.h"
 #include "llvm/ADT/Hashing.h"
 
@@ -10,13 +11,22 @@ using namespace llvm;
 
 namespace gpuport {
 
-/// After each call of printf, a digest of all the texts so far, in any order.
+/// After each line that a thread completes, a digest of all the lines so far,
+/// in any order.
 static std::vector<size_t> progressOf(const Recording &Run,
                                       const Rules &Allowed) {
   std::vector<size_t> Digests = {0};
+  std::map<std::pair<uint64_t, uint64_t>, std::string> Begun;
   for (const Recording::Print &Call : Run.Prints)
-    if (!Allowed.ignoresLine(Call.Text))
-      Digests.push_back(Digests.back() + hash_value(Call.Text));
+    for (StringRef Part : splitLines(Call.Text)) {
+      std::string Text =
+          std::move(Begun[{Call.Launch, Call.Thread}].append(Part));
+      Begun.erase({Call.Launch, Call.Thread});
+      if (!Part.ends_with('\n'))
+        Begun[{Call.Launch, Call.Thread}] = std::move(Text);
+      else if (!Allowed.ignoresLine(Text))
+        Digests.push_back(Digests.back() + hash_value(Text));
+    }
   return Digests;
 }
 

@@ -79,9 +79,11 @@ void tryTimings(OpenComparison &Case) {
           TheOriginal);
       FromEven.emplace(Case.changesIn(TheOriginal, *ByWork[TheOriginal]));
     }
-    // Where the device did nothing, every formula gives zero or infinity.
+    // Zero, infinity or a digit or two come out of any formula.
     const Gap *Ticked = FromEven->find(Output, Open, TheOriginal);
-    return (!Ticked || std::isnormal(valueOf(Ticked->Text[ThePort]))) &&
+    StringRef Shown = Ticked ? Ticked->Text[ThePort] : Open.Text[TheOriginal];
+    return std::isfinite(valueOf(Shown)) &&
+           std::abs(valueOf(Shown)) >= 10 * lastPlace(Shown) &&
            !WithOneClock->find(Output, Open, TheOriginal);
   };
   Case.allowGaps(

@@ -1,5 +1,6 @@
-#include "Verify/ErrorNames.h"
+#include "Verify/VendorNames.h"
 
+#include "Compare/Align.h"
 #include "Translate/ApiMap.h"
 
 using namespace llvm;
@@ -28,6 +29,29 @@ ArrayRef<Phrase> errorPhrases() {
     return Phrases;
   }();
   return All;
+}
+
+std::string withHipNames(StringRef Text) {
+  std::string Result = Text.lower();
+  for (StringRef Prefix : {"cuda", "cu"})
+    for (size_t At = 0; (At = Result.find(Prefix, At)) != std::string::npos;)
+      Result.replace(At, Prefix.size(), "hip");
+  return Result;
+}
+
+bool areSameLine(ArrayRef<SourceFile> Cuda, unsigned InCuda,
+                 ArrayRef<SourceFile> Hip, unsigned InHip) {
+  auto TextAt = [](const SourceFile &File, unsigned Number) {
+    std::vector<StringRef> Lines = splitLines(File.Text);
+    return Number - 1 < Lines.size() ? withHipNames(Lines[Number - 1].trim())
+                                     : "";
+  };
+  return any_of(Cuda, [&](const SourceFile &Original) {
+    std::string Text = TextAt(Original, InCuda);
+    return !Text.empty() && any_of(Hip, [&](const SourceFile &Port) {
+      return TextAt(Port, InHip) == Text;
+    });
+  });
 }
 
 } // namespace gpuport
