@@ -2,6 +2,7 @@
 
 #include "Analysis/UserCode.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <set>
