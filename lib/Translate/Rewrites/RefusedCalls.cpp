@@ -41,14 +41,11 @@ void reportUnseen(FilePort &F, int Name, StringRef What, StringRef Taken) {
 }
 
 /// Makes \p Argument, which is a hint, the constant \p Default.
-void forceDefault(FilePort &F, int Name, std::optional<TokenSpan> Argument,
-                  StringRef What, StringRef Default) {
-  if (!Argument)
-    reportUnseen(F, Name, What, Default);
-  else if (constantAt(F, Argument))
-    F.replace(*Argument, Default.str());
+void forceDefault(FilePort &F, TokenSpan Argument, StringRef Default) {
+  if (constantAt(F, Argument))
+    F.replace(Argument, Default.str());
   else
-    F.wrap(*Argument, "((void)(", ("), " + Default + ")").str());
+    F.wrap(Argument, "((void)(", ("), " + Default + ")").str());
 }
 
 /// hipBLAS takes neither the variants of a compute type that trade precision
@@ -69,9 +66,11 @@ void portComputeType(FilePort &F, int Name, std::optional<TokenSpan> Argument) {
 
 void portBlasCall(FilePort &F, int Name, StringRef Hip) {
   Hip.consume_back("_64");
-  if (Hip == "hipblasSetMathMode")
-    return forceDefault(F, Name, argumentOf(F, Name, 1, 2), "math mode",
-                        "HIPBLAS_DEFAULT_MATH");
+  if (Hip == "hipblasSetMathMode") {
+    if (std::optional<TokenSpan> Mode = argumentOf(F, Name, 1, 2))
+      return forceDefault(F, *Mode, "HIPBLAS_DEFAULT_MATH");
+    return F.replace(Name, "gpuport::set_math_mode");
+  }
   if (Hip == "hipblasLtMatmulDescCreate")
     return portComputeType(F, Name, argumentOf(F, Name, 1, 3));
   unsigned Count = StringSwitch<unsigned>(Hip)
@@ -83,7 +82,7 @@ void portBlasCall(FilePort &F, int Name, StringRef Hip) {
     return;
   portComputeType(F, Name, argumentOf(F, Name, Count - 2, Count));
   if (std::optional<TokenSpan> Last = argumentOf(F, Name, Count - 1, Count))
-    forceDefault(F, Name, Last, "algorithm", "HIPBLAS_GEMM_DEFAULT");
+    forceDefault(F, *Last, "HIPBLAS_GEMM_DEFAULT");
 }
 
 void portLimit(FilePort &F, int Name, unsigned Index, StringRef StandIn) {

@@ -7,6 +7,7 @@
 #define RUNTIME(name) cuda##name
 #define BLAS(name, ...) cublas##name(__VA_ARGS__)
 #define ATTRIBUTE(name) cudaDevAttr##name
+#define CALL(function, ...) function(__VA_ARGS__)
 
 template <class F, class... Arguments> int call(F function, Arguments... arguments) { return function(arguments...); }
 
@@ -38,5 +39,6 @@ int main() {
   cublasCreate(&handle);
   SHOW(call(cublasSetMathMode, handle, CUBLAS_TF32_TENSOR_OP_MATH));
   SHOW(BLAS(SetMathMode, handle, CUBLAS_TF32_TENSOR_OP_MATH));
+  SHOW(CALL(cublasSetMathMode, handle, CUBLAS_TF32_TENSOR_OP_MATH));
   cublasDestroy(handle);
 }
