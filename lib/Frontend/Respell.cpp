@@ -89,6 +89,22 @@ void escapeRegisters(const RawToken &Literal, std::string &Text) {
   Text.replace(Offset, Part.size(), Part);
 }
 
+/// nvcc needs no comma between two operands. One takes the place of a space.
+void separateOperands(ArrayRef<RawToken> Operands, std::string &Text) {
+  int Depth = 0;
+  for (auto [Token, Next] : zip(Operands, Operands.drop_front())) {
+    Depth += (Token.Kind == tok::l_paren) - (Token.Kind == tok::r_paren);
+    if (Depth < 0 || Token.Kind == tok::semi)
+      return;
+    if (Depth != 0 || Token.Kind != tok::r_paren ||
+        Next.Kind != tok::string_literal)
+      continue;
+    if (char &Before = Text[Next.Text.data() - Text.data() - 1];
+        Before == ' ' || Before == '\t')
+      Before = ',';
+  }
+}
+
 /// \p Rest follows the keyword asm. Only one with operands has escapes.
 void respellAsm(ArrayRef<RawToken> Rest, std::string &Text) {
   ArrayRef<RawToken> Opening = Rest.take_while([](const RawToken &Token) {
@@ -101,6 +117,7 @@ void respellAsm(ArrayRef<RawToken> Rest, std::string &Text) {
   for (const RawToken &Token : Opening)
     if (Token.Kind == tok::string_literal)
       escapeRegisters(Token, Text);
+  separateOperands(Rest.drop_front(Opening.size()), Text);
 }
 
 void rename(const RawToken &Token, StringRef Name, std::string &Text) {
