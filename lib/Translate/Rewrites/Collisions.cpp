@@ -71,24 +71,42 @@ void portCollidingOverloads(AstUnit &U) {
     if (redefinesHipOverload(U, D))
       U.replace(U.token(D->getLocation()), ownName(D->getName()));
 
-  std::map<std::pair<FileNotes *, unsigned>, const NamedDecl *> Renamed;
+  auto PlaceOf = [&](SourceLocation Loc) {
+    Site Use = U.token(Loc);
+    return std::pair(Use.File, Use.Range.Begin);
+  };
+  std::vector<std::pair<SourceLocation, const NamedDecl *>> Uses;
+  std::set<const IdentifierInfo *> Names;
   for (auto [Loc, Target] : U.references())
     if (redefinesHipOverload(U, Target)) {
-      Site Use = U.token(Loc);
-      Renamed[{Use.File, Use.Range.Begin}] = Target;
-      U.replace(Use, ownName(Target->getName()));
+      Uses.emplace_back(Loc, Target);
+      Names.insert(Target->getIdentifier());
     }
-  if (Renamed.empty())
-    return;
-  for (auto [Loc, Target] : U.references()) {
-    Site Use = U.token(Loc);
-    if (Use && Renamed.contains({Use.File, Use.Range.Begin}) &&
+  // The text of a template or a macro may mean other overloads as well.
+  std::set<std::pair<FileNotes *, unsigned>> Shared;
+  for (auto [Loc, Target] : U.references())
+    if (Names.contains(Target->getIdentifier()) && U.token(Loc) &&
         !redefinesHipOverload(U, Target))
+      Shared.insert(PlaceOf(Loc));
+
+  for (auto [Loc, Target] : Uses) {
+    if (!Shared.contains(PlaceOf(Loc))) {
+      U.replace(U.token(Loc), ownName(Target->getName()));
+    } else if (mergesWithOverload(*cast<FunctionDecl>(Target))) {
+      U.report(Loc, checks::Differs, Severity::Warning,
+               "two overloads of '" + nameOf(Target) +
+                   "' take the same types in HIP, so this call now always "
+                   "reaches the first of them",
+               "if they differ, call '" + ownName(Target->getName()) +
+                   "' where the second is meant");
+    } else {
+      U.replace(U.token(Loc), ownName(Target->getName()));
       U.unported(Loc,
                  "this call means several overloads of '" + nameOf(Target) +
                      "', and one was renamed, since HIP has its like already",
                  "delete that overload if the other does the same, and "
                  "restore the name");
+    }
   }
 }
 
