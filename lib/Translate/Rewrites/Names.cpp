@@ -41,6 +41,9 @@ constexpr Caveat Caveats[] = {
      "CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH",
      "hipGraphInstantiateWithFlags refuses this flag",
      "leave it out, and upload or launch the graph from the host"},
+    {"CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED",
+     "ROCm does not compress memory, so the port reads 0 here",
+     "let the program go on with plain memory"},
     {"CUBLASLT_ORDER_ROW",
      "hipBLASLt heeds this order when it transforms a matrix, but multiplies "
      "by columns",

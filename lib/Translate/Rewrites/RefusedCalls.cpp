@@ -92,7 +92,15 @@ void portLimit(FilePort &F, int Name, unsigned Index, StringRef StandIn) {
     F.replace(Name, StandIn.str());
 }
 
-/// ROCm has these two among a device's properties, but not as attributes.
+/// ROCm has two of these only among a device's properties, and the others not
+/// at all.
+bool isRefusedAttribute(const ApiName &Name) {
+  return Name.Hip == "hipDeviceAttributeTccDriver" ||
+         Name.Hip == "hipDeviceAttributeSingleToDoublePrecisionPerfRatio" ||
+         (Name.Cuda.starts_with("CU_DEVICE_ATTRIBUTE_") &&
+          !Name.Support.empty());
+}
+
 void portAttribute(FilePort &F, int Index) {
   for (int Name = Index - 1; Name >= 0 && !F.Code[Name].is({";", "{", "}"});
        --Name)
@@ -101,6 +109,10 @@ void portAttribute(FilePort &F, int Index) {
       if (std::optional<TokenSpan> Argument = argumentOf(F, Name, 1, 3);
           Argument && Argument->First <= Index && Index <= Argument->Last)
         return F.replace(Name, "gpuport::get_attribute");
+  if (F.apiAt(Index)->Hip.empty())
+    return F.unported(Index, "HIP has no such attribute",
+                      "name it in the call of cuDeviceGetAttribute itself, "
+                      "which the port then answers");
   F.report(Index, checks::Differs, Severity::Warning,
            "hipDeviceGetAttribute refuses this attribute",
            "read it from hipGetDeviceProperties");
@@ -117,8 +129,7 @@ void portRefusedCalls(FilePort &F) {
       portLimit(F, I, 0, "gpuport::set_limit");
     else if (Name->Hip == "hipDeviceGetLimit")
       portLimit(F, I, 1, "gpuport::get_limit");
-    else if (Name->Hip == "hipDeviceAttributeTccDriver" ||
-             Name->Hip == "hipDeviceAttributeSingleToDoublePrecisionPerfRatio")
+    else if (isRefusedAttribute(*Name))
       portAttribute(F, I);
     else if (Name->Kind == NameKind::Function)
       portBlasCall(F, I, Name->Hip);

@@ -36,6 +36,28 @@ inline hipError_t get_limit(size_t *bytes, hipLimit_t limit) {
   return *bytes = printf_limit(), hipSuccess;
 }
 
+//@ CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED
+// What virtual memory can do, for which HIP has no attributes.
+enum memory_feature {
+  CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED,
+  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
+  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED,
+  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED
+};
+// ROCm shares virtual memory through file descriptors alone, and never compresses it.
+inline hipError_t get_attribute(int *value, memory_feature what, int device) {
+  hipError_t status =
+      hipDeviceGetAttribute(value, hipDeviceAttributeVirtualMemoryManagementSupported, device);
+  if (status == hipSuccess &&
+      what != CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED)
+    *value = 0;
+  return status;
+}
+
+//@ CUmemAllocationCompType CU_MEM_ALLOCATION_COMP_NONE CU_MEM_ALLOCATION_COMP_GENERIC
+// Compression is a hint that changes no result.
+enum CUmemAllocationCompType { CU_MEM_ALLOCATION_COMP_NONE, CU_MEM_ALLOCATION_COMP_GENERIC };
+
 //@ get_attribute
 // ROCm gives two attributes only among a device's properties.
 inline hipError_t get_attribute(int *value, hipDeviceAttribute_t what, int device) {

@@ -52,6 +52,56 @@ __device__ void tex2DLayered(T *out, hipTextureObject_t object, float x, float y
   *out = gpuport::tex2DLayered<T>(object, x, y, layer);
 }
 
+//@ tex1DLod
+template <typename T>
+__device__ T tex1DLod(hipTextureObject_t object, float x, float level) {
+  return sample_texture<T>(*(const Texture *)object, 1, x, 0, 0, 0, level);
+}
+template <typename T>
+__device__ void tex1DLod(T *out, hipTextureObject_t object, float x, float level) {
+  *out = gpuport::tex1DLod<T>(object, x, level);
+}
+
+//@ tex2DLod
+template <typename T>
+__device__ T tex2DLod(hipTextureObject_t object, float x, float y, float level) {
+  return sample_texture<T>(*(const Texture *)object, 2, x, y, 0, 0, level);
+}
+template <typename T>
+__device__ void tex2DLod(T *out, hipTextureObject_t object, float x, float y, float level) {
+  *out = gpuport::tex2DLod<T>(object, x, y, level);
+}
+
+//@ tex3DLod
+template <typename T>
+__device__ T tex3DLod(hipTextureObject_t object, float x, float y, float z, float level) {
+  return sample_texture<T>(*(const Texture *)object, 3, x, y, z, 0, level);
+}
+template <typename T>
+__device__ void tex3DLod(T *out, hipTextureObject_t object, float x, float y, float z, float level) {
+  *out = gpuport::tex3DLod<T>(object, x, y, z, level);
+}
+
+//@ tex1DLayeredLod
+template <typename T>
+__device__ T tex1DLayeredLod(hipTextureObject_t object, float x, int layer, float level) {
+  return sample_texture<T>(*(const Texture *)object, 1, x, 0, 0, layer, level);
+}
+template <typename T>
+__device__ void tex1DLayeredLod(T *out, hipTextureObject_t object, float x, int layer, float level) {
+  *out = gpuport::tex1DLayeredLod<T>(object, x, layer, level);
+}
+
+//@ tex2DLayeredLod
+template <typename T>
+__device__ T tex2DLayeredLod(hipTextureObject_t object, float x, float y, int layer, float level) {
+  return sample_texture<T>(*(const Texture *)object, 2, x, y, 0, layer, level);
+}
+template <typename T>
+__device__ void tex2DLayeredLod(T *out, hipTextureObject_t object, float x, float y, int layer, float level) {
+  *out = gpuport::tex2DLayeredLod<T>(object, x, y, layer, level);
+}
+
 //@ texCubemapLayered
 // The largest coordinate picks one of six faces, which are stored as layers.
 template <typename T>

@@ -21,16 +21,32 @@ struct Texture {
   Texels texels;
   hipTextureDesc sampling;
   hipResourceDesc source;
+  const Texels *levels; // null unless it has mipmaps
+  int last_level;
+};
+
+//@ Array
+// What an array's handle points to. Its extent has a 0 for each axis that it lacks.
+struct Array : Texels {
+  hipExtent extent;
+  unsigned flags;
+};
+
+//@ Mipmaps
+// What a mipmapped array's handle points to.
+struct Mipmaps {
+  unsigned count;
+  hipArray_t levels[32];
 };
 
 //@ cudaMalloc3DArray
 inline hipError_t malloc3DArray(hipArray_t *array, const hipChannelFormatDesc *format,
-                                hipExtent size, unsigned /*flags*/ = 0) {
+                                hipExtent size, unsigned flags = 0) {
   Texels t = {nullptr, *format, size.width, size.height + !size.height, size.depth + !size.depth,
               0};
   t.pitch = t.width * t.texel_bytes();
   hipError_t status = hipMalloc(&t.data, t.pitch * t.height * t.depth);
-  *array = status == hipSuccess ? (hipArray_t) new Texels(t) : nullptr;
+  *array = status == hipSuccess ? (hipArray_t) new Array{t, size, flags} : nullptr;
   return status;
 }
 
@@ -43,8 +59,59 @@ inline hipError_t mallocArray(hipArray_t *array, const hipChannelFormatDesc *for
 //@ cudaFreeArray
 inline hipError_t freeArray(hipArray_t array) {
   hipError_t status = hipFree(array ? ((Texels *)array)->data : nullptr);
-  delete (Texels *)array;
+  delete (Array *)array;
   return status;
+}
+
+//@ cudaArrayGetInfo
+inline hipError_t arrayGetInfo(hipChannelFormatDesc *format, hipExtent *size, unsigned *flags,
+                               hipArray_t array) {
+  if (!array)
+    return hipErrorInvalidHandle;
+  if (format)
+    *format = ((Array *)array)->format;
+  if (size)
+    *size = ((Array *)array)->extent;
+  if (flags)
+    *flags = ((Array *)array)->flags;
+  return hipSuccess;
+}
+
+//@ cudaFreeMipmappedArray
+inline hipError_t freeMipmappedArray(hipMipmappedArray_t array) {
+  Mipmaps *chain = (Mipmaps *)array;
+  hipError_t status = hipSuccess;
+  while (chain && chain->count > 0 && status == hipSuccess)
+    status = freeArray(chain->levels[--chain->count]);
+  delete chain;
+  return status;
+}
+
+//@ cudaMallocMipmappedArray
+// Each level halves every axis but that of layers or faces, down to one texel.
+inline hipError_t mallocMipmappedArray(hipMipmappedArray_t *array,
+                                       const hipChannelFormatDesc *format, hipExtent size,
+                                       unsigned levels, unsigned flags = 0) {
+  Mipmaps *chain = new Mipmaps{};
+  auto halve = [](size_t &length) { return length > 1 && (length /= 2); };
+  bool layered = flags & (hipArrayLayered | hipArrayCubemap);
+  for (bool more = true; more && (chain->count == 0 || chain->count < levels); ++chain->count) {
+    if (hipError_t status = malloc3DArray(&chain->levels[chain->count], format, size, flags))
+      return (void)freeMipmappedArray((hipMipmappedArray_t)chain), status;
+    more = halve(size.width) + halve(size.height) + (!layered && halve(size.depth));
+  }
+  *array = (hipMipmappedArray_t)chain;
+  return hipSuccess;
+}
+
+//@ cudaGetMipmappedArrayLevel
+inline hipError_t getMipmappedArrayLevel(hipArray_t *level, hipMipmappedArray_const_t array,
+                                         unsigned index) {
+  const Mipmaps *chain = (const Mipmaps *)array;
+  if (!chain || index >= chain->count)
+    return hipErrorInvalidValue;
+  *level = chain->levels[index];
+  return hipSuccess;
 }
 
 //@ cudaGetChannelDesc
@@ -141,10 +208,23 @@ inline hipError_t memcpy3DAsync(const hipMemcpy3DParms *copy, hipStream_t stream
 //@ cudaCreateTextureObject
 inline hipError_t createTextureObject(hipTextureObject_t *object, const hipResourceDesc *where,
                                       const hipTextureDesc *how, const hipResourceViewDesc *view) {
-  Texture texture = {{}, *how, *where};
-  if (view || where->resType == hipResourceTypeMipmappedArray)
+  struct {
+    Texture texture;
+    Texels levels[32];
+  } whole = {{{}, *how, *where, nullptr, 0}, {}}, *copy = nullptr;
+  Texture &texture = whole.texture;
+  if (view)
     return hipErrorNotSupported;
-  if (where->resType == hipResourceTypeArray) {
+  if (hipError_t status = hipMalloc(&copy, sizeof whole))
+    return status;
+  if (where->resType == hipResourceTypeMipmappedArray) {
+    const Mipmaps &chain = *(const Mipmaps *)where->res.mipmap.mipmap;
+    for (unsigned i = 0; i < chain.count; ++i)
+      whole.levels[i] = *(const Texels *)chain.levels[i];
+    texture.texels = whole.levels[0];
+    texture.levels = copy->levels;
+    texture.last_level = chain.count - 1;
+  } else if (where->resType == hipResourceTypeArray) {
     texture.texels = *(const Texels *)where->res.array.array;
   } else if (where->resType == hipResourceTypePitch2D) {
     const auto &in = where->res.pitch2D;
@@ -154,11 +234,8 @@ inline hipError_t createTextureObject(hipTextureObject_t *object, const hipResou
     texture.texels = {(char *)in.devPtr, in.desc, 0, 1, 1, in.sizeInBytes};
     texture.texels.width = in.sizeInBytes / texture.texels.texel_bytes();
   }
-  void *copy = nullptr;
-  hipError_t status = hipMalloc(&copy, sizeof texture);
   *object = (hipTextureObject_t)copy;
-  return status != hipSuccess ? status
-                              : hipMemcpy(copy, &texture, sizeof texture, hipMemcpyHostToDevice);
+  return hipMemcpy(copy, &whole, sizeof whole, hipMemcpyHostToDevice);
 }
 
 //@ cudaGetTextureObjectResourceDesc
@@ -192,8 +269,8 @@ inline hipError_t destroySurfaceObject(hipSurfaceObject_t object) {
 
 //@ read_channel
 // One channel of one texel. A double holds every kind of channel exactly.
-__device__ inline double read_channel(const Texture &texture, int x, int y, int z, int channel) {
-  const Texels &t = texture.texels;
+__device__ inline double read_channel(const Texels &t, const hipTextureDesc &how, int x, int y,
+                                      int z, int channel) {
   int bits = t.format.x;
   if (size_t(channel * bits / 8) >= t.texel_bytes())
     return 0;
@@ -212,7 +289,7 @@ __device__ inline double read_channel(const Texture &texture, int x, int y, int 
   }
   bool is_signed = t.format.f == hipChannelFormatKindSigned;
   double value = is_signed ? double(int(raw << (32 - bits)) >> (32 - bits)) : double(raw);
-  if (texture.sampling.readMode != hipReadModeNormalizedFloat || bits == 32)
+  if (how.readMode != hipReadModeNormalizedFloat || bits == 32)
     return value;
   return fmax(value / ((1ull << (bits - is_signed)) - 1), -1.0);
 }
@@ -247,28 +324,38 @@ __device__ inline int texel_index(long long i, long long size, hipTextureAddress
 // Samples at the first `axes` coordinates. Weights have 8 bits, as on NVIDIA.
 template <typename T>
 __device__ T sample_texture(const Texture &texture, int axes, float x, float y = 0, float z = 0,
-                            int layer = 0) {
+                            int layer = 0, float detail = -1024) {
   const hipTextureDesc &how = texture.sampling;
-  const size_t size[] = {texture.texels.width, texture.texels.height, texture.texels.depth};
+  bool normalized = how.normalizedCoords || texture.levels;
+  float level = floorf(detail * 256) / 256 + how.mipmapLevelBias;
+  level = fminf(fmaxf(level, how.minMipmapLevelClamp), how.maxMipmapLevelClamp);
+  level = fminf(fmaxf(level, 0), texture.last_level);
+  if (how.mipmapFilterMode != hipFilterModeLinear)
+    level = floorf(level + 0.5f);
+  float blend = level - floorf(level);
   const float place[] = {x, y, z};
   bool linear = how.filterMode == hipFilterModeLinear;
   return make_texel<T>([&](int channel) {
     double sum = -0.0;
-    for (int corner = 0; corner < (linear ? 1 << axes : 1); ++corner) {
+    int corners = linear ? 1 << axes : 1;
+    for (int i = 0; i < (blend > 0 ? 2 : 1) * corners; ++i) {
+      int corner = i % corners, coarser = i / corners;
+      const Texels &t = texture.levels ? texture.levels[int(level) + coarser] : texture.texels;
+      const size_t size[] = {t.width, t.height, t.depth};
       int index[] = {0, 0, texel_index(layer, size[2], hipAddressModeClamp, false)};
-      double weight = 1;
+      double weight = coarser ? blend : 1 - blend;
       for (int a = 0; a < axes; ++a) {
-        double at = how.normalizedCoords ? place[a] * float(size[a]) : place[a];
+        double at = normalized ? place[a] * float(size[a]) : place[a];
         at = linear ? floor((at - 0.5) * 256 + 0.5) / 256 : floor(at);
         int next = corner >> a & 1;
         weight *= next ? at - floor(at) : 1 - (at - floor(at));
         index[a] = texel_index((long long)floor(at) + next, size[a], how.addressMode[a],
-                               how.normalizedCoords);
+                               normalized);
       }
       bool border = index[0] < 0 || index[1] < 0 || index[2] < 0;
       if (weight != 0)
         sum += weight * (border ? how.borderColor[channel]
-                                : read_channel(texture, index[0], index[1], index[2], channel));
+                                : read_channel(t, how, index[0], index[1], index[2], channel));
     }
     return sum;
   });
@@ -277,5 +364,7 @@ __device__ T sample_texture(const Texture &texture, int axes, float x, float y =
 //@ fetch_texel
 template <typename T> __device__ T fetch_texel(const Texture &texture, int i) {
   bool inside = i >= 0 && size_t(i) < texture.texels.width;
-  return make_texel<T>([&](int c) { return inside ? read_channel(texture, i, 0, 0, c) : 0; });
+  return make_texel<T>([&](int c) {
+    return inside ? read_channel(texture.texels, texture.sampling, i, 0, 0, c) : 0;
+  });
 }

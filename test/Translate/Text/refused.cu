@@ -17,8 +17,8 @@ void refused(cublasHandle_t blas, cudaMipmappedArray_t *mipmaps, void *p, float 
   cublasLtHandle_t light = (cublasLtHandle_t)blas;
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: hipBLASLt heeds this order
   cublasLtOrder_t order = CUBLASLT_ORDER_ROW;
-  // CHECK-DAG: :[[@LINE+1]]:3: error: 'cudaMallocMipmappedArray' is not ported: a port keeps its textures
-  cudaMallocMipmappedArray(mipmaps, nullptr, {}, 1);
+  // CHECK-DAG: :[[@LINE+1]]:3: error: 'cudaExternalMemoryGetMappedMipmappedArray' is not ported: a port keeps its textures
+  cudaExternalMemoryGetMappedMipmappedArray(mipmaps, nullptr, nullptr);
   // CHECK-DAG: :[[@LINE+1]]:3: warning: 'hipStreamGetId' needs ROCm 7 or later
   cudaStreamGetId(0, nullptr);
 }

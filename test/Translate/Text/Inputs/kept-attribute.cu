@@ -1,0 +1,3 @@
+#include <cuda.h>
+
+int kept = CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED;
