@@ -88,9 +88,9 @@ inline std::string event_text(nvtxDomainHandle_t domain, const nvtxEventAttribut
 // A copy of the text that lasts as long as the program.
 template <typename Char> const std::string *kept_text(const Char *text) {
   static std::mutex lock;
-  static auto *all = new std::set<std::string>;
+  static auto *texts = new std::set<std::string>;
   std::lock_guard<std::mutex> guard(lock);
-  return &*all->insert(marker_text(text)).first;
+  return &*texts->insert(marker_text(text)).first;
 }
 
 //@ nvtxDomainMarkEx

@@ -80,7 +80,7 @@ class event_attributes {
   void set(color shade) { event.colorType = NVTX_COLOR_ARGB, event.color = shade.value; }
   void set(category kind) { event.category = kind.id; }
   void set(payload) {}
-  void set(const event_attributes &all) { event = all.event; }
+  void set(const event_attributes &given) { event = given.event; }
 
 public:
   event_attributes() = default;

@@ -64,10 +64,10 @@ inline hipError_t get_attribute(int *value, hipDeviceAttribute_t what, int devic
   bool ratio = what == hipDeviceAttributeSingleToDoublePrecisionPerfRatio;
   if (!value || (!ratio && what != hipDeviceAttributeTccDriver))
     return hipDeviceGetAttribute(value, what, device);
-  hipDeviceProp_t all;
-  hipError_t status = hipGetDeviceProperties(&all, device);
+  hipDeviceProp_t properties;
+  hipError_t status = hipGetDeviceProperties(&properties, device);
   if (status == hipSuccess)
-    *value = ratio ? all.singleToDoublePrecisionPerfRatio : all.tccDriver;
+    *value = ratio ? properties.singleToDoublePrecisionPerfRatio : properties.tccDriver;
   return status;
 }
 

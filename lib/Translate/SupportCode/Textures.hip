@@ -209,10 +209,10 @@ inline hipError_t memcpy3DAsync(const hipMemcpy3DParms *copy, hipStream_t stream
 inline hipError_t createTextureObject(hipTextureObject_t *object, const hipResourceDesc *where,
                                       const hipTextureDesc *how, const hipResourceViewDesc *view) {
   struct {
-    Texture texture;
+    Texture made;
     Texels levels[32];
   } whole = {{{}, *how, *where, nullptr, 0}, {}}, *copy = nullptr;
-  Texture &texture = whole.texture;
+  Texture &made = whole.made;
   if (view)
     return hipErrorNotSupported;
   if (hipError_t status = hipMalloc(&copy, sizeof whole))
@@ -221,18 +221,18 @@ inline hipError_t createTextureObject(hipTextureObject_t *object, const hipResou
     const Mipmaps &chain = *(const Mipmaps *)where->res.mipmap.mipmap;
     for (unsigned i = 0; i < chain.count; ++i)
       whole.levels[i] = *(const Texels *)chain.levels[i];
-    texture.texels = whole.levels[0];
-    texture.levels = copy->levels;
-    texture.last_level = chain.count - 1;
+    made.texels = whole.levels[0];
+    made.levels = copy->levels;
+    made.last_level = chain.count - 1;
   } else if (where->resType == hipResourceTypeArray) {
-    texture.texels = *(const Texels *)where->res.array.array;
+    made.texels = *(const Texels *)where->res.array.array;
   } else if (where->resType == hipResourceTypePitch2D) {
     const auto &in = where->res.pitch2D;
-    texture.texels = {(char *)in.devPtr, in.desc, in.width, in.height, 1, in.pitchInBytes};
+    made.texels = {(char *)in.devPtr, in.desc, in.width, in.height, 1, in.pitchInBytes};
   } else {
     const auto &in = where->res.linear;
-    texture.texels = {(char *)in.devPtr, in.desc, 0, 1, 1, in.sizeInBytes};
-    texture.texels.width = in.sizeInBytes / texture.texels.texel_bytes();
+    made.texels = {(char *)in.devPtr, in.desc, 0, 1, 1, in.sizeInBytes};
+    made.texels.width = in.sizeInBytes / made.texels.texel_bytes();
   }
   *object = (hipTextureObject_t)copy;
   return hipMemcpy(copy, &whole, sizeof whole, hipMemcpyHostToDevice);
@@ -256,9 +256,9 @@ inline hipError_t destroyTextureObject(hipTextureObject_t object) {
 //@ cudaCreateSurfaceObject
 inline hipError_t createSurfaceObject(hipSurfaceObject_t *object, const hipResourceDesc *where) {
   hipTextureDesc unused = {};
-  hipTextureObject_t texture = 0;
-  hipError_t status = createTextureObject(&texture, where, &unused, nullptr);
-  *object = (hipSurfaceObject_t)texture;
+  hipTextureObject_t made = 0;
+  hipError_t status = createTextureObject(&made, where, &unused, nullptr);
+  *object = (hipSurfaceObject_t)made;
   return status;
 }
 

@@ -1,6 +1,6 @@
 // The port answers questions about virtual memory for which HIP has no attribute.
 // RUN: gpuport translate %s -o %t.hip 2>&1 | FileCheck %s
-// RUN: FileCheck %s --check-prefix=PORT < %t.hip
+// RUN: FileCheck %s --check-prefix=PORT --implicit-check-not='{{^__device_[_]}}' < %t.hip
 // RUN: not gpuport translate %S/Inputs/kept-attribute.cu 2>&1 | FileCheck %s --check-prefix=KEPT
 // KEPT: error: HIP has no such attribute
 
