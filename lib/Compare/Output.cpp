@@ -174,7 +174,7 @@ void OutputComparer::compareFiles() {
     for (const auto &Change : *Own)
       if (const auto &[Name, Action] = Change;
           !Other->contains(Change) && !Options.Allowed.ignoresFile(Name))
-        addOther(Difference::File, Action + " " + Name,
+        addOther(Difference::File, formatv("{0} {1}", Action, Name),
                  formatv("only {0} {1} '{2}'", Names[Side], Action, Name));
   }
   for (const std::string &Name : Written)

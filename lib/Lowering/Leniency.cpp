@@ -1,5 +1,6 @@
 #include "Lowering/Leniency.h"
 
+#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -18,13 +19,16 @@ static bool fallsOffEnd(const BasicBlock &Block) {
 }
 
 void makeLenient(Module &Device) {
+  // A reference that is never returned keeps none of these promises.
+  AttributeMask Promises = AttributeFuncs::getUBImplyingAttributes();
+  Promises.addAttribute(Attribute::NonNull);
   for (Function &F : Device) {
-    F.removeRetAttr(Attribute::NoUndef);
+    F.removeRetAttrs(Promises);
     for (Instruction &I : instructions(F)) {
       I.setMetadata(LLVMContext::MD_tbaa, nullptr);
       I.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
       if (auto *Call = dyn_cast<CallBase>(&I))
-        Call->removeRetAttr(Attribute::NoUndef);
+        Call->removeRetAttrs(Promises);
     }
     Type *Result = F.getReturnType();
     if (Result->isVoidTy() && !F.hasStructRetAttr())

@@ -57,7 +57,7 @@ neutralize(Module &M, std::vector<Variable> &Variables, LineProbes &Probes,
     MustBeModelled = intrinsicsAddedByOptimizer(M);
     if (Error E = normalizeOptimizedCode(M))
       return E;
-  } else if (Gpu.Lang == Language::Hip) {
+  } else {
     makeLenient(M);
   }
   interceptLibraryCalls(M, Gpu);

@@ -100,8 +100,9 @@ private:
   bool closes(Trial &With, const RunVariant &Variant,
               const Observation &Original, const OutputPair &Output,
               const Gap &Open) {
-    if (!std::exchange(With.WasTried, true) &&
-        (With.Run = Case.Sides[ThePort]->rerun(Variant)))
+    if (!std::exchange(With.WasTried, true))
+      With.Run = Case.Sides[ThePort]->rerun(Variant);
+    if (With.Run && !With.Left)
       With.Left.emplace(Case.compareOutputs(Original, *With.Run), TheOriginal);
     return With.Left && !With.Left->find(Output, Open, TheOriginal);
   }

@@ -24,8 +24,8 @@ void tryLineNumbers(OpenComparison &Case) {
   // Unset if that side cannot be built again.
   auto Grows = [&](Which Side, const OutputPair &Output,
                    const Gap &Open) -> std::optional<bool> {
-    if (!Changes[Side] &&
-        (Runs[Side] = Case.Sides[Side]->rerun({.LineShift = Shift})))
+    Runs[Side] = Case.Sides[Side]->rerun({.LineShift = Shift});
+    if (Runs[Side] && !Changes[Side])
       Changes[Side].emplace(Case.changesIn(Side, *Runs[Side]));
     if (!Changes[Side])
       return std::nullopt;

@@ -131,7 +131,7 @@ std::vector<DeviceValue> spreadSum(const Partials &Own, const Partials &Model,
     uint64_t Size = Held < 0 ? -uint64_t(Held) : Held;
     uint64_t Share =
         (Held < 0 ? -1 : 1) *
-        (1 + uint64_t(Size / 2 * (Random() / double(Random.max()))));
+        (1 + uint64_t(double(Size) / 2 * (Random() / (Random.max() + 1.0))));
     if (Given == Spreading::Changed) {
       Result[Index] += Size / 2 + 1;
     } else if (Given == Spreading::Moved && Held != 0) {
@@ -334,6 +334,7 @@ void Reducer::settle(ResultPair &Pair) {
 void tryPartialResults(OpenComparison &Case) {
   for (ResultPair *Pair : Case.openResults()) {
     std::vector<Round> Rounds;
+    Rounds.reserve(Pair->Views.size());
     for (auto [A, B] : Pair->Views)
       Rounds.push_back({Partials(*A, Case.Values->Original),
                         Partials(*B, Case.Values->Port)});

@@ -31,7 +31,8 @@ public:
     if (!Changed || !Changed->IsNumber)
       return false;
     // What changes from run to run anyway is no timing.
-    if (!Repeat && (Repeat = Case.Sides[Side]->rerun({})))
+    Repeat = Case.Sides[Side]->rerun({});
+    if (Repeat && !Anyway)
       Anyway.emplace(Case.changesIn(Side, *Repeat));
     return Anyway && !Anyway->find(Output, Open, Side);
   }
@@ -70,10 +71,11 @@ void tryTimings(OpenComparison &Case) {
     if (Case.Allowed.IsIndependent || !Port->wasRun())
       return true;
     if (!WithOneClock) {
-      for (auto [Side, Run] : zip_equal(Case.Sides, ByWork))
-        if (!(Run = Side->rerun({.Pace = record::Pace::ByWork})) ||
-            !Run->Record->Complete)
+      for (auto [Side, Run] : zip_equal(Case.Sides, ByWork)) {
+        Run = Side->rerun({.Pace = record::Pace::ByWork});
+        if (!Run || !Run->Record->Complete)
           return false;
+      }
       WithOneClock.emplace(
           Case.compareOutputs(*ByWork[TheOriginal], *ByWork[ThePort]),
           TheOriginal);

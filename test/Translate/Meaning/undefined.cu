@@ -1,6 +1,7 @@
 // Values that nvcc lets be undefined. The port must keep every test and store
 // under the optimiser too.
 // The expected output was recorded on an H100, with nvcc 13.0.
+// RUN: gpuport run %s | diff %S/Inputs/undefined.h100.txt -
 // RUN: rm -rf %t && gpuport %s -quiet-warnings -o %t/hip/port.cpp
 // RUN: gpuport run %t/hip/port.cpp --target=mi300x | diff %S/Inputs/undefined.h100.txt -
 // RUN: compile-for-amd %t/hip/port.cpp -O3 -S -emit-llvm -o - | FileCheck %s
