@@ -96,6 +96,14 @@ void portDialect(FilePort &F) {
       F.replace({I, *Close}, "");
     }
 
+    // Hints to nvcc's optimiser, which HIP lacks. The user may define them.
+    if (Code[I].is({"__inline_hint__", "__nv_pure__"}) &&
+        !Code[I - 1].is({"define", "undef", "ifdef", "ifndef", "defined"}) &&
+        Code[I - 2] != "defined") {
+      F.take({I, I});
+      F.remove(I);
+    }
+
     // In "%"PRIu64, C++11 sees one literal with a suffix.
     bool Touches = Code[I + 1].isWord() && Code[I + 1].Offset == Code[I].end();
     if (Code[I].Kind == Token::String && Touches && !IsC &&

@@ -9,7 +9,7 @@
 #include <cuda_fp16.h>
 
 __host__ __device__ int2 operator*(int2 a, float s) { return make_int2(a.x * s, a.y * s); }
-__host__ __device__ void operator*=(uchar2 &a, float s) { a.x *= s; a.y *= s; }
+__host__ __device__ __inline_hint__ void operator*=(uchar2 &a, float s) { a.x *= s; a.y *= s; }
 struct __builtin_align__(16) Wide { struct float3 inside; };
 
 __global__ void __maxnreg__(32) kernel(float x) {
