@@ -257,8 +257,9 @@ void ResultPairing::checkUse(ResultPair &Pair) const {
   };
   if (!A.isUsed() || !A.last().Writer)
     return;
-  if (Pair.SkipsRepeats &&
-      any_of(All[ThePort], [&](const Series &Other) { return isSpare(Other); }))
+  if (Pair.SkipsRepeats && any_of(All[ThePort], [&](const Series &Other) {
+        return isFree(Other) && !Other.isScratch();
+      }))
     Pair.Uncompared =
         formatv("the host gets it less often in {0}, and other results instead",
                 Names[ThePort]);

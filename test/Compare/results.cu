@@ -545,3 +545,10 @@ SCENARIO(warmUpHidesAWrongRound) {
   BUFFER(int, out, 50);
   for (int round = Port ? 0 : 1; round <= 3; ++round) { ramp<<<1, 64>>>(out, 50, Port && round == 2 ? 9 : 2); fetch(out, 50); }
 }
+
+// CHECK-LABEL: inputFetchedForARepeat: inconclusive
+SCENARIO(inputFetchedForARepeat) {
+  BUFFER(int, in, 50); BUFFER(int, out, 50);
+  API(Memset)(in, 0, 200);
+  for (int round : {0, 1}) { ramp<<<1, 64>>>(out, 50, 2); fetch(Port && round == 0 ? in : out, 50); }
+}
