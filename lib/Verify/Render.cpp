@@ -64,6 +64,7 @@ std::string linesNeverRun(const SideReport &Side) {
 /// What a reader of a table must know of a program that agrees.
 std::vector<std::string> remarksOf(const Verification &Report) {
   std::vector<std::string> All;
+  All.reserve(Report.Found.Allowances.size());
   for (const Allowance &Each : Report.Found.Allowances)
     All.push_back(Each.Message);
   append_range(All, Report.Found.Notes);
