@@ -9,6 +9,27 @@ struct any_value {
   }
 };
 
+//@ bindable
+#include <utility>
+// A vector that a structured binding takes apart, as it does one of CUDA's.
+template <typename T> __host__ __device__ T bindable(T &&value) { return static_cast<T &&>(value); }
+//@::
+#if HIP_VERSION_MAJOR < 7 && !defined(__HIP_PLATFORM_NVIDIA__)
+template <typename T, unsigned N> struct std::tuple_size<HIP_vector_type<T, N>> : std::integral_constant<size_t, N> {};
+template <size_t I, typename T, unsigned N> struct std::tuple_element<I, HIP_vector_type<T, N>> {
+  using type = T;
+};
+template <size_t I, typename T, unsigned N> __host__ __device__ T &get(HIP_vector_type<T, N> &all) {
+  return reinterpret_cast<T *>(&all)[I];
+}
+template <size_t I, typename T, unsigned N> __host__ __device__ T &&get(HIP_vector_type<T, N> &&all) {
+  return static_cast<T &&>(reinterpret_cast<T *>(&all)[I]);
+}
+template <size_t I, typename T, unsigned N> __host__ __device__ const T &get(const HIP_vector_type<T, N> &all) {
+  return reinterpret_cast<const T *>(&all)[I];
+}
+#endif
+
 //@ alignment
 // What alignas makes of a number or a type.
 template <size_t Bytes> __host__ __device__ constexpr size_t alignment() { return Bytes; }
