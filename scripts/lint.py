@@ -13,6 +13,9 @@ import tidy
 
 ROOT = Path(__file__).resolve().parent.parent
 INCLUDED_LIBRARY = re.compile(r'^#include "([A-Z]\w+)/', re.MULTILINE)
+INCLUDED_RUNTIME_FOLDER = re.compile(r'^#include "Runtime/(\w+)/', re.MULTILINE)
+# From the bottom up. The folders of one layer may include each other.
+RUNTIME_LAYERS = ["Core", "Engine", "Checks Device", "Record", "Host", "Adapter Cuda Hip"]
 
 
 def project_files() -> list[Path]:
@@ -38,8 +41,21 @@ def tool(*command: str) -> Callable[[list[Path]], bool]:
     return lambda files: subprocess.run([*command, *files], check=False).returncode == 0
 
 
+def runtime_faults(path: Path) -> list[str]:
+    """The headers outside Runtime's folders are below them all."""
+    height = {folder: at for at, layer in enumerate(RUNTIME_LAYERS) for folder in layer.split()}
+    own = path.parts[2]
+    if len(path.parts) > 3 and own not in height:
+        return [f"{path}: error: give Runtime/{own} its place in RUNTIME_LAYERS"]
+    return [
+        f"{path}: error: Runtime/{own} may not depend on Runtime/{used}"
+        for used in INCLUDED_RUNTIME_FOLDER.findall(path.read_text())
+        if height.get(used, len(height)) > height.get(own, -1)
+    ]
+
+
 def depends_downward(files: list[Path]) -> bool:
-    """A library includes only those that CMakeLists.txt lists before it."""
+    """A library includes only those that CMakeLists.txt lists before it, and Runtime has layers."""
     listed = re.search(r"foreach\(library ([^)]*)\)", Path("CMakeLists.txt").read_text())
     assert listed
     order = listed[1].split()
@@ -49,6 +65,7 @@ def depends_downward(files: list[Path]) -> bool:
         for used in INCLUDED_LIBRARY.findall(path.read_text())
         if used in order[order.index(path.parts[1]) + 1 :]
     ]
+    faults += [fault for path in files if path.parts[1] == "Runtime" for fault in runtime_faults(path)]
     for fault in faults:
         print(fault)
     return not faults

@@ -19,6 +19,7 @@ target_link_libraries(gpuportRuntime PRIVATE gpuportTarget Boost::context Thread
 # The adapters, with the headers that they include.
 gpuport_resources(gpuportAdapterSources adapter/Runtime
   Abi.h Adapter/* Cuda/* Hip/* ../Target/*.h
+  Core/Device.h Core/Parts.h Core/Process.h Host/HostThread.h
   Host/Allocations.h Host/Answers.h Host/Blas.h Host/BlasMatmul.h Host/Handles.h Host/Copies.h Host/Device.h
   Host/Graphs.h Host/Kernels.h Host/Modules.h Host/Random.h Host/Status.h
   Host/Streams.h Host/Textures.h)

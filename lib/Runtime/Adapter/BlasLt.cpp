@@ -2,6 +2,7 @@
 
 #include "Runtime/Adapter/Blas.h"
 #include "Runtime/Adapter/Refusals.h"
+#include "Runtime/Core/Device.h"
 #include "Runtime/Host/BlasMatmul.h"
 #include "Runtime/Host/Handles.h"
 
@@ -111,10 +112,8 @@ struct SearchSettings {
 
 struct LtSettings {};
 
-/// Never destroyed, since the program's own destructors may use it.
 template <typename Settings> HandleTable<Settings> &allOf() {
-  static auto *All = new HandleTable<Settings>;
-  return *All;
+  return rt::currentDevice().part<HandleTable<Settings>>();
 }
 
 template <typename Settings> BlasStatus createLt(auto **Out, Settings Made) {

@@ -85,19 +85,22 @@ void answerFields(auto &P) {
 #include "Runtime/Adapter/Properties.def"
 }
 
-} // namespace
-
-const DeviceProperties &deviceProperties() {
-  static const DeviceProperties Properties = [] {
-    DeviceProperties P{};
+struct OwnProperties {
+  OwnProperties() {
     std::snprintf(P.name, sizeof P.name, "%s", device().ProductName);
     addLimits(P, device());
     addDatasheet(P, device().Sheet);
     addFeatures(P);
     addVendorProperties(P);
-    return P;
-  }();
-  return Properties;
+  }
+
+  DeviceProperties P{};
+};
+
+} // namespace
+
+const DeviceProperties &deviceProperties() {
+  return rt::currentDevice().part<OwnProperties>().P;
 }
 
 extern "C" {

@@ -2,6 +2,7 @@
 
 #include "Runtime/Host/Textures.h"
 #include "Runtime/Adapter/Copies.h"
+#include "Runtime/Core/Device.h"
 
 #include <map>
 
@@ -100,9 +101,10 @@ Error copyArrayBytes(Copy What, Region Copy::*InArray, ConstArray Which,
 }
 
 /// Each texture's description, as the program gave it.
-std::map<ImageHandle, API(TextureDesc)> &givenSamplers() {
-  static auto *All = new std::map<ImageHandle, API(TextureDesc)>;
-  return *All;
+struct GivenSamplers : std::map<ImageHandle, API(TextureDesc)> {};
+
+GivenSamplers &givenSamplers() {
+  return rt::currentDevice().part<GivenSamplers>();
 }
 
 } // namespace

@@ -2,9 +2,9 @@
 
 #include "Runtime/Checks/MemoryFaults.h"
 #include "Runtime/Checks/Profiler.h"
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Engine/Monitor.h"
-#include "Runtime/Host/Device.h"
 
 #include <algorithm>
 #include <map>
@@ -110,9 +110,7 @@ bool Rehearsal::admit(char *Address, const char *Origin,
 }
 
 void *Rehearsal::allocate(size_t Bytes) {
-  size_t Capacity = gpu().GlobalMemory;
-  if (gpu().Lang == Language::Cuda)
-    host::getLimit(&Capacity, host::Limit::HeapSize);
+  size_t Capacity = currentDevice().heapCapacity();
   if (Bytes > Capacity || HeapBytes > Capacity - Bytes)
     return nullptr;
   std::vector<char> Memory(std::max<size_t>(Bytes, 1));

@@ -1,35 +1,45 @@
 #include "Runtime/Core/DeviceOutput.h"
 
-#include "Runtime/Engine/Lanes.h"
-#include "Runtime/Record/Recorder.h"
+#include "Runtime/Core/Device.h"
 
 #include <cstdio>
 #include <string>
 
 namespace gpuport::rt {
+namespace {
 
-static std::string &pending(OutputStream To) {
-  static auto *Buffers = new std::string[2];
-  return Buffers[static_cast<int>(To)];
-}
+struct PendingOutput {
+  std::string Standard, Error;
+  PrintSink *Sink = nullptr;
 
-void writeDeviceOutput(OutputStream To, std::string_view Text,
-                       std::string_view Exact) {
-  if (To == OutputStream::Standard &&
-      recordDevicePrint(currentThread(), Text, Exact))
-    return;
+  std::string &operator[](OutputStream To) {
+    return To == OutputStream::Standard ? Standard : Error;
+  }
+};
+
+PendingOutput &pending() { return currentDevice().part<PendingOutput>(); }
+
+} // namespace
+
+void writeDeviceOutput(const abi::Thread &Printer, OutputStream To,
+                       std::string_view Text, std::string_view Exact) {
+  PendingOutput &Pending = pending();
+  if (To == OutputStream::Standard && Pending.Sink)
+    return Pending.Sink->print(Printer, Text, Exact);
   // A kernel that prints without end must meet the limit on output, and not the
   // one on memory.
   constexpr size_t MostPending = size_t{1} << 20;
-  pending(To) += Text;
-  if (pending(To).size() > MostPending)
+  Pending[To] += Text;
+  if (Pending[To].size() > MostPending)
     flushDeviceOutput();
 }
 
 void flushDeviceOutput() {
-  recordDeviceFlush();
+  PendingOutput &Pending = pending();
+  if (Pending.Sink)
+    Pending.Sink->flushPrints();
   for (OutputStream To : {OutputStream::Standard, OutputStream::Error}) {
-    std::string &Text = pending(To);
+    std::string &Text = Pending[To];
     if (Text.empty())
       continue;
     std::fwrite(Text.data(), 1, Text.size(),
@@ -37,5 +47,7 @@ void flushDeviceOutput() {
     Text.clear();
   }
 }
+
+void divertDeviceOutput(PrintSink &To) { pending().Sink = &To; }
 
 } // namespace gpuport::rt

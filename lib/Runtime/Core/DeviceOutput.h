@@ -3,6 +3,8 @@
 #ifndef GPUPORT_RUNTIME_CORE_DEVICEOUTPUT_H
 #define GPUPORT_RUNTIME_CORE_DEVICEOUTPUT_H
 
+#include "Runtime/Abi.h"
+
 #include <string_view>
 
 namespace gpuport::rt {
@@ -11,10 +13,24 @@ enum class OutputStream { Standard, Error };
 
 /// \p Text is all that one call of printf or assert produced. \p Exact is the
 /// same with all the digits of each float.
-void writeDeviceOutput(OutputStream To, std::string_view Text,
-                       std::string_view Exact = "");
+void writeDeviceOutput(const abi::Thread &Printer, OutputStream To,
+                       std::string_view Text, std::string_view Exact = "");
 
 void flushDeviceOutput();
+
+/// Takes what kernels print to standard output, in its place.
+class PrintSink {
+public:
+  virtual ~PrintSink() = default;
+
+  virtual void print(const abi::Thread &Printer, std::string_view Text,
+                     std::string_view Exact) = 0;
+  /// All that was printed has reached the host.
+  virtual void flushPrints() = 0;
+};
+
+/// \p To must never be destroyed.
+void divertDeviceOutput(PrintSink &To);
 
 } // namespace gpuport::rt
 

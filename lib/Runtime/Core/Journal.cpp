@@ -1,6 +1,7 @@
 #include "Runtime/Core/Journal.h"
 
 #include "Runtime/Core/DeviceOutput.h"
+#include "Runtime/Core/Process.h"
 #include "Runtime/Core/Program.h"
 
 #include <cstdio>
@@ -26,15 +27,17 @@ std::string quote(std::string_view Text) {
   return Quoted + '"';
 }
 
+struct JournalFile {
+  JournalFile() {
+    if (const char *Path = std::getenv("GPUPORT_JOURNAL"))
+      Descriptor = open(Path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+  }
+
+  int Descriptor = -1;
+};
+
 /// Negative without a journal.
-int journalFile() {
-  static const int File = [] {
-    const char *Path = std::getenv("GPUPORT_JOURNAL");
-    return Path ? open(Path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600)
-                : -1;
-  }();
-  return File;
-}
+int journalFile() { return process().part<JournalFile>().Descriptor; }
 
 struct Tally {
   /// The finding's place among those reported.
@@ -51,10 +54,7 @@ struct Reported {
       Tallies;
 };
 
-Reported &reported() {
-  static auto *All = new Reported;
-  return *All;
-}
+Reported &reported() { return process().part<Reported>(); }
 
 auto keyOf(const char *Check, const abi::Site *Where, bool IsError) {
   return std::tuple(Where ? Where->Line : 0, IsError, std::string_view(Check),

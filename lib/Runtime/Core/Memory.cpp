@@ -1,7 +1,9 @@
 #include "Runtime/Core/Memory.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Observer.h"
+#include "Runtime/Core/Process.h"
 #include "Runtime/Core/Program.h"
 
 #include <cstdlib>
@@ -115,22 +117,26 @@ char *Arena::place(Allocation &Memory) {
   return Start;
 }
 
-constinit Arena DeviceArena;
-
-struct Registry {
-  /// Freed ones stay, to explain a later use.
-  std::deque<Allocation> All;
+/// All devices share it, so that a pointer tells whose memory it is.
+struct AddressSpace {
+  Arena Placed;
   /// The live allocations outside the arena, by their start.
   std::map<const void *, Allocation *> Adopted;
 };
 
-Registry &registry() {
-  static auto *Known = new Registry;
-  return *Known;
+AddressSpace &addresses() { return process().part<AddressSpace>(); }
+
+struct DeviceMemory {
+  /// Freed ones stay, to explain a later use.
+  std::deque<Allocation> All;
+};
+
+std::deque<Allocation> &allocations() {
+  return currentDevice().part<DeviceMemory>().All;
 }
 
 Allocation &record(size_t Size, MemoryKind Kind, const abi::Site *Where) {
-  std::deque<Allocation> &All = registry().All;
+  std::deque<Allocation> &All = allocations();
   return All.emplace_back(Allocation{
       .Size = Size, .Kind = Kind, .Number = All.size(), .AllocatedAt = Where});
 }
@@ -153,7 +159,7 @@ void announce(Allocation &Memory) {
 
 void watchAdopted() {
   const char *First = nullptr, *End = nullptr;
-  if (const auto &Adopted = registry().Adopted; !Adopted.empty()) {
+  if (const auto &Adopted = addresses().Adopted; !Adopted.empty()) {
     const Allocation &Last = *Adopted.rbegin()->second;
     First = Adopted.begin()->second->Start;
     End = Last.Start + Last.Size;
@@ -165,9 +171,9 @@ void watchAdopted() {
 
 Allocation *allocate(size_t Size, MemoryKind Kind, const abi::Site *Where) {
   Allocation &Memory = record(Size, Kind, Where);
-  Memory.Start = DeviceArena.place(Memory);
+  Memory.Start = addresses().Placed.place(Memory);
   if (!Memory.Start) {
-    registry().All.pop_back();
+    allocations().pop_back();
     return nullptr;
   }
   announce(Memory);
@@ -178,7 +184,7 @@ Allocation &adopt(void *Start, size_t Size, MemoryKind Kind,
                   const abi::Site *Where) {
   Allocation &Memory = record(Size, Kind, Where);
   Memory.Start = static_cast<char *>(Start);
-  registry().Adopted[Start] = &Memory;
+  addresses().Adopted[Start] = &Memory;
   watchAdopted();
   announce(Memory);
   return Memory;
@@ -191,26 +197,26 @@ void release(Allocation &Memory, const abi::Site *Where) {
   Memory.FreedAt = Where;
   std::free(std::exchange(Memory.Kinds, nullptr));
   Memory.History.reset();
-  if (registry().Adopted.erase(Memory.Start))
+  if (addresses().Adopted.erase(Memory.Start))
     watchAdopted();
   else
-    DeviceArena.discard(Memory);
+    addresses().Placed.discard(Memory);
 }
 
 Allocation *findAllocation(const void *Address) {
-  if (DeviceArena.contains(Address))
-    return DeviceArena.ownerOf(Address);
+  const AddressSpace &Space = addresses();
+  if (Space.Placed.contains(Address))
+    return Space.Placed.ownerOf(Address);
   const abi::Range &Hull = __gpuport_watched[1];
   if (uintptr_t(Address) - uintptr_t(Hull.Start) >= Hull.Size)
     return nullptr;
-  Allocation *Before =
-      std::prev(registry().Adopted.upper_bound(Address))->second;
+  Allocation *Before = std::prev(Space.Adopted.upper_bound(Address))->second;
   return Before->contains(Address) ? Before : nullptr;
 }
 
 std::vector<Allocation *> liveAllocations() {
   std::vector<Allocation *> Live;
-  for (Allocation &Memory : registry().All)
+  for (Allocation &Memory : allocations())
     if (!Memory.Freed)
       Live.push_back(&Memory);
   return Live;

@@ -34,7 +34,7 @@ struct Allocation {
   size_t Size = 0;
   MemoryKind Kind = MemoryKind::Device;
   bool Freed = false;
-  /// Its place among all the program's allocations, from 0.
+  /// Its place among all the device's allocations, from 0.
   uint64_t Number = 0;
   const abi::Site *AllocatedAt = nullptr;
   const abi::Site *FreedAt = nullptr;

@@ -1,16 +1,11 @@
 #include "Runtime/Core/Observer.h"
 
+#include "Runtime/Core/Device.h"
+
 namespace gpuport::rt {
 
-// The runtime's state is never destroyed: the program's own destructors may
-// still call it.
-static std::vector<Observer *> &registry() {
-  static auto *All = new std::vector<Observer *>;
-  return *All;
-}
+void addObserver(Observer &New) { currentDevice().Observers.push_back(&New); }
 
-void addObserver(Observer &New) { registry().push_back(&New); }
-
-std::span<Observer *const> observers() { return registry(); }
+std::span<Observer *const> observers() { return currentDevice().Observers; }
 
 } // namespace gpuport::rt

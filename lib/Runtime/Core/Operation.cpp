@@ -1,5 +1,6 @@
 #include "Runtime/Core/Operation.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Observer.h"
 
 #include <cstring>
@@ -8,10 +9,11 @@ namespace gpuport::rt {
 namespace {
 
 /// Shared by all host threads, whose own synchronisation is not seen.
-Progress &waitedFor() {
-  static auto *Finished = new Progress;
-  return *Finished;
-}
+struct WaitedFor {
+  Progress Finished;
+};
+
+Progress &waitedFor() { return currentDevice().part<WaitedFor>().Finished; }
 
 /// The kinds of \p Bytes at \p Address, if they are tracked.
 abi::ValueKind *kindsAt(const void *Address, size_t Bytes) {

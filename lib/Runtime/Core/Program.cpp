@@ -1,7 +1,9 @@
 #include "Runtime/Core/Program.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Observer.h"
+#include "Runtime/Core/Process.h"
 
 #include <cstdlib>
 #include <map>
@@ -11,20 +13,20 @@ thread_local constinit const gpuport::abi::Site *__gpuport_host_site = nullptr;
 namespace gpuport::rt {
 namespace {
 
-const Target *Gpu = nullptr;
-uint32_t Mode = 0;
-int ExitStatus = 0;
+struct Literals {
+  /// From the end of each literal to its start.
+  std::map<uintptr_t, uintptr_t> Starts;
+};
 
-/// From the end of each literal to its start.
 std::map<uintptr_t, uintptr_t> &literals() {
-  static auto *All = new std::map<uintptr_t, uintptr_t>;
-  return *All;
+  return currentDevice().part<Literals>().Starts;
 }
 
-std::vector<void (*)()> &starters() {
-  static std::vector<void (*)()> All;
-  return All;
-}
+struct Starters {
+  std::vector<void (*)()> All;
+};
+
+std::vector<void (*)()> &starters() { return process().part<Starters>().All; }
 
 MemoryKind kindOf(abi::Space Where) {
   switch (Where) {
@@ -39,7 +41,7 @@ MemoryKind kindOf(abi::Space Where) {
 
 void endProgram(int Status, void *) {
   std::scoped_lock Lock(runtimeLock());
-  ExitStatus = Status;
+  process().ExitStatus = Status;
   for (Observer *Watcher : observers())
     Watcher->programEnded();
   writeRepeatCounts();
@@ -49,6 +51,8 @@ void registerModule(const abi::Module &Module) {
   if (Module.AbiVersion != abi::Version)
     stopUnsupported("an object file built by another version of gpuport");
   const Target *Wanted = findTarget(Module.TargetName);
+  const Target *&Gpu = currentDevice().Model;
+  uint32_t &Mode = process().Mode;
   if (!Gpu) {
     Gpu = Wanted;
     Mode = Module.Flags;
@@ -74,23 +78,18 @@ bool atProgramStart(void (*Start)()) {
   return true;
 }
 
-const Target &gpu() { return Gpu ? *Gpu : defaultTarget(Language::Cuda); }
+const Target &gpu() { return currentDevice().model(); }
 
-bool isChecked() { return Mode & abi::Checked; }
+bool isChecked() { return process().Mode & abi::Checked; }
 
-bool isProfiled() { return Mode & abi::Profiled; }
-
-int exitStatus() { return ExitStatus; }
+bool isProfiled() { return process().Mode & abi::Profiled; }
 
 bool isLiteral(const void *Address) {
   auto Next = literals().upper_bound(uintptr_t(Address));
   return Next != literals().end() && Next->second <= uintptr_t(Address);
 }
 
-std::recursive_mutex &runtimeLock() {
-  static auto *Lock = new std::recursive_mutex;
-  return *Lock;
-}
+std::recursive_mutex &runtimeLock() { return process().Lock; }
 
 const abi::Site *hostSite() { return __gpuport_host_site; }
 

@@ -14,7 +14,7 @@ namespace gpuport::rt {
 /// anything. Returns true, so as to initialise a static variable.
 bool atProgramStart(void (*Start)());
 
-/// The GPU that the program was built for.
+/// The model of the current device, which the program was built for.
 const Target &gpu();
 
 /// Whether the program's accesses are instrumented.
@@ -23,13 +23,10 @@ bool isChecked();
 /// Whether it also counts requests, conflicts and divergence.
 bool isProfiled();
 
-/// The status that the program is ending with, or 0 before it does.
-int exitStatus();
-
 /// Whether \p Address is in a string or table of the device code.
 bool isLiteral(const void *Address);
 
-/// Guards all of the runtime's state. Every entry from host code holds it.
+/// The process's lock, which every entry from host code holds.
 std::recursive_mutex &runtimeLock();
 
 /// The user's line that made this host thread's current API call, or null.

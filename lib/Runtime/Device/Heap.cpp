@@ -1,23 +1,11 @@
 // The heap behind malloc and new in a kernel.
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
-#include "Runtime/Core/Program.h"
 #include "Runtime/Engine/Lanes.h"
-#include "Runtime/Host/Device.h"
 
 namespace gpuport::rt {
 namespace {
-
-// Kernels that allocate run on one worker, so this needs no lock.
-size_t InUse = 0;
-
-/// AMD's heap grows as needed.
-size_t capacity() {
-  size_t Bytes = gpu().GlobalMemory;
-  if (gpu().Lang == Language::Cuda)
-    host::getLimit(&Bytes, host::Limit::HeapSize);
-  return Bytes;
-}
 
 void reportBadFree(const Allocation *Memory, const void *Pointer) {
   Finding Fault{
@@ -40,8 +28,9 @@ void reportBadFree(const Allocation *Memory, const void *Pointer) {
 extern "C" {
 
 void *__gpuport_malloc(uint64_t Size) {
-
-  size_t Capacity = capacity();
+  // Kernels that allocate run on one worker, so this needs no lock.
+  size_t &InUse = currentDevice().HeapBytesUsed;
+  size_t Capacity = currentDevice().heapCapacity();
   if (Size > Capacity || InUse > Capacity - Size)
     return nullptr;
   Allocation *Memory =
@@ -60,7 +49,7 @@ void __gpuport_free(void *Pointer) {
   if (!Memory || Memory->Kind != MemoryKind::DeviceHeap || Memory->Freed ||
       Memory->Start != Pointer)
     return reportBadFree(Memory, Pointer);
-  InUse -= Memory->Size;
+  currentDevice().HeapBytesUsed -= Memory->Size;
   release(*Memory, currentThread().Where);
 }
 }

@@ -80,7 +80,7 @@ public:
   uint64_t print() {
     const char *Format = nextString();
     auto [Text, Exact] = formatText(Format ? Format : "", *this);
-    writeDeviceOutput(To, Text, Exact);
+    writeDeviceOutput(currentThread(), To, Text, Exact);
     return Text.size();
   }
 
@@ -122,7 +122,7 @@ int32_t __gpuport_vprintf(const char *Format, const char *Start,
     return -1;
   PackedArguments Arguments(Start, Start ? Size : 0);
   auto [Text, Exact] = formatText(checked(Format), Arguments);
-  writeDeviceOutput(OutputStream::Standard, Text, Exact);
+  writeDeviceOutput(currentThread(), OutputStream::Standard, Text, Exact);
   return Arguments.Count;
 }
 
@@ -152,7 +152,7 @@ uint64_t __gpuport_printf_string(uint64_t Handle, const char *Text,
                                         uint32_t Line, const char *Function) {
   const abi::Thread &Self = currentThread();
   // failThread does not unwind, so the text is a temporary.
-  writeDeviceOutput(OutputStream::Error,
+  writeDeviceOutput(Self, OutputStream::Error,
                     File + (":" + std::to_string(Line)) + ": " + Function +
                         ": " +
                         (gpu().Lang == Language::Cuda

@@ -1,5 +1,6 @@
 #include "Runtime/Host/Allocations.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Host/Answers.h"
@@ -36,9 +37,15 @@ struct Details {
   PoolHandle Pool = nullptr;
 };
 
-HandleTable<MemoryPool> Pools;
-std::map<const Allocation *, Details> Owned;
-uint64_t DeviceBytesUsed = 0;
+/// The memory that the program has got through the API.
+struct HeldMemory {
+  HandleTable<MemoryPool> Pools;
+  PoolHandle DefaultPool = nullptr;
+  std::map<const Allocation *, Details> Owned;
+  uint64_t DeviceBytesUsed = 0;
+};
+
+HeldMemory &held() { return currentDevice().part<HeldMemory>(); }
 
 uint64_t hostMemory() {
   return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
@@ -47,7 +54,7 @@ uint64_t hostMemory() {
 bool fits(size_t Bytes, MemoryKind Kind) {
   uint64_t Capacity = upperLimit("totalGlobalMem", gpu().GlobalMemory);
   if (Kind == MemoryKind::Device)
-    return Bytes <= Capacity - DeviceBytesUsed;
+    return Bytes <= Capacity - held().DeviceBytesUsed;
   // A GPU's host has at least as much memory as the GPU, though ours may not.
   return Bytes <= Capacity + hostMemory();
 }
@@ -74,10 +81,10 @@ Status create(void **Pointer, size_t Bytes, MemoryKind Kind, Details Extra) {
   if (!Memory)
     stopUnsupported("an allocation of " + std::to_string(Bytes) +
                     " bytes, for which this machine has no room");
-  Owned[Memory] = Extra;
+  held().Owned[Memory] = Extra;
   if (Kind == MemoryKind::Device)
-    DeviceBytesUsed += Bytes;
-  if (MemoryPool *Pool = Pools.find(Extra.Pool))
+    held().DeviceBytesUsed += Bytes;
+  if (MemoryPool *Pool = held().Pools.find(Extra.Pool))
     Pool->changeUse(Bytes);
   return give(Pointer, Memory->Start);
 }
@@ -90,10 +97,10 @@ Status createNow(void **Pointer, size_t Bytes, MemoryKind Kind,
 
 void destroy(Allocation &Memory) {
   if (Memory.Kind == MemoryKind::Device)
-    DeviceBytesUsed -= Memory.Size;
-  if (MemoryPool *Pool = Pools.find(Owned[&Memory].Pool))
+    held().DeviceBytesUsed -= Memory.Size;
+  if (MemoryPool *Pool = held().Pools.find(held().Owned[&Memory].Pool))
     Pool->changeUse(-static_cast<int64_t>(Memory.Size));
-  Owned.erase(&Memory);
+  held().Owned.erase(&Memory);
   release(Memory, hostSite());
 }
 
@@ -174,11 +181,12 @@ Status registerHostMemory(void *Pointer, size_t Bytes, unsigned Flags) {
   if (!Pointer || Bytes == 0)
     return Status::InvalidValue;
   auto *Start = static_cast<char *>(Pointer);
-  for (const auto &[Memory, Extra] : Owned)
+  for (const auto &[Memory, Extra] : held().Owned)
     if (Start < Memory->Start + Memory->Size && Memory->Start < Start + Bytes)
       return Memory->Kind == MemoryKind::Registered ? Status::AlreadyRegistered
                                                     : Status::InvalidValue;
-  Owned[&adopt(Pointer, Bytes, MemoryKind::Registered, hostSite())] = {Flags};
+  held().Owned[&adopt(Pointer, Bytes, MemoryKind::Registered, hostSite())] = {
+      Flags};
   return Status::Success;
 }
 
@@ -201,13 +209,13 @@ Status pinnedFlags(unsigned *Flags, void *Pointer) {
   // With one address space, all pinned memory is mapped.
   constexpr unsigned Mapped = 2;
   return pointerType(Pointer) == PointerType::Host
-             ? give(Flags, Owned[liveOwnerOf(Pointer)].Flags | Mapped)
+             ? give(Flags, held().Owned[liveOwnerOf(Pointer)].Flags | Mapped)
              : Status::InvalidValue;
 }
 
 Status memoryInfo(size_t *Free, size_t *Total) {
   uint64_t Own = gpu().GlobalMemory;
-  give(Free, answer("freeMemory", Own - std::min(Own, DeviceBytesUsed)));
+  give(Free, answer("freeMemory", Own - std::min(Own, held().DeviceBytesUsed)));
   give(Total, answer("totalGlobalMem", Own));
   return Status::Success;
 }
@@ -229,23 +237,28 @@ PointerType pointerType(const void *Pointer) {
 }
 
 PoolHandle defaultPool() {
-  static PoolHandle Default = Pools.add({});
+  PoolHandle &Default = held().DefaultPool;
+  if (!Default)
+    Default = held().Pools.add({});
   return Default;
 }
 
-Status createPool(PoolHandle *Created) { return Pools.create(Created, {}); }
+Status createPool(PoolHandle *Created) {
+  return held().Pools.create(Created, {});
+}
 
 Status destroyPool(PoolHandle Pool) {
-  return Pool != defaultPool() && Pools.erase(Pool) ? Status::Success
-                                                    : Status::InvalidValue;
+  return Pool != defaultPool() && held().Pools.erase(Pool)
+             ? Status::Success
+             : Status::InvalidValue;
 }
 
 Status trimPool(PoolHandle Pool) {
-  return Pools.find(Pool) ? Status::Success : Status::InvalidValue;
+  return held().Pools.find(Pool) ? Status::Success : Status::InvalidValue;
 }
 
 Status getPoolAttribute(PoolHandle Pool, PoolAttribute Which, void *Value) {
-  MemoryPool *Found = Pools.find(Pool);
+  MemoryPool *Found = held().Pools.find(Pool);
   if (!Found || !isPoolAttribute(Which))
     return Status::InvalidValue;
   return isSwitch(Which)
@@ -255,7 +268,7 @@ Status getPoolAttribute(PoolHandle Pool, PoolAttribute Which, void *Value) {
 
 Status setPoolAttribute(PoolHandle Pool, PoolAttribute Which,
                         const void *Value) {
-  MemoryPool *Found = Pools.find(Pool);
+  MemoryPool *Found = held().Pools.find(Pool);
   if (!Found || !Value || !isPoolAttribute(Which) ||
       Which == PoolAttribute::ReservedNow || Which == PoolAttribute::UsedNow)
     return Status::InvalidValue;
@@ -266,7 +279,7 @@ Status setPoolAttribute(PoolHandle Pool, PoolAttribute Which,
 
 Status allocateInStream(void **Pointer, size_t Bytes, PoolHandle Pool,
                         StreamHandle Stream) {
-  if (!Pools.find(Pool))
+  if (!held().Pools.find(Pool))
     return Status::InvalidValue;
   Status Result = orderInStream(Stream);
   return failed(Result)
@@ -312,7 +325,7 @@ Status attachToStream(StreamHandle Stream, const void *Start) {
 
 void resetAllocations() {
   for (Allocation *Memory : liveAllocations())
-    if (Owned.contains(Memory))
+    if (held().Owned.contains(Memory))
       destroy(*Memory);
 }
 

@@ -1,5 +1,6 @@
 #include "Runtime/Host/Answers.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 
@@ -122,10 +123,7 @@ private:
   std::map<std::string, History, std::less<>> Questions;
 };
 
-AnswerBook &book() {
-  static auto *Book = new AnswerBook;
-  return *Book;
-}
+AnswerBook &book() { return currentDevice().part<AnswerBook>(); }
 
 [[maybe_unused]] const bool Registered = atProgramStart([] { book(); });
 

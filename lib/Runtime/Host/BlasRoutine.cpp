@@ -1,6 +1,8 @@
 #include "Runtime/Host/BlasRoutine.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Process.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Pointers.h"
 #include "Runtime/Host/Queue.h"
@@ -11,7 +13,9 @@
 namespace gpuport::rt::host {
 namespace {
 
-HandleTable<BlasSettings> Handles;
+struct BlasTable : HandleTable<BlasSettings> {};
+
+BlasTable &handles() { return currentDevice().part<BlasTable>(); }
 
 struct ElementFacts {
   size_t Bytes;
@@ -63,6 +67,10 @@ void *loadOpenBlas() {
   return Library;
 }
 
+struct OpenBlas {
+  void *Library = loadOpenBlas();
+};
+
 /// Calls \p Visit(Start, Bytes) for each stretch of \p A that has no gap.
 bool visit(std::string_view Action, const Operand &A, auto Visit) {
   if (A.Rows <= 0 || A.Columns <= 0)
@@ -98,17 +106,16 @@ void printBadParameter(const Routine &What, int Position) {
 
 } // namespace
 
-Status createBlas(BlasHandle *Created) { return Handles.create(Created, {}); }
+Status createBlas(BlasHandle *Created) { return handles().create(Created, {}); }
 
 Status destroyBlas(BlasHandle Handle) {
-  return Handles.erase(Handle) ? synchronizeDevice() : Status::InvalidHandle;
+  return handles().erase(Handle) ? synchronizeDevice() : Status::InvalidHandle;
 }
 
-BlasSettings *blasSettings(BlasHandle Handle) { return Handles.find(Handle); }
+BlasSettings *blasSettings(BlasHandle Handle) { return handles().find(Handle); }
 
 void *openBlasFunction(const char *Name) {
-  static void *Library = loadOpenBlas();
-  void *Function = dlsym(Library, Name);
+  void *Function = dlsym(process().part<OpenBlas>().Library, Name);
   if (!Function)
     stopUnsupported(std::string("BLAS with an OpenBLAS that lacks ") + Name);
   return Function;

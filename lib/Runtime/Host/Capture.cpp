@@ -1,5 +1,8 @@
 #include "Runtime/Host/Capture.h"
 
+#include "Runtime/Core/Process.h"
+#include "Runtime/Host/HostThread.h"
+
 #include <thread>
 #include <utility>
 
@@ -15,10 +18,17 @@ struct Capture {
 
 namespace {
 
-std::vector<std::shared_ptr<Capture>> Captures;
-thread_local CaptureMode ThreadMode = CaptureMode::Global;
+/// A capture restricts the calls that go to any device.
+struct ActiveCaptures {
+  std::vector<std::shared_ptr<Capture>> All;
+};
+
+std::vector<std::shared_ptr<Capture>> &captures() {
+  return process().part<ActiveCaptures>().All;
+}
 
 bool forbidsUnsafeCalls(const Capture &Active) {
+  CaptureMode ThreadMode = hostThread().Capturing;
   if (Active.Mode == CaptureMode::Relaxed || ThreadMode == CaptureMode::Relaxed)
     return false;
   return Active.Thread == std::this_thread::get_id() ||
@@ -45,8 +55,8 @@ Status beginCapture(StreamHandle Stream, CaptureMode Mode) {
     return Status::IllegalState;
   GraphHandle Graph = nullptr;
   createGraph(&Graph);
-  Captures.push_back(std::make_shared<Capture>(Graph, Origin, Mode));
-  Origin->Capturing = {Captures.back()};
+  captures().push_back(std::make_shared<Capture>(Graph, Origin, Mode));
+  Origin->Capturing = {captures().back()};
   return Status::Success;
 }
 
@@ -65,7 +75,7 @@ Status endCapture(StreamHandle Stream, GraphHandle *Captured) {
     return Active->Spoiled ? Status::CaptureInvalidated
                            : Status::CaptureUnjoined;
   }
-  std::erase(Captures, Active);
+  std::erase(captures(), Active);
   return give(Captured, Active->Graph);
 }
 
@@ -82,7 +92,7 @@ Status describeCapture(StreamHandle Stream, CaptureInfo &Info) {
 }
 
 CaptureMode exchangeCaptureMode(CaptureMode Mode) {
-  return std::exchange(ThreadMode, Mode);
+  return std::exchange(hostThread().Capturing, Mode);
 }
 
 Status captureNode(CapturePoint &At, Node New) {
@@ -118,14 +128,14 @@ Status refuseCapture(const CapturePoint &At, Status Why) {
 }
 
 Status checkUnsafeCall() {
-  for (const std::shared_ptr<Capture> &Active : Captures)
+  for (const std::shared_ptr<Capture> &Active : captures())
     if (forbidsUnsafeCalls(*Active))
       return refuseCapture({Active});
   return Status::Success;
 }
 
 Status checkLegacyUse() {
-  if (Captures.empty())
+  if (captures().empty())
     return Status::Success;
   for (const Queue *Stream : createdQueues())
     if (Stream->Capturing && Stream->isBlocking())
@@ -138,7 +148,7 @@ void abandonCapture(Queue &Stream) {
   if (!Active || Active->Origin != &Stream)
     return;
   destroyGraph(Active->Graph);
-  std::erase(Captures, Active);
+  std::erase(captures(), Active);
 }
 
 } // namespace gpuport::rt::host

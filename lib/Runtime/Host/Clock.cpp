@@ -1,5 +1,8 @@
 #include "Runtime/Host/Clock.h"
 
+#include "Runtime/Core/Device.h"
+#include "Runtime/Core/Process.h"
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -12,20 +15,27 @@ constexpr uint64_t BusBytesPerNanosecond = 25;
 constexpr uint64_t DeviceBytesPerNanosecond = 1000;
 constexpr uint64_t StartLatency = 5000;
 
-std::atomic<uint64_t> HostTime;
-std::array<uint64_t, 4> UnitFreeAt;
+struct HostClock {
+  std::atomic<uint64_t> Now;
+};
+
+std::atomic<uint64_t> &hostClock() { return process().part<HostClock>().Now; }
+
+struct DeviceClock {
+  std::array<uint64_t, 4> UnitFreeAt{};
+};
 
 } // namespace
 
-uint64_t hostTime() { return HostTime; }
+uint64_t hostTime() { return hostClock(); }
 
 uint64_t advanceHostTime(uint64_t Nanoseconds) {
-  return HostTime += Nanoseconds;
+  return hostClock() += Nanoseconds;
 }
 
 void advanceHostTimeTo(uint64_t Time) {
-  uint64_t Now = HostTime;
-  while (Now < Time && !HostTime.compare_exchange_weak(Now, Time)) {
+  uint64_t Now = hostClock();
+  while (Now < Time && !hostClock().compare_exchange_weak(Now, Time)) {
   }
 }
 
@@ -44,7 +54,9 @@ Cost hostFunctionCost() { return {.Latency = StartLatency}; }
 Interval book(const Cost &Price, uint64_t Ready) {
   uint64_t Start = Ready;
   if (Price.Needs != Unit::None) {
-    uint64_t &FreeAt = UnitFreeAt[static_cast<size_t>(Price.Needs)];
+    uint64_t &FreeAt = currentDevice()
+                           .part<DeviceClock>()
+                           .UnitFreeAt[static_cast<size_t>(Price.Needs)];
     Start = std::max(Start, FreeAt);
     FreeAt = Start + Price.Busy;
   }

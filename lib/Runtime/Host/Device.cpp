@@ -8,17 +8,12 @@
 namespace gpuport::rt::host {
 namespace {
 
-constexpr std::array<size_t, 7> DefaultLimits = {1024, 8650752, 8 << 20, 0,
-                                                 2048, 64,      9830400};
-
-std::array<size_t, 7> Limits = DefaultLimits;
-Preferences Preferred;
-
 Status findLimit(Limit Which, size_t *&Found) {
-  auto Index = static_cast<size_t>(Which);
-  if (Index >= Limits.size() || Which == Limit::SyncDepth)
+  DeviceLimits &Limits = currentDevice().Limits;
+  if (static_cast<size_t>(Which) >= Limits.Values.size() ||
+      Which == Limit::SyncDepth)
     return Status::UnsupportedLimit;
-  return give(&Found, &Limits[Index]);
+  return give(&Found, &Limits[Which]);
 }
 
 } // namespace
@@ -36,7 +31,7 @@ Status answerLimit(size_t *Value, Limit Which) {
     return Result;
   // A limit that the program has set is a part of the question.
   auto Index = static_cast<size_t>(Which);
-  return give(Value, answer(*Value == DefaultLimits[Index]
+  return give(Value, answer(*Value == DeviceLimits()[Which]
                                 ? question("limit", Index)
                                 : question("limit", Index, *Value),
                             *Value));
@@ -48,15 +43,15 @@ Status setLimit(Limit Which, size_t Value) {
   return failed(Result) ? Result : give(Found, Value);
 }
 
-Preferences &preferences() { return Preferred; }
+Preferences &preferences() { return currentDevice().part<Preferences>(); }
 
 Status resetDevice() {
   waitUntil(endOfAllWork());
   resetAllocations();
   resetImages();
   resetStreams();
-  Limits = DefaultLimits;
-  Preferred = {};
+  currentDevice().Limits = {};
+  preferences() = {};
   resetFailure();
   return Status::Success;
 }

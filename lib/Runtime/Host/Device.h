@@ -1,8 +1,9 @@
-// The one device that a program sees, and its settings.
+// The API's view of the device: its number and its settings.
 
 #ifndef GPUPORT_RUNTIME_HOST_DEVICE_H
 #define GPUPORT_RUNTIME_HOST_DEVICE_H
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Host/Status.h"
 #include "Target/Target.h"
 
@@ -16,16 +17,7 @@ inline Status checkDevice(int Device) {
   return Device == 0 ? Status::Success : Status::InvalidDevice;
 }
 
-/// The numbers are CUDA's. HIP has the first three.
-enum class Limit {
-  StackSize,
-  PrintfBufferSize,
-  HeapSize,
-  SyncDepth,
-  PendingLaunches,
-  L2FetchGranularity,
-  PersistingL2Size,
-};
+using rt::Limit;
 
 Status getLimit(size_t *Value, Limit Which);
 /// The same, when it is the program that asks.

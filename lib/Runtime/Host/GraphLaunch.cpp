@@ -1,10 +1,15 @@
+#include "Runtime/Core/Device.h"
 #include "Runtime/Host/Capture.h"
 #include "Runtime/Host/Handles.h"
 
 namespace gpuport::rt::host {
 namespace {
 
-HandleTable<Nodes> Executables;
+struct ExecutableTable : HandleTable<Nodes> {};
+
+ExecutableTable &executables() {
+  return currentDevice().part<ExecutableTable>();
+}
 
 /// Each node after its dependencies. Nodes on or after a cycle are left out.
 std::vector<size_t> runningOrder(const Nodes &Graph) {
@@ -77,17 +82,18 @@ private:
 
 Status instantiateGraph(ExecutableHandle *Created, GraphHandle Graph) {
   const Nodes *All = findGraph(Graph);
-  return All && isAcyclic(*All) ? Executables.create(Created, *All)
+  return All && isAcyclic(*All) ? executables().create(Created, *All)
                                 : Status::InvalidValue;
 }
 
 Status destroyExecutable(ExecutableHandle Executable) {
-  return Executables.erase(Executable) ? Status::Success : Status::InvalidValue;
+  return executables().erase(Executable) ? Status::Success
+                                         : Status::InvalidValue;
 }
 
 Status setExecutableTask(ExecutableHandle Executable, NodeHandle Which,
                          const Task &What) {
-  Nodes *All = Executables.find(Executable);
+  Nodes *All = executables().find(Executable);
   if (!All)
     return Status::InvalidValue;
   auto Found = std::ranges::find(*All, Which, &Node::Handle);
@@ -96,7 +102,7 @@ Status setExecutableTask(ExecutableHandle Executable, NodeHandle Which,
 
 Status updateExecutable(ExecutableHandle Executable, GraphHandle Graph,
                         UpdateResult &Result) {
-  Nodes *Old = Executables.find(Executable);
+  Nodes *Old = executables().find(Executable);
   const Nodes *New = findGraph(Graph);
   if (!Old || !New)
     return Status::InvalidValue;
@@ -118,7 +124,7 @@ Status updateExecutable(ExecutableHandle Executable, GraphHandle Graph,
 }
 
 Status uploadGraph(ExecutableHandle Executable, StreamHandle Stream) {
-  if (!Executables.find(Executable))
+  if (!executables().find(Executable))
     return Status::InvalidValue;
   return findQueue(Stream) ? Status::Success : Status::InvalidHandle;
 }
@@ -126,7 +132,7 @@ Status uploadGraph(ExecutableHandle Executable, StreamHandle Stream) {
 Status launchGraph(ExecutableHandle Executable, StreamHandle Stream) {
   if (Status Result = uploadGraph(Executable, Stream); failed(Result))
     return Result;
-  const Nodes &All = *Executables.find(Executable);
+  const Nodes &All = *executables().find(Executable);
   Queue &Into = *findQueue(Stream);
   if (Into.Capturing)
     return captureNode(Into.Capturing, {.Type = NodeType::Child, .Child = All});

@@ -1,3 +1,4 @@
+#include "Runtime/Core/Device.h"
 #include "Runtime/Host/GraphNodes.h"
 #include "Runtime/Host/Handles.h"
 
@@ -9,18 +10,22 @@ struct NodePlace {
   size_t Index;
 };
 
-HandleTable<Nodes> Graphs;
-HandleTable<NodePlace> Places;
+struct GraphTables {
+  HandleTable<Nodes> Graphs;
+  HandleTable<NodePlace> Places;
+};
+
+GraphTables &tables() { return currentDevice().part<GraphTables>(); }
 
 Node *findNode(NodeHandle Which) {
-  const NodePlace *Place = Places.find(Which);
+  const NodePlace *Place = tables().Places.find(Which);
   return Place ? &(*findGraph(Place->Graph))[Place->Index] : nullptr;
 }
 
 bool hasNodes(GraphHandle Graph, NodeList List) {
   return findGraph(Graph) && (List.data() || List.empty()) &&
          std::ranges::all_of(List, [&](NodeHandle Which) {
-           const NodePlace *Place = Places.find(Which);
+           const NodePlace *Place = tables().Places.find(Which);
            return Place && Place->Graph == Graph;
          });
 }
@@ -88,13 +93,13 @@ Status replaceTask(Node &Changed, const Task &What) {
                                       : Status::InvalidValue;
 }
 
-Nodes *findGraph(GraphHandle Graph) { return Graphs.find(Graph); }
+Nodes *findGraph(GraphHandle Graph) { return tables().Graphs.find(Graph); }
 
 NodeHandle insertNode(GraphHandle Graph, NodeList Dependencies, Node New) {
   Nodes &All = *findGraph(Graph);
-  New.Handle = Places.add({Graph, All.size()});
+  New.Handle = tables().Places.add({Graph, All.size()});
   for (NodeHandle Before : Dependencies)
-    New.Dependencies.push_back(Places.find(Before)->Index);
+    New.Dependencies.push_back(tables().Places.find(Before)->Index);
   return All.emplace_back(std::move(New)).Handle;
 }
 
@@ -110,7 +115,9 @@ std::vector<NodeHandle> leafNodes(GraphHandle Graph) {
   return Leaves;
 }
 
-Status createGraph(GraphHandle *Created) { return Graphs.create(Created, {}); }
+Status createGraph(GraphHandle *Created) {
+  return tables().Graphs.create(Created, {});
+}
 
 Status cloneGraph(GraphHandle *Created, GraphHandle Original) {
   const Nodes *All = findGraph(Original);
@@ -126,8 +133,8 @@ Status destroyGraph(GraphHandle Graph) {
   if (!All)
     return Status::InvalidValue;
   for (const Node &Each : *All)
-    Places.erase(Each.Handle);
-  Graphs.erase(Graph);
+    tables().Places.erase(Each.Handle);
+  tables().Graphs.erase(Graph);
   return Status::Success;
 }
 
@@ -156,7 +163,7 @@ Status addEdges(GraphHandle Graph, NodeList From, NodeList To) {
     return Status::InvalidValue;
   for (size_t Edge = 0; Edge < From.size(); ++Edge) {
     std::vector<size_t> &Dependencies = findNode(To[Edge])->Dependencies;
-    size_t Before = Places.find(From[Edge])->Index;
+    size_t Before = tables().Places.find(From[Edge])->Index;
     if (From[Edge] == To[Edge] || std::ranges::count(Dependencies, Before))
       return Status::InvalidValue;
     Dependencies.push_back(Before);
@@ -192,7 +199,7 @@ Status listEdges(GraphHandle Graph, NodeHandle *From, NodeHandle *To,
 }
 
 Status listDependencies(NodeHandle Which, NodeHandle *Out, size_t *Count) {
-  const NodePlace *Place = Places.find(Which);
+  const NodePlace *Place = tables().Places.find(Which);
   if (!Place)
     return Status::InvalidValue;
   const Nodes &All = *findGraph(Place->Graph);

@@ -4,6 +4,7 @@
 #ifndef GPUPORT_RUNTIME_HOST_HANDLES_H
 #define GPUPORT_RUNTIME_HOST_HANDLES_H
 
+#include "Runtime/Core/Process.h"
 #include "Runtime/Host/Status.h"
 
 #include <cstdint>
@@ -13,9 +14,7 @@
 namespace gpuport::rt::host {
 
 inline void *newHandle() {
-  // Small numbers name the default streams.
-  static uintptr_t Last = 0x1000;
-  return reinterpret_cast<void *>(Last += 0x10);
+  return reinterpret_cast<void *>(process().LastHandle += 0x10);
 }
 
 template <typename T> class HandleTable {

@@ -1,7 +1,10 @@
 #include "Runtime/Host/Kernels.h"
 
+#include "Runtime/Core/Device.h"
+#include "Runtime/Core/Process.h"
 #include "Runtime/Engine/Engine.h"
 #include "Runtime/Host/Answers.h"
+#include "Runtime/Host/HostThread.h"
 #include "Runtime/Host/Images.h"
 #include "Runtime/Host/Modules.h"
 #include "Runtime/Host/Queue.h"
@@ -16,10 +19,17 @@
 namespace gpuport::rt::host {
 namespace {
 
+/// They are not in HostThread, which can own no memory.
+struct PushedConfigurations {
+  std::map<std::thread::id, std::vector<Configuration>> ByThread;
+};
+
 /// A stack, since a kernel's arguments may themselves launch kernels.
-std::map<std::thread::id, std::vector<Configuration>> Configurations;
-/// Whether the next launch is one whose status the program is not given.
-thread_local bool IsByChevrons = false;
+std::vector<Configuration> &configurations() {
+  return process()
+      .part<PushedConfigurations>()
+      .ByThread[std::this_thread::get_id()];
+}
 
 size_t roundUp(size_t Value, size_t Unit) {
   return (Value + Unit - 1) / Unit * Unit;
@@ -77,10 +87,15 @@ std::array<uint64_t, 3> upperLimits(const std::string &Field,
           upperLimit(Field + "[2]", Own[2])};
 }
 
+struct LargestShape {
+  std::array<uint64_t, 3> Grid = upperLimits("maxGridSize", gpu().MaxGridSize);
+  std::array<uint64_t, 3> Block =
+      upperLimits("maxThreadsDim", gpu().MaxBlockSize);
+};
+
 bool isLaunchable(const LaunchShape &Shape) {
   const Target &Gpu = gpu();
-  static const auto MaxGrid = upperLimits("maxGridSize", Gpu.MaxGridSize),
-                    MaxBlock = upperLimits("maxThreadsDim", Gpu.MaxBlockSize);
+  const auto &[MaxGrid, MaxBlock] = currentDevice().part<LargestShape>();
   return isWithin(Shape.Grid, MaxGrid) && isWithin(Shape.Block, MaxBlock) &&
          Shape.Block.volume() <= Gpu.MaxThreadsPerBlock &&
          uint64_t{Shape.Grid.X} * Shape.Block.X <=
@@ -194,19 +209,19 @@ Status prepare(const KernelCall &Call, Work &Prepared) {
 Status launchKernel(const KernelCall &Call, StreamHandle Stream) {
   Work Prepared;
   Status Result = prepare(Call, Prepared);
-  if (std::exchange(IsByChevrons, false) && failed(Result))
+  if (std::exchange(hostThread().LaunchesByChevrons, false) && failed(Result))
     if (const RegisteredKernel *Kernel = findKernel(Call.Kernel))
       noteRefusedLaunch(Kernel->Code->Name, Call.Shape);
   return failed(Result) ? Result : submit(Stream, Prepared);
 }
 
 void pushConfiguration(const Configuration &Pushed) {
-  Configurations[std::this_thread::get_id()].push_back(Pushed);
+  configurations().push_back(Pushed);
 }
 
 Configuration popConfiguration() {
-  IsByChevrons = true;
-  auto &Stack = Configurations[std::this_thread::get_id()];
+  hostThread().LaunchesByChevrons = true;
+  auto &Stack = configurations();
   if (Stack.empty())
     return {.Shape = {.Grid = {0, 0, 0}}};
   Configuration Top = Stack.back();

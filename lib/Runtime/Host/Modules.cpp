@@ -1,5 +1,6 @@
 #include "Runtime/Host/Modules.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Host/Pointers.h"
@@ -11,8 +12,14 @@
 namespace gpuport::rt::host {
 namespace {
 
-std::unordered_map<const void *, RegisteredKernel> Kernels;
-std::unordered_map<const void *, void *> Variables;
+struct RegisteredSymbols {
+  std::unordered_map<const void *, RegisteredKernel> Kernels;
+  std::unordered_map<const void *, void *> Variables;
+};
+
+RegisteredSymbols &registered() {
+  return currentDevice().part<RegisteredSymbols>();
+}
 
 template <typename T>
 const T *findBySymbol(std::span<const T> All, std::string_view Symbol) {
@@ -21,7 +28,8 @@ const T *findBySymbol(std::span<const T> All, std::string_view Symbol) {
 }
 
 const Allocation *findVariable(const void *Key) {
-  if (auto Found = Variables.find(Key); Found != Variables.end())
+  if (auto Found = registered().Variables.find(Key);
+      Found != registered().Variables.end())
     return findAllocation(Found->second);
   // The host names a managed variable by its one real address.
   const Allocation *Memory = liveOwnerOf(Key);
@@ -60,7 +68,7 @@ void registerKernel(const abi::Module &From, const void *Key,
   if (!Code)
     return;
   uint32_t Limit = gpu().SharedMemoryPerBlock;
-  Kernels.insert(
+  registered().Kernels.insert(
       {Key, {Code, Limit - std::min(Limit, Code->StaticSharedBytes)}});
 }
 
@@ -73,12 +81,12 @@ void *variableAddress(const abi::Module &From, const char *Symbol) {
 void registerVariable(const abi::Module &From, const void *Key,
                       const char *Symbol) {
   if (void *Address = variableAddress(From, Symbol))
-    Variables.insert({Key, Address});
+    registered().Variables.insert({Key, Address});
 }
 
 RegisteredKernel *findKernel(const void *Key) {
-  auto Found = Kernels.find(Key);
-  return Found == Kernels.end() ? nullptr : &Found->second;
+  auto Found = registered().Kernels.find(Key);
+  return Found == registered().Kernels.end() ? nullptr : &Found->second;
 }
 
 Status symbolAddress(void **Address, const void *Key) {

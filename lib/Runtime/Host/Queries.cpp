@@ -1,5 +1,7 @@
 #include "Runtime/Host/Queries.h"
 
+#include "Runtime/Core/Process.h"
+#include "Runtime/Host/HostThread.h"
 #include "Runtime/Host/Queue.h"
 
 #include <utility>
@@ -9,10 +11,11 @@ thread_local constinit uint64_t __gpuport_host_steps = 0;
 namespace gpuport::rt::host {
 namespace {
 
-enum class AnswerUse { Unknown, Read, Discarded };
+struct HostWork {
+  uint64_t Steps = 0;
+};
 
-thread_local AnswerUse NextUse = AnswerUse::Unknown;
-uint64_t Steps = 0;
+uint64_t &steps() { return process().part<HostWork>().Steps; }
 
 /// \p Denied is the work that this stream or event last said was not ready.
 Status answerQuery(const Moment &End, Progress &Denied, AnswerUse Use) {
@@ -28,12 +31,14 @@ Status answerQuery(const Moment &End, Progress &Denied, AnswerUse Use) {
 
 } // namespace
 
-uint64_t hostSteps() { return Steps += std::exchange(__gpuport_host_steps, 0); }
+uint64_t hostSteps() {
+  return steps() += std::exchange(__gpuport_host_steps, 0);
+}
 
-void noteHostBlocked() { Steps += LongHostWork; }
+void noteHostBlocked() { steps() += LongHostWork; }
 
 Status queryStream(StreamHandle Stream) {
-  AnswerUse Use = std::exchange(NextUse, AnswerUse::Unknown);
+  AnswerUse Use = std::exchange(hostThread().NextQuery, AnswerUse::Unknown);
   Queue *Found = nullptr;
   Status Result = findIdleQueue(Stream, Found);
   if (!failed(Result) && Found->isLegacy())
@@ -42,7 +47,7 @@ Status queryStream(StreamHandle Stream) {
 }
 
 Status queryEvent(EventHandle Event) {
-  AnswerUse Use = std::exchange(NextUse, AnswerUse::Unknown);
+  AnswerUse Use = std::exchange(hostThread().NextQuery, AnswerUse::Unknown);
   auto *Marker = findEvent(Event);
   if (!Marker || Marker->Captured || !Marker->Recorded)
     return synchronizeEvent(Event);
@@ -53,5 +58,6 @@ Status queryEvent(EventHandle Event) {
 
 void __gpuport_query_follows(uint32_t IsAnswerDiscarded) {
   using namespace gpuport::rt::host;
-  NextUse = IsAnswerDiscarded ? AnswerUse::Discarded : AnswerUse::Read;
+  hostThread().NextQuery =
+      IsAnswerDiscarded ? AnswerUse::Discarded : AnswerUse::Read;
 }

@@ -1,6 +1,8 @@
 #include "Runtime/Host/Random.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Process.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Pointers.h"
 #include "Runtime/Host/Queue.h"
@@ -34,18 +36,24 @@ void storeValue(void *To, size_t Index, double Value,
     static_cast<float *>(To)[Index] = shaped<float>(Value, What);
 }
 
+struct Randomness {
+  Randomness() {
+    const char *Setting = std::getenv("GPUPORT_RESEED");
+    Reseeds = Setting && std::string_view(Setting) == "1";
+  }
+
+  bool Reseeds;
+  bool IsInJournal = false;
+};
+
 /// Different seeds stay different, and equal ones equal.
 uint64_t effectiveSeed(uint64_t Seed) {
-  static const bool Reseeds = [] {
-    const char *Setting = std::getenv("GPUPORT_RESEED");
-    return Setting && std::string_view(Setting) == "1";
-  }();
-  return Reseeds ? Seed ^ 0x9e3779b97f4a7c15 : Seed;
+  return process().part<Randomness>().Reseeds ? Seed ^ 0x9e3779b97f4a7c15
+                                              : Seed;
 }
 
 void noteNumbersDrawn() {
-  static bool IsNoted = false;
-  if (!std::exchange(IsNoted, true))
+  if (!std::exchange(process().part<Randomness>().IsInJournal, true))
     writeJournal("random", JsonObject().addSite(hostSite()));
 }
 
@@ -121,10 +129,12 @@ struct GeneratorState {
   StreamHandle Stream = nullptr;
 };
 
-HandleTable<GeneratorState> Generators;
+struct GeneratorTable : HandleTable<GeneratorState> {};
+
+GeneratorTable &generators() { return currentDevice().part<GeneratorTable>(); }
 
 Status change(GeneratorHandle Generator, auto Change) {
-  GeneratorState *Found = Generators.find(Generator);
+  GeneratorState *Found = generators().find(Generator);
   if (!Found)
     return Status::InvalidHandle;
   Change(*Found);
@@ -141,17 +151,17 @@ abi::ValueKind kindOf(const RandomRequest &What) {
 
 Status createGenerator(GeneratorHandle *Created,
                        const RandomAlgorithm &Algorithm, bool OnHost) {
-  return Created ? Generators.create(
+  return Created ? generators().create(
                        Created, {std::make_shared<Sequence>(Algorithm), OnHost})
                  : Status::InvalidHandle;
 }
 
 Status destroyGenerator(GeneratorHandle Generator) {
-  const GeneratorState *Found = Generators.find(Generator);
+  const GeneratorState *Found = generators().find(Generator);
   if (!Found)
     return Status::InvalidHandle;
   bool OnHost = Found->OnHost;
-  Generators.erase(Generator);
+  generators().erase(Generator);
   // Freeing a real generator's states waits for the device.
   return OnHost ? Status::Success : synchronizeDevice();
 }
@@ -176,7 +186,7 @@ Status setGeneratorStream(GeneratorHandle Generator, StreamHandle Stream) {
 
 Status generate(GeneratorHandle Generator, void *To, size_t Count,
                 const RandomRequest &What) {
-  const GeneratorState *Found = Generators.find(Generator);
+  const GeneratorState *Found = generators().find(Generator);
   if (!Found)
     return Status::InvalidHandle;
   std::shared_ptr<Sequence> Numbers = Found->Numbers;

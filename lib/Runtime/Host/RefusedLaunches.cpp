@@ -1,5 +1,6 @@
 #include "Runtime/Host/RefusedLaunches.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Core/Program.h"
@@ -21,11 +22,11 @@ struct Refusals final : Observer {
 };
 
 /// Null without checks.
-Refusals *Watcher = nullptr;
+Refusals *refusals() { return currentDevice().findPart<Refusals>(); }
 
 [[maybe_unused]] const bool Registered = atProgramStart([] {
   if (isChecked())
-    addObserver(*(Watcher = new Refusals));
+    addObserver(currentDevice().part<Refusals>());
 });
 
 std::string inBrackets(abi::Dim3 Size) {
@@ -36,6 +37,7 @@ std::string inBrackets(abi::Dim3 Size) {
 } // namespace
 
 void noteRefusedLaunch(const char *Kernel, const LaunchShape &Shape) {
+  Refusals *Watcher = refusals();
   if (!Watcher ||
       std::ranges::count(Watcher->Unseen, hostSite(), &Finding::Where))
     return;
@@ -55,7 +57,7 @@ void noteRefusedLaunch(const char *Kernel, const LaunchShape &Shape) {
 }
 
 void noteErrorSeen() {
-  if (Watcher)
+  if (Refusals *Watcher = refusals())
     Watcher->Unseen.clear();
 }
 

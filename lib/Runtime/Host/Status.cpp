@@ -1,8 +1,11 @@
 #include "Runtime/Host/Status.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Observer.h"
+#include "Runtime/Core/Process.h"
 #include "Runtime/Core/Program.h"
+#include "Runtime/Host/HostThread.h"
 #include "Runtime/Host/RefusedLaunches.h"
 
 #include <utility>
@@ -10,15 +13,17 @@
 namespace gpuport::rt::host {
 namespace {
 
-Conventions VendorConventions;
-thread_local Status LastError = Status::Success;
-bool AnyCallFailed = false;
-Status Failure = Status::Success;
-Status NoticedFailure = Status::Success;
+struct DeviceFailure {
+  Status Actual = Status::Success;
+  /// What the host has learnt of it.
+  Status Noticed = Status::Success;
+};
+
+DeviceFailure &failure() { return currentDevice().part<DeviceFailure>(); }
 
 } // namespace
 
-Conventions &conventions() { return VendorConventions; }
+Conventions &conventions() { return process().part<Conventions>(); }
 
 ApiCall::ApiCall() { runtimeLock().lock(); }
 
@@ -26,40 +31,38 @@ ApiCall::~ApiCall() { runtimeLock().unlock(); }
 
 Status ApiCall::finish(Status Result) {
   bool IsError = failed(Result) && Result != Status::NotReady;
-  AnyCallFailed |= IsError;
-  if (IsError || VendorConventions.SuccessClearsLastError)
-    LastError = Result;
+  process().AnyCallFailed |= IsError;
+  if (IsError || conventions().SuccessClearsLastError)
+    hostThread().LastError = Result;
   return Result;
 }
 
 Status peekLastError() {
-  if (failed(LastError))
+  if (failed(hostThread().LastError))
     noteErrorSeen();
-  return LastError;
+  return hostThread().LastError;
 }
 
 Status takeLastError() {
   Status Last = peekLastError();
-  LastError = Status::Success;
+  hostThread().LastError = Status::Success;
   return Last;
 }
 
-bool hasAnyCallFailed() { return AnyCallFailed; }
-
 void spoilDevice(Status Why) {
-  if (!failed(Failure))
-    Failure = Why;
+  if (!failed(failure().Actual))
+    failure().Actual = Why;
 }
 
-bool isDeviceSpoiled() { return failed(Failure); }
+bool isDeviceSpoiled() { return failed(failure().Actual); }
 
-Status noticeFailure() { return NoticedFailure = Failure; }
+Status noticeFailure() { return failure().Noticed = failure().Actual; }
 
-Status stickyError() { return NoticedFailure; }
+Status stickyError() { return failure().Noticed; }
 
 void resetFailure() {
-  if (failed(Failure))
-    Failure = NoticedFailure = Status::DeviceUnavailable;
+  if (failed(failure().Actual))
+    failure().Actual = failure().Noticed = Status::DeviceUnavailable;
 }
 
 const char *wordError(const char *Text, Status Error) {

@@ -90,9 +90,6 @@ public:
 Status peekLastError();
 Status takeLastError();
 
-/// On any thread. NotReady is an answer, and no failure.
-bool hasAnyCallFailed();
-
 /// A kernel has failed. Nothing runs after it, but as on a GPU the host learns
 /// of it only when it next waits.
 void spoilDevice(Status Why);

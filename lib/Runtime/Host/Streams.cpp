@@ -1,7 +1,9 @@
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Host/Answers.h"
 #include "Runtime/Host/Capture.h"
 #include "Runtime/Host/Handles.h"
+#include "Runtime/Host/HostThread.h"
 #include "Runtime/Host/Queue.h"
 #include "Runtime/Record/Clocks.h"
 #include "Target/Target.h"
@@ -11,15 +13,16 @@ namespace {
 
 enum DefaultStream : uintptr_t { LegacyHandle = 1, PerThreadHandle = 2 };
 
-Queue Legacy{.Info = {.Id = 1}};
-HandleTable<Queue> Queues;
-HandleTable<Event> Events;
-uint64_t LastStreamId = 1;
-/// The end of all work in blocking streams, destroyed ones too.
-Moment BlockingWork;
+struct StreamTable {
+  Queue Legacy{.Info = {.Id = 1}};
+  HandleTable<Queue> Queues;
+  HandleTable<Event> Events;
+  uint64_t LastStreamId = 1;
+  /// The end of all work in blocking streams, destroyed ones too.
+  Moment BlockingWork;
+};
 
-thread_local StreamHandle ThreadStream = nullptr;
-thread_local unsigned PerThreadDepth = 0;
+StreamTable &streams() { return currentDevice().part<StreamTable>(); }
 
 Work hostWork(std::function<void()> Function) {
   return {Operation::HostFunction, "host function", hostFunctionCost(),
@@ -31,15 +34,15 @@ Work hostWork(std::function<void()> Function) {
 
 } // namespace
 
-PerThreadDefault::PerThreadDefault() { ++PerThreadDepth; }
+PerThreadDefault::PerThreadDefault() { ++hostThread().PerThreadDepth; }
 
-PerThreadDefault::~PerThreadDefault() { --PerThreadDepth; }
+PerThreadDefault::~PerThreadDefault() { --hostThread().PerThreadDepth; }
 
 StreamHandle explicitStream(StreamHandle Stream) {
   if (Stream)
     return Stream;
-  return reinterpret_cast<StreamHandle>(PerThreadDepth ? PerThreadHandle
-                                                       : LegacyHandle);
+  return reinterpret_cast<StreamHandle>(
+      hostThread().PerThreadDepth ? PerThreadHandle : LegacyHandle);
 }
 
 void Event::record(const Moment &At) {
@@ -50,13 +53,15 @@ void Event::record(const Moment &At) {
 Queue *findQueue(StreamHandle Handle) {
   switch (reinterpret_cast<uintptr_t>(explicitStream(Handle))) {
   case LegacyHandle:
-    return &Legacy;
-  case PerThreadHandle:
-    if (!Queues.find(ThreadStream))
-      createStream(&ThreadStream, 0, 0);
-    return Queues.find(ThreadStream);
+    return &streams().Legacy;
+  case PerThreadHandle: {
+    StreamHandle &Own = hostThread().OwnStream;
+    if (!streams().Queues.find(Own))
+      createStream(&Own, 0, 0);
+    return streams().Queues.find(Own);
+  }
   default:
-    return Queues.find(Handle);
+    return streams().Queues.find(Handle);
   }
 }
 
@@ -67,11 +72,11 @@ Status findIdleQueue(StreamHandle Handle, Queue *&Found) {
   return Found->Capturing ? refuseCapture(Found->Capturing) : Status::Success;
 }
 
-Event *findEvent(EventHandle Handle) { return Events.find(Handle); }
+Event *findEvent(EventHandle Handle) { return streams().Events.find(Handle); }
 
 std::vector<Queue *> createdQueues() {
   std::vector<Queue *> All;
-  for (auto &[Handle, Stream] : Queues)
+  for (auto &[Handle, Stream] : streams().Queues)
     All.push_back(&Stream);
   return All;
 }
@@ -80,14 +85,14 @@ Status extend(Queue &Stream, const std::function<void(Moment &)> &Advance) {
   if (Stream.isLegacy()) {
     if (Status Refused = checkLegacyUse(); failed(Refused))
       return Refused;
-    Stream.Tail.merge(BlockingWork);
+    Stream.Tail.merge(streams().BlockingWork);
   } else if (Stream.isBlocking()) {
-    Stream.Tail.merge(Legacy.Tail);
+    Stream.Tail.merge(streams().Legacy.Tail);
   }
   Stream.Tail.merge({hostProgress(), hostTime()});
   Advance(Stream.Tail);
   if (Stream.isBlocking())
-    BlockingWork.merge(Stream.Tail);
+    streams().BlockingWork.merge(Stream.Tail);
   return Status::Success;
 }
 
@@ -113,17 +118,18 @@ Status submit(StreamHandle Stream, const Work &What, bool Wait) {
 Status createStream(StreamHandle *Created, unsigned Flags, int Priority) {
   if (!Created || Flags & ~NonBlockingStream)
     return Status::InvalidValue;
-  return Queues.create(Created, {.Info = {Flags, Priority, ++LastStreamId},
-                                 .Own = takeTrack(hostProgress())});
+  return streams().Queues.create(
+      Created, {.Info = {Flags, Priority, ++streams().LastStreamId},
+                .Own = takeTrack(hostProgress())});
 }
 
 Status destroyStream(StreamHandle Stream) {
-  Queue *Found = Queues.find(Stream);
+  Queue *Found = streams().Queues.find(Stream);
   if (!Found)
     return Status::InvalidHandle;
   abandonCapture(*Found);
   returnTrack(Found->Own);
-  Queues.erase(Stream);
+  streams().Queues.erase(Stream);
   return Status::Success;
 }
 
@@ -160,11 +166,12 @@ Status synchronizeDevice() {
 Status createEvent(EventHandle *Created, unsigned Flags) {
   return Flags & ~conventions().EventFlags
              ? Status::InvalidValue
-             : Events.create(Created, {.Flags = Flags});
+             : streams().Events.create(Created, {.Flags = Flags});
 }
 
 Status destroyEvent(EventHandle Event) {
-  return Events.erase(Event) ? Status::Success : Status::InvalidHandle;
+  return streams().Events.erase(Event) ? Status::Success
+                                       : Status::InvalidHandle;
 }
 
 Status recordEvent(EventHandle Event, StreamHandle Stream, unsigned Flags) {
@@ -258,8 +265,8 @@ void resetStreams() {
     abandonCapture(*Stream);
     returnTrack(Stream->Own);
   }
-  Queues.clear();
-  Events.clear();
+  streams().Queues.clear();
+  streams().Events.clear();
 }
 
 } // namespace gpuport::rt::host

@@ -1,3 +1,4 @@
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Host/Allocations.h"
@@ -26,10 +27,14 @@ struct AccessFailure {
   const char *Check, *Message;
 };
 
-HandleTable<ArrayState> Arrays;
-HandleTable<Image> Images;
-std::mutex FailureLock;
-std::optional<AccessFailure> FirstFailure;
+struct TextureState {
+  HandleTable<ArrayState> Arrays;
+  HandleTable<Image> Images;
+  std::mutex FailureLock;
+  std::optional<AccessFailure> FirstFailure;
+};
+
+TextureState &textures() { return currentDevice().part<TextureState>(); }
 
 /// One, two or four channels of one width.
 Status checkFormat(const TexelFormat &Format) {
@@ -89,7 +94,7 @@ Status resolve(const Resource &Shown, Image &Made) {
   Made = {Shown, {}, Shown.Format, {Shown.Source, Shown.Pitch}};
   Extent Size = Shown.Size;
   if (Shown.Type == ResourceType::Array) {
-    const ArrayState *Array = Arrays.find(Shown.Source);
+    const ArrayState *Array = textures().Arrays.find(Shown.Source);
     if (!Array)
       return Status::InvalidHandle;
     Made.Format = Array->Info.Format;
@@ -121,27 +126,27 @@ Status createArray(ArrayHandle *Created, const ArrayInfo &Info) {
                  {Width * Info.Format.bytes(), std::max<size_t>(Height, 1),
                   std::max<size_t>(Depth, 1)}};
   Status Result = allocateDevice(&New.Start, New.Size.bytes());
-  return failed(Result) ? Result : Arrays.create(Created, New);
+  return failed(Result) ? Result : textures().Arrays.create(Created, New);
 }
 
 Status destroyArray(ArrayHandle Array) {
-  const ArrayState *Found = Arrays.find(Array);
+  const ArrayState *Found = textures().Arrays.find(Array);
   if (!Found)
     return Array ? Status::InvalidValue : Status::Success;
   Status Result = freeDevice(Found->Start);
   if (!failed(Result))
-    Arrays.erase(Array);
+    textures().Arrays.erase(Array);
   return Result;
 }
 
 Status describeArray(const void *Array, ArrayInfo &Info) {
-  const ArrayState *Found = Arrays.find(Array);
+  const ArrayState *Found = textures().Arrays.find(Array);
   return Found ? give(&Info, Found->Info) : Status::InvalidHandle;
 }
 
 Status locateInArray(const void *Array, std::array<size_t, 3> Origin,
                      const Extent &Size, Region &Found) {
-  const ArrayState *In = Arrays.find(Array);
+  const ArrayState *In = textures().Arrays.find(Array);
   if (!In)
     return Status::InvalidHandle;
   auto Fits = [](size_t Start, size_t Count, size_t Limit) {
@@ -162,27 +167,28 @@ Status createTexture(ImageHandle *Created, const Resource &Shown,
   if (!failed(Result))
     Result = checkSampler(How, Made);
   Made.How = How;
-  return failed(Result) ? Result : Images.create(Created, Made);
+  return failed(Result) ? Result : textures().Images.create(Created, Made);
 }
 
 Status createSurface(ImageHandle *Created, const Resource &Shown) {
   Image Made{};
   Status Result = Shown.Type == ResourceType::Array ? resolve(Shown, Made)
                                                     : Status::InvalidValue;
-  return failed(Result) ? Result : Images.create(Created, Made);
+  return failed(Result) ? Result : textures().Images.create(Created, Made);
 }
 
 Status destroyImage(ImageHandle Image) {
-  return !Image || Images.erase(Image) ? Status::Success : Status::InvalidValue;
+  return !Image || textures().Images.erase(Image) ? Status::Success
+                                                  : Status::InvalidValue;
 }
 
 Status describeImage(ImageHandle Image, Resource &Shown) {
-  const auto *Found = Images.find(Image);
+  const auto *Found = textures().Images.find(Image);
   return Found ? give(&Shown, Found->Shown) : Status::InvalidValue;
 }
 
 const Image *useImage(uint64_t Handle) {
-  const Image *Found = Images.find(reinterpret_cast<void *>(Handle));
+  const Image *Found = textures().Images.find(reinterpret_cast<void *>(Handle));
   if (Found && !Found->Memory->Freed)
     return Found;
   failImageAccess(Status::IllegalAddress, "use-after-free",
@@ -194,13 +200,14 @@ const Image *useImage(uint64_t Handle) {
 }
 
 void failImageAccess(Status Error, const char *Check, const char *Message) {
-  std::scoped_lock Only(FailureLock);
-  if (!FirstFailure)
-    FirstFailure = {Error, Check, Message};
+  std::scoped_lock Only(textures().FailureLock);
+  if (!textures().FirstFailure)
+    textures().FirstFailure = {Error, Check, Message};
 }
 
 Status takeImageFailure(const Operation &Kernel) {
-  std::optional<AccessFailure> Failure = std::exchange(FirstFailure, {});
+  std::optional<AccessFailure> Failure =
+      std::exchange(textures().FirstFailure, {});
   if (!Failure)
     return Status::Success;
   report({.Check = Failure->Check,
@@ -210,8 +217,8 @@ Status takeImageFailure(const Operation &Kernel) {
 }
 
 void resetImages() {
-  Arrays.clear();
-  Images.clear();
+  textures().Arrays.clear();
+  textures().Images.clear();
 }
 
 } // namespace gpuport::rt::host

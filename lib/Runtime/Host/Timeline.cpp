@@ -1,5 +1,6 @@
 #include "Runtime/Host/Timeline.h"
 
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/DeviceOutput.h"
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Host/Queries.h"
@@ -12,29 +13,33 @@ struct TrackState {
   bool Held = true;
 };
 
-std::vector<TrackState> Tracks(1);
-Moment AllWork;
+struct DeviceTimeline {
+  std::vector<TrackState> Tracks = {TrackState()};
+  Moment AllWork;
+};
+
+DeviceTimeline &timeline() { return currentDevice().part<DeviceTimeline>(); }
 
 } // namespace
 
 bool canContinue(Track Which, const Progress &Finished) {
-  uint64_t Last = Tracks[Which].Operations;
+  uint64_t Last = timeline().Tracks[Which].Operations;
   return Last == 0 || Finished.includes({Which, Last});
 }
 
 // Tracks are reused because every Progress has an entry for each.
 Track takeTrack(const Progress &Finished) {
-  for (Track Which = 0; Which < Tracks.size(); ++Which) {
-    if (!Tracks[Which].Held && canContinue(Which, Finished)) {
-      Tracks[Which].Held = true;
+  for (Track Which = 0; Which < timeline().Tracks.size(); ++Which) {
+    if (!timeline().Tracks[Which].Held && canContinue(Which, Finished)) {
+      timeline().Tracks[Which].Held = true;
       return Which;
     }
   }
-  Tracks.emplace_back();
-  return Tracks.size() - 1;
+  timeline().Tracks.emplace_back();
+  return timeline().Tracks.size() - 1;
 }
 
-void returnTrack(Track Unused) { Tracks[Unused].Held = false; }
+void returnTrack(Track Unused) { timeline().Tracks[Unused].Held = false; }
 
 void perform(const Work &What, Track On, Moment &At) {
   At.Finished.merge(hostProgress());
@@ -42,7 +47,7 @@ void perform(const Work &What, Track On, Moment &At) {
   At.Time = End;
   if (What.Run && !isDeviceSpoiled()) {
     Operation Op{.Kind = What.Kind,
-                 .Id = {On, ++Tracks[On].Operations},
+                 .Id = {On, ++timeline().Tracks[On].Operations},
                  .Name = What.Name,
                  .Where = What.Where,
                  .After = At.Finished,
@@ -54,10 +59,10 @@ void perform(const Work &What, Track On, Moment &At) {
     for (Observer *Watcher : observers())
       Watcher->operationEnded(Op);
   }
-  AllWork.merge(At);
+  timeline().AllWork.merge(At);
 }
 
-const Moment &endOfAllWork() { return AllWork; }
+const Moment &endOfAllWork() { return timeline().AllWork; }
 
 Status waitUntil(const Moment &Until) {
   if (!hostProgress().includes(Until.Finished))

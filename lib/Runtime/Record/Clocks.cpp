@@ -1,5 +1,6 @@
 #include "Runtime/Record/Clocks.h"
 
+#include "Runtime/Core/Process.h"
 #include "Runtime/Record/Interpose.h"
 
 #include <atomic>
@@ -15,21 +16,31 @@ constexpr uint64_t Microsecond = 1000, Millisecond = 1000 * Microsecond,
                    Second = 1000 * Millisecond;
 constexpr time_t Epoch = 1'700'000'000;
 
-bool Pinned = false;
-record::Pace PinnedPace = record::Pace::Even;
-std::atomic<uint64_t> HostReadings, EventReadings, RandomReadings, Operations;
+struct PinnedClocks {
+  explicit PinnedClocks(record::Pace Pace) : Pace(Pace) {}
 
-uint64_t timeOfReading(uint64_t Reading) {
-  if (PinnedPace == record::Pace::Even)
-    return Reading * Millisecond;
-  if (PinnedPace == record::Pace::ByWork)
-    Reading = Operations;
-  // Steps that grow change the ratios of durations too.
-  return Reading * (7 * Millisecond + Reading * 1237 * Microsecond);
+  uint64_t timeOfReading(uint64_t Reading) const {
+    if (Pace == record::Pace::Even)
+      return Reading * Millisecond;
+    if (Pace == record::Pace::ByWork)
+      Reading = Operations;
+    // Steps that grow change the ratios of durations too.
+    return Reading * (7 * Millisecond + Reading * 1237 * Microsecond);
+  }
+
+  const record::Pace Pace;
+  std::atomic<uint64_t> HostReadings, EventReadings, RandomReadings, Operations;
+};
+
+/// Null unless the clocks are pinned.
+PinnedClocks *pinned() { return process().findPart<PinnedClocks>(); }
+
+uint64_t readHostNanoseconds() {
+  return pinned()->timeOfReading(pinned()->HostReadings++);
 }
 
 timespec readHostClock() {
-  uint64_t Now = timeOfReading(HostReadings++);
+  uint64_t Now = readHostNanoseconds();
   return {Epoch + time_t(Now / Second), long(Now % Second)};
 }
 
@@ -40,17 +51,17 @@ timeval inMicroseconds(timespec Time) {
 } // namespace
 
 uint64_t eventTime(uint64_t Modelled) {
-  return Pinned ? timeOfReading(EventReadings++) : Modelled;
+  return pinned() ? pinned()->timeOfReading(pinned()->EventReadings++)
+                  : Modelled;
 }
 
-record::Clocks clockReadings() { return {{HostReadings, EventReadings}}; }
-
-void pinClocks(record::Pace Pace) {
-  Pinned = true;
-  PinnedPace = Pace;
+record::Clocks clockReadings() {
+  return {{pinned()->HostReadings, pinned()->EventReadings}};
 }
 
-void countOperation() { ++Operations; }
+void pinClocks(record::Pace Pace) { process().part<PinnedClocks>(Pace); }
+
+void countOperation() { ++pinned()->Operations; }
 
 } // namespace gpuport::rt
 
@@ -60,7 +71,7 @@ using namespace gpuport::rt;
 extern "C" {
 
 int clock_gettime(clockid_t Clock, timespec *Now) noexcept {
-  if (!Pinned)
+  if (!pinned())
     return GPUPORT_HIDDEN(clock_gettime)(Clock, Now);
   *Now = readHostClock();
   return 0;
@@ -72,13 +83,14 @@ int timespec_get(timespec *Now, int Base) noexcept {
 
 int gettimeofday(timeval *Now, void *Zone) noexcept {
   int Status = GPUPORT_HIDDEN(gettimeofday)(Now, Zone);
-  if (Pinned)
+  if (pinned())
     *Now = inMicroseconds(readHostClock());
   return Status;
 }
 
 time_t time(time_t *Copy) noexcept {
-  time_t Now = Pinned ? readHostClock().tv_sec : GPUPORT_HIDDEN(time)(nullptr);
+  time_t Now =
+      pinned() ? readHostClock().tv_sec : GPUPORT_HIDDEN(time)(nullptr);
   if (Copy)
     *Copy = Now;
   return Now;
@@ -86,12 +98,12 @@ time_t time(time_t *Copy) noexcept {
 
 clock_t clock() noexcept {
   static_assert(CLOCKS_PER_SEC == Second / Microsecond);
-  return Pinned ? clock_t(timeOfReading(HostReadings++) / Microsecond)
-                : GPUPORT_HIDDEN(clock)();
+  return pinned() ? clock_t(readHostNanoseconds() / Microsecond)
+                  : GPUPORT_HIDDEN(clock)();
 }
 
 int getrusage(int Who, rusage *Usage) noexcept {
-  if (!Pinned)
+  if (!pinned())
     return GPUPORT_HIDDEN(getrusage)(Who, Usage);
   *Usage = {.ru_utime = inMicroseconds(readHostClock())};
   Usage->ru_utime.tv_sec -= Epoch;
@@ -100,10 +112,10 @@ int getrusage(int Who, rusage *Usage) noexcept {
 
 /// std::random_device::_M_getval, from which libstdc++ takes every value.
 unsigned _ZNSt13random_device9_M_getvalEv(void *Device) {
-  if (!Pinned)
+  if (!pinned())
     return GPUPORT_HIDDEN(_ZNSt13random_device9_M_getvalEv)(Device);
   unsigned Value = 0;
-  std::seed_seq{RandomReadings++}.generate(&Value, &Value + 1);
+  std::seed_seq{pinned()->RandomReadings++}.generate(&Value, &Value + 1);
   return Value;
 }
 }

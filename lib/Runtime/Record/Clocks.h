@@ -16,6 +16,8 @@ uint64_t eventTime(uint64_t Modelled);
 /// Pins the clocks and std::random_device.
 void pinClocks(record::Pace Pace);
 
+// These two are for clocks that are pinned.
+
 /// Tells the clocks of one more launch or copy.
 void countOperation();
 

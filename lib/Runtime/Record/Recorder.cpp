@@ -1,6 +1,10 @@
-#include "Runtime/Record/Recorder.h"
+// Records what a program computed, for `gpuport verify`. It starts by itself
+// when the environment says so: see Format.h. What kernels print stays out of
+// standard output, where its order would count.
 
+#include "Runtime/Core/DeviceOutput.h"
 #include "Runtime/Core/Observer.h"
+#include "Runtime/Core/Process.h"
 #include "Runtime/Record/Clocks.h"
 #include "Runtime/Record/Patches.h"
 #include "Runtime/Record/VisibleParts.h"
@@ -54,7 +58,7 @@ const abi::Site &orNowhere(const abi::Site *Where) {
   return Where ? *Where : Nowhere;
 }
 
-class Recorder final : public Observer {
+class Recorder final : public Observer, public PrintSink {
 public:
   Recorder(FILE *File, uint64_t Limit, uint64_t TraceFrom, Patches Replaced,
            int Rounding)
@@ -77,8 +81,9 @@ public:
   void errorWorded(const char *Text, const char *Meaning) override;
   void programEnded() override;
 
-  void print(uint64_t Thread, std::string_view Text, std::string_view Exact);
-  void flushPrints();
+  void print(const abi::Thread &Printer, std::string_view Text,
+             std::string_view Exact) override;
+  void flushPrints() override;
 
 private:
   void addLaunch(const Operation *Op, const char *Name, const char *Symbol,
@@ -104,8 +109,6 @@ private:
   uint64_t Launches = 0, BytesDigested = 0;
   bool HostHasResults = false, PrintsPending = false;
 };
-
-Recorder *Active = nullptr;
 
 void Recorder::allocated(Allocation &Memory) {
   std::scoped_lock Guard(Lock);
@@ -312,8 +315,15 @@ void Recorder::programEnded() {
   Out.mark(EntryType::End);
 }
 
-void Recorder::print(uint64_t Thread, std::string_view Text,
+uint64_t rankOf(abi::Dim3 Index, abi::Dim3 Size) {
+  return (uint64_t{Index.Z} * Size.Y + Index.Y) * Size.X + Index.X;
+}
+
+void Recorder::print(const abi::Thread &Printer, std::string_view Text,
                      std::string_view Exact) {
+  const abi::Block &Group = *Printer.Group;
+  uint64_t Thread =
+      rankOf(Group.Index, Group.GridSize) * Group.Size.volume() + Printer.Rank;
   std::scoped_lock Guard(Lock);
   Out.add(record::Print{Thread, Text.size()}, {Text, Exact});
   PrintsPending = HostHasResults = true;
@@ -354,33 +364,13 @@ int roundingInEnvironment() {
   // Other results may crash the program, and what it printed first must stay.
   if (!Replaced.empty())
     setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
-  Active = new Recorder(
+  auto &Active = process().part<Recorder>(
       File, numberInEnvironment(record::LimitVariable, uint64_t{1} << 30),
       numberInEnvironment(record::TraceVariable, 0), std::move(Replaced),
       roundingInEnvironment());
-  addObserver(*Active);
-}
-
-uint64_t rankOf(abi::Dim3 Index, abi::Dim3 Size) {
-  return (uint64_t{Index.Z} * Size.Y + Index.Y) * Size.X + Index.X;
+  addObserver(Active);
+  divertDeviceOutput(Active);
 }
 
 } // namespace
-
-bool recordDevicePrint(const abi::Thread &Printer, std::string_view Text,
-                       std::string_view Exact) {
-  if (!Active)
-    return false;
-  const abi::Block &Group = *Printer.Group;
-  Active->print(rankOf(Group.Index, Group.GridSize) * Group.Size.volume() +
-                    Printer.Rank,
-                Text, Exact);
-  return true;
-}
-
-void recordDeviceFlush() {
-  if (Active)
-    Active->flushPrints();
-}
-
 } // namespace gpuport::rt

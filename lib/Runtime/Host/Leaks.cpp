@@ -3,17 +3,18 @@
 #include "Runtime/Checks/Wording.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Observer.h"
+#include "Runtime/Core/Process.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Host/Status.h"
 
-namespace gpuport::rt {
+namespace gpuport::rt::host {
 namespace {
 
 /// Whether an error kept the program from freeing its memory: a failed kernel
 /// makes every free fail, and a program that checks its calls gives up.
 bool wasCutShort() {
-  return host::failed(host::stickyError()) ||
-         (exitStatus() != 0 && host::hasAnyCallFailed());
+  return failed(stickyError()) ||
+         (process().ExitStatus != 0 && process().AnyCallFailed);
 }
 
 class LeakChecker final : public Observer {
@@ -38,4 +39,4 @@ class LeakChecker final : public Observer {
 });
 
 } // namespace
-} // namespace gpuport::rt
+} // namespace gpuport::rt::host
