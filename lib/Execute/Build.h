@@ -30,6 +30,10 @@ struct BuildOptions {
   bool KeepCode = false;
   /// Mark the lines of device code that run, for Coverage.h.
   bool Coverage = false;
+  /// Run the host's OpenMP regions on several threads.
+  bool OpenMp = false;
+  /// Make code that a shared library can hold.
+  bool PositionIndependent = false;
   /// Arguments for the link, such as -l and -L.
   std::vector<std::string> LinkFlags;
 };

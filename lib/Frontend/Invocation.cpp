@@ -93,7 +93,7 @@ std::vector<std::string> driverArguments(const SourceFile &File, Side Half,
       append_values(Args, "-isystem", Folder);
   if (std::optional<std::string> Folder = courseHeadersFor(File, Options))
     append_values(Args, "-idirafter", *Folder);
-  for (StringRef Flag : Options.Flags)
+  for (StringRef Flag : concat<const std::string>(File.Flags, Options.Flags))
     if (Flag != PerThreadStreamFlag &&
         (!Flag.starts_with("-std=") || Flag.contains("++") != IsC))
       Args.push_back(Flag.str());

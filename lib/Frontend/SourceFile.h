@@ -7,6 +7,7 @@
 #include "llvm/Support/Error.h"
 
 #include <string>
+#include <vector>
 
 namespace gpuport {
 
@@ -17,6 +18,8 @@ enum class SourceKind {
   /// A .cpp file without GPU syntax. nvcc leaves it to the host's compiler;
   /// hipcc compiles it as HIP all the same.
   Cxx,
+  /// C++ that a build gives to the host's compiler, in either language.
+  HostCxx,
   C,
 };
 
@@ -30,10 +33,13 @@ struct SourceFile {
   SourceKind Kind = SourceKind::Gpu;
   /// The file is UTF-16 or UTF-32, and Text is that in UTF-8.
   bool WasWide = false;
+  /// What a project's build gives this file alone. Clang gets them ahead of
+  /// CompileOptions::Flags.
+  std::vector<std::string> Flags;
 
   /// Whether it is compiled as plain C or C++, and has no device side.
   bool isHostOnly() const {
-    return Kind == SourceKind::C ||
+    return Kind == SourceKind::C || Kind == SourceKind::HostCxx ||
            (Kind == SourceKind::Cxx && Lang == Language::Cuda);
   }
 };

@@ -3,8 +3,8 @@
 // A Translator is given translation units, and learns from each what the main
 // file and the user's headers mean. Only finish() produces text, so a header
 // that several units include is ported once, from all that they saw of it.
-// Support code goes into the file that uses it, under include guards: a ported
-// file needs no other file than its original did.
+// Support code goes into the file that uses it, under include guards, or into
+// one header for them all.
 
 #ifndef GPUPORT_TRANSLATE_TRANSLATE_H
 #define GPUPORT_TRANSLATE_TRANSLATE_H
@@ -22,6 +22,9 @@ class Preprocessor;
 
 namespace gpuport {
 
+inline constexpr llvm::StringLiteral SupportHeaderName = "gpuport_support.h",
+                                     CompatibilityHeaderName = "cuda_to_hip.h";
+
 enum class WarpMode {
   /// A warp stays 32 lanes: a 64-lane wavefront runs two of them.
   Emulate32,
@@ -34,6 +37,10 @@ struct TranslateOptions {
   WarpMode Warp = WarpMode::Emulate32;
   /// Write launches as hipLaunchKernelGGL(...) instead of <<<...>>>.
   bool LaunchMacro = false;
+  /// Put the support code of all files in Translation::SupportHeader.
+  bool SharedSupport = false;
+  /// Keep each file CUDA, and make it HIP too where USE_HIP is defined.
+  bool SingleSource = false;
   /// Called once for each unit that parsed without error, on the host side's
   /// AST, so that lints need no parse of their own. Called from the thread of
   /// addUnit(); what it returns ends in Translation::Inspection, but
@@ -74,6 +81,9 @@ struct Translation {
   std::vector<Finding> Findings;
   /// What TranslateOptions::Inspect returned, sorted.
   std::vector<Finding> Inspection;
+  /// The texts of the headers that the ports include by the names below. Each
+  /// is empty if no port does.
+  std::string SupportHeader, CompatibilityHeader;
 
   bool complete() const {
     return !hasFindingAtLeast(Findings, Severity::Error);
