@@ -150,10 +150,10 @@ unsigned endOfIncludes(const Context &Ctx) {
                                Ctx.Sources.getExpansionLoc(D->getBeginLoc())));
   unsigned End = Text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   int Depth = 0;
-  for (const Directive &Next : directivesOf(
-           Ctx.Sources.getMainFileID(), Ctx.Sources, Ctx.Unit.getLangOpts())) {
+  for (const Directive &Next :
+       directivesOf(Ctx.Sources.getMainFileID(), Ctx.Sources)) {
     Depth += Next.Name.starts_with("if") - (Next.Name == "endif");
-    unsigned Offset = Ctx.Sources.getFileOffset(Next.Tokens.back().getEndLoc());
+    unsigned Offset = Ctx.Sources.getFileOffset(Next.End);
     if (Next.Name == "include" && !Depth && Offset < FirstCode)
       End = Text.find('\n', Offset) + 1;
   }

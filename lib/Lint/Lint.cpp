@@ -34,7 +34,7 @@ Outcome runChecks(ASTContext &Unit, Preprocessor *Macros,
     Each->Run(Ctx);
   }
 
-  lint::Suppressions Silenced(Ctx.Sources, Unit.getLangOpts());
+  lint::Suppressions Silenced(Ctx.Sources);
   Outcome Result;
   std::map<std::tuple<StringRef, unsigned, StringRef>, const Finding *> ByLine;
   for (const lint::Report &Each : Ctx.Reports) {

@@ -2,7 +2,6 @@
 
 #include "Frontend/Compile.h"
 #include "Lint/Lesson.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -12,15 +11,10 @@ namespace gpuport::lint {
 
 static constexpr StringRef Marker = "NOLINT";
 
-static void forEachToken(FileID File, const SourceManager &Sources,
-                         const LangOptions &Language,
-                         function_ref<void(const Token &)> Visit) {
-  Lexer Raw(File, Sources.getBufferOrFake(File), Sources, Language);
-  Raw.SetCommentRetentionState(true);
-  Token Next;
-  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
-       Raw.LexFromRawLexer(Next))
-    Visit(Next);
+SourceLocation startOf(const RawToken &Token, FileID File,
+                       const SourceManager &Sources) {
+  return Sources.getComposedLoc(File, Token.Text.data() -
+                                          Sources.getBufferData(File).data());
 }
 
 std::vector<FileID> userFiles(const SourceManager &Sources) {
@@ -35,59 +29,46 @@ std::vector<FileID> userFiles(const SourceManager &Sources) {
   return Files;
 }
 
-std::vector<Directive> directivesOf(FileID File, const SourceManager &Sources,
-                                    const LangOptions &Language) {
+std::vector<Directive> directivesOf(FileID File, const SourceManager &Sources) {
   std::vector<Directive> Result;
-  bool Inside = false;
-  forEachToken(File, Sources, Language, [&](const Token &Next) {
-    if (Next.isAtStartOfLine()) {
-      Inside = Next.is(tok::hash);
-      if (Inside)
-        Result.emplace_back();
-    }
-    if (!Inside)
-      return;
-    if (Result.back().Tokens.size() == 1 && Next.is(tok::raw_identifier))
-      Result.back().Name = Next.getRawIdentifier();
-    Result.back().Tokens.push_back(Next);
-  });
+  std::vector<RawToken> Tokens = lexRaw(Sources.getBufferData(File));
+  for (ArrayRef<RawToken> Rest = Tokens; !Rest.empty();)
+    if (ArrayRef<RawToken> Line = takeLine(Rest); !directiveName(Line).empty())
+      Result.push_back({directiveName(Line), Line,
+                        startOf(Line.back(), File, Sources)
+                            .getLocWithOffset(Line.back().Text.size())});
   return Result;
 }
 
-bool isVendorSpecific(SourceLocation Where, const SourceManager &Sources,
-                      const LangOptions &Language) {
+bool isVendorSpecific(SourceLocation Where, const SourceManager &Sources) {
   Where = Sources.getSpellingLoc(Where);
   SmallVector<bool> Open;
   for (const Directive &Line :
-       directivesOf(Sources.getFileID(Where), Sources, Language)) {
-    if (Where < Line.Tokens.back().getEndLoc())
+       directivesOf(Sources.getFileID(Where), Sources)) {
+    if (Where < Line.End)
       break;
     if (Line.Name.starts_with("if"))
       Open.push_back(false);
     if (Line.Name == "endif" && !Open.empty())
       Open.pop_back();
     if (Line.isCondition() && !Open.empty())
-      Open.back() |= any_of(Line.Tokens, [](const Token &Word) {
-        StringRef Name =
-            Word.is(tok::raw_identifier) ? Word.getRawIdentifier() : "";
+      Open.back() |= any_of(Line.Tokens, [](const RawToken &Word) {
         // The dialect has respelt __NVCC__ as __CUDA__.
-        return Name.starts_with("__HIP") || Name == "__CUDA__" ||
-               Name.starts_with("__AMD");
+        return Word.Text.starts_with("__HIP") || Word.Text == "__CUDA__" ||
+               Word.Text.starts_with("__AMD");
       });
   }
   return is_contained(Open, true);
 }
 
-Suppressions::Suppressions(const SourceManager &Sources,
-                           const LangOptions &Language) {
+Suppressions::Suppressions(const SourceManager &Sources) {
   for (FileID File : userFiles(Sources)) {
     if (!Sources.getBufferData(File).contains(Marker))
       continue;
-    forEachToken(File, Sources, Language, [&](const Token &Next) {
-      if (Next.is(tok::comment))
-        read({Sources.getCharacterData(Next.getLocation()), Next.getLength()},
-             locationOf(Next.getLocation(), Sources));
-    });
+    for (const RawToken &Next :
+         lexRaw(Sources.getBufferData(File), /*WithComments=*/true))
+      if (Next.Kind == tok::comment)
+        read(Next.Text, locationOf(startOf(Next, File, Sources), Sources));
   }
 }
 

@@ -6,27 +6,24 @@ using namespace llvm;
 
 namespace gpuport::lint {
 
-static const Token *findWord(const Directive &Line, StringRef Part) {
-  auto Found = find_if(Line.Tokens, [&](const Token &Word) {
-    return Word.is(tok::raw_identifier) &&
-           Word.getRawIdentifier().starts_with(Part);
+static const RawToken *findWord(const Directive &Line, StringRef Part) {
+  auto Found = find_if(Line.Tokens, [&](const RawToken &Word) {
+    return Word.Text.starts_with(Part);
   });
   return Found == Line.Tokens.end() ? nullptr : &*Found;
 }
 
 static void checkArchMacros(Context &Ctx) {
   for (FileID File : userFiles(Ctx.Sources))
-    for (const Directive &Line :
-         directivesOf(File, Ctx.Sources, Ctx.Unit.getLangOpts())) {
-      const Token *Macro = findWord(Line, "__CUDA_ARCH__");
+    for (const Directive &Line : directivesOf(File, Ctx.Sources)) {
+      const RawToken *Macro = findWord(Line, "__CUDA_ARCH__");
       if (!Macro || !Line.isCondition() || findWord(Line, "__HIP") ||
-          isVendorSpecific(Macro->getLocation(), Ctx.Sources,
-                           Ctx.Unit.getLangOpts()))
+          isVendorSpecific(startOf(*Macro, File, Ctx.Sources), Ctx.Sources))
         continue;
-      bool ComparesVersion = any_of(Line.Tokens, [](const Token &Word) {
-        return Word.is(tok::numeric_constant);
+      bool ComparesVersion = any_of(Line.Tokens, [](const RawToken &Word) {
+        return Word.Kind == tok::numeric_constant;
       });
-      Ctx.report(Macro->getLocation(),
+      Ctx.report(startOf(*Macro, File, Ctx.Sources),
                  "'__CUDA_ARCH__' is not defined for AMD GPUs, so there this "
                  "picks the branch for the host or for the oldest GPU")
           .help(ComparesVersion ? "say what AMD GPUs get, as in "

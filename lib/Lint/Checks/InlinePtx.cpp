@@ -19,8 +19,7 @@ static void checkAssembly(Context &Ctx) {
     if (!runsOnHost(Function))
       forEach<GCCAsmStmt>(Function->getBody(), [&](const GCCAsmStmt *Assembly) {
         if (looksLikePtx(Assembly->getAsmString()) &&
-            !isVendorSpecific(Assembly->getBeginLoc(), Ctx.Sources,
-                              Ctx.Unit.getLangOpts()))
+            !isVendorSpecific(Assembly->getBeginLoc(), Ctx.Sources))
           Ctx.report(Assembly, "inline PTX runs on NVIDIA GPUs only")
               .help("use an intrinsic or plain C++, or keep this under "
                     "'#ifdef __NVCC__' with a portable '#else'");

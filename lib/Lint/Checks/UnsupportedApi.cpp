@@ -14,7 +14,7 @@ static void checkApiNames(Context &Ctx) {
     if (!nameOf(Used).empty() && !isUserCode(Used) &&
         !Used->isCXXClassMember() && !Ctx.Sources.isInSystemMacro(Where) &&
         Ctx.Options.LacksHipCounterpart(nameOf(Used)) &&
-        !isVendorSpecific(Where, Ctx.Sources, Ctx.Unit.getLangOpts()))
+        !isVendorSpecific(Where, Ctx.Sources))
       // Clang writes this call for the chevrons of a launch in device code.
       Ctx.report(Where, formatv("{0} has no counterpart in HIP",
                                 nameOf(Used) == "cudaLaunchDevice"
