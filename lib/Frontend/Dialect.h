@@ -4,6 +4,7 @@
 #ifndef GPUPORT_FRONTEND_DIALECT_H
 #define GPUPORT_FRONTEND_DIALECT_H
 
+#include "Frontend/RawLexer.h"
 #include "Frontend/Sdk.h"
 #include "llvm/ADT/ArrayRef.h"
 
@@ -39,6 +40,10 @@ std::vector<PatchedHeader> patchedHeaders(const Sdk &Kit);
 /// Whether a statement that starts so is one before which nvcc ignores `#pragma
 /// unroll`, and Clang refuses it.
 bool isPlainlyNoLoop(llvm::StringRef FirstWord);
+
+/// The `extern` of each __shared__ variable that is no array without a size.
+/// nvcc takes it for `static`, and Clang refuses it.
+std::vector<RawToken> findSizedExternShared(llvm::ArrayRef<RawToken> Tokens);
 
 /// Respells a user's file for Clang: chevrons split by spaces are joined,
 /// registers in inline PTX get their second percent sign, and

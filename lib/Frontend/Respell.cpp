@@ -149,7 +149,7 @@ bool initializesAuto(const RawToken &Token, ArrayRef<RawToken> Line) {
 }
 
 /// Whether \p Rest, from `extern` on, declares a __shared__ variable that is no
-/// array without a size. nvcc takes it for a static one, and Clang refuses it.
+/// array without a size.
 bool isSizedShared(ArrayRef<RawToken> Rest, bool FollowsShared) {
   ArrayRef<RawToken> Words = Rest.take_until([](const RawToken &Token) {
     return is_contained(
@@ -161,8 +161,11 @@ bool isSizedShared(ArrayRef<RawToken> Rest, bool FollowsShared) {
   auto IsUnsized = [](const RawToken &First, const RawToken &Second) {
     return First.Kind == tok::l_square && Second.Kind == tok::r_square;
   };
-  return Words.size() < Rest.size() && Words.end()->Kind == tok::semi &&
-         (FollowsShared || any_of(Words, IsShared)) &&
+  // A macro may leave the semicolon to its user.
+  bool IsWhole = Words.size() < Rest.size()
+                     ? Words.end()->Kind == tok::semi
+                     : Words.back().Kind == tok::r_square;
+  return IsWhole && (FollowsShared || any_of(Words, IsShared)) &&
          adjacent_find(Words, IsUnsized) == Words.end();
 }
 
@@ -174,8 +177,24 @@ bool isPlainlyNoLoop(StringRef FirstWord) {
                       FirstWord);
 }
 
+std::vector<RawToken> findSizedExternShared(ArrayRef<RawToken> Tokens) {
+  std::vector<RawToken> Keywords;
+  for (ArrayRef<RawToken> Rest = Tokens; !Rest.empty();) {
+    ArrayRef<RawToken> Line = takeLine(Rest);
+    const RawToken *End = directiveName(Line).empty() ? Rest.end() : Line.end();
+    for (const RawToken &Token : Line)
+      if (Token.Text == "extern" &&
+          isSizedShared({&Token, End}, &Token != Line.begin() &&
+                                           (&Token)[-1].Text == "__shared__"))
+        Keywords.push_back(Token);
+  }
+  return Keywords;
+}
+
 void respellForClang(std::string &Text) {
   std::vector<RawToken> Tokens = lexRaw(Text);
+  for (const RawToken &Extern : findSizedExternShared(Tokens))
+    rename(Extern, "static", Text);
   for (ArrayRef<RawToken> Rest = Tokens; !Rest.empty();) {
     ArrayRef<RawToken> Line = takeLine(Rest);
     if (directiveName(Line) == "pragma" && Line.size() > 2 &&
@@ -193,12 +212,6 @@ void respellForClang(std::string &Text) {
       else if (Token.Text == "__device__" && &Token + 1 != Line.end() &&
                (&Token)[1].Text == "__shared__")
         rename(Token, std::string(Token.Text.size(), ' '), Text);
-      else if (Token.Text == "extern" &&
-               isSizedShared({&Token, directiveName(Line).empty() ? Rest.end()
-                                                                  : Line.end()},
-                             &Token != Line.begin() &&
-                                 (&Token)[-1].Text == "__shared__"))
-        rename(Token, "static", Text);
       else if (is_contained({"asm", "__asm", "__asm__"}, Token.Text))
         respellAsm(ArrayRef(&Token + 1, Rest.end()), Text);
     }

@@ -43,6 +43,11 @@ void portExecutionSpaces(AstUnit &U) {
 void portDialect(FilePort &F) {
   const Tokens &Code = F.Code;
   bool IsC = StringRef(F.Notes.Path).ends_with(".c");
+  if (Code.text().contains("extern") && Code.text().contains("__shared__"))
+    for (const RawToken &Extern : findSizedExternShared(lexRaw(Code.text())))
+      F.replace(Code.indexAt(Extern.Text.data() - Code.text().data()),
+                "static");
+
   for (int I : Code.indices()) {
     if (Code[I] == "register" && !IsC && !Code.isDeclared(I))
       F.remove(I);
