@@ -70,6 +70,8 @@ public:
   /// What FileNotes' members of these names get, in every file of the unit.
   NameSet UserNames, Collisions;
   ProgramTraits Traits;
+  /// What the other units have shown, if this one is parsed after them all.
+  const NotesByFile *Earlier = nullptr;
 
   template <typename NodeT> std::vector<InFunction<NodeT>> all() const {
     std::vector<InFunction<NodeT>> Found;

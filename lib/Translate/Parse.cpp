@@ -110,9 +110,9 @@ private:
 class NoteAction : public ASTFrontendAction {
 public:
   NoteAction(ParsedUnit &Result, const TranslateOptions &Options, Language Lang,
-             Side Half, bool WithRetiredApi)
+             Side Half, bool WithRetiredApi, const NotesByFile *Earlier)
       : Result(Result), Options(Options), Lang(Lang), Half(Half),
-        WithRetiredApi(WithRetiredApi) {}
+        WithRetiredApi(WithRetiredApi), Earlier(Earlier) {}
 
 private:
   class Consumer : public ASTConsumer {
@@ -155,6 +155,7 @@ private:
       Result.Inspection = Options.Inspect(Context, PP);
 
     AstUnit Parsed(Context, *Files, Options);
+    Parsed.Earlier = Earlier;
     Parsed.UserNames = Macros->UserMacros;
     if (Lang == Language::Cuda)
       runAstRewrites(Parsed);
@@ -181,6 +182,7 @@ private:
   Language Lang;
   Side Half;
   bool WithRetiredApi;
+  const NotesByFile *Earlier;
   std::optional<FileIndex> Files;
   MacroWatcher *Macros = nullptr;
 };
@@ -200,7 +202,8 @@ bool usesRetiredApi(const NotesByFile &Files) {
 Expected<ParsedUnit> parseSides(const SourceFile &File,
                                 const CompileOptions &Compile,
                                 const TranslateOptions &Options,
-                                bool WithRetiredApi) {
+                                bool WithRetiredApi,
+                                const NotesByFile *Earlier) {
   ParsedUnit Result;
   Result.Files[fileKey(File.Path)] = {
       .Path = File.Path, .Text = File.Text, .Given = true};
@@ -209,7 +212,8 @@ Expected<ParsedUnit> parseSides(const SourceFile &File,
         (File.Lang == Language::Hip || File.isHostOnly() ||
          !testsForDevice(Result.Files)))
       break;
-    NoteAction Action(Result, Options, File.Lang, Half, WithRetiredApi);
+    NoteAction Action(Result, Options, File.Lang, Half, WithRetiredApi,
+                      Earlier);
     Expected<Diagnostics> Outcome = compile(File, Half, Compile, Action);
     if (!Outcome)
       return Outcome.takeError();
@@ -234,16 +238,17 @@ Expected<ParsedUnit> parseSides(const SourceFile &File,
 
 Expected<ParsedUnit> parseUnit(const SourceFile &File,
                                const CompileOptions &Compile,
-                               const TranslateOptions &Options) {
+                               const TranslateOptions &Options,
+                               const NotesByFile *Earlier) {
   Expected<ParsedUnit> Result =
-      parseSides(File, Compile, Options, /*WithRetiredApi=*/false);
+      parseSides(File, Compile, Options, /*WithRetiredApi=*/false, Earlier);
   if (std::optional<CompileOptions> Wider =
           Result ? withDeviceLaunches(Compile, Result->Errors) : std::nullopt)
-    return parseUnit(File, *Wider, Options);
+    return parseUnit(File, *Wider, Options, Earlier);
   if (!Result || Result->Errors.empty() || File.Lang == Language::Hip ||
       File.isHostOnly() || !usesRetiredApi(Result->Files))
     return Result;
-  return parseSides(File, Compile, Options, /*WithRetiredApi=*/true);
+  return parseSides(File, Compile, Options, /*WithRetiredApi=*/true, Earlier);
 }
 
 } // namespace gpuport

@@ -20,9 +20,11 @@ struct ParsedUnit {
 
 /// Parses the host side, and the device side too if the user's code tests for
 /// it. For HIP, only finds the files and names. Fails as compile() does.
+/// With \p Earlier, calls also follow the functions that those notes rename.
 llvm::Expected<ParsedUnit> parseUnit(const SourceFile &File,
                                      const CompileOptions &Compile,
-                                     const TranslateOptions &Options);
+                                     const TranslateOptions &Options,
+                                     const NotesByFile *Earlier = nullptr);
 
 } // namespace gpuport
 

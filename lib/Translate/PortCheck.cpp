@@ -139,17 +139,17 @@ std::string remedyFor(StringRef Message) {
 }
 
 Finding atOrigin(const Finding &Problem, const PortsByFile &Ports,
-                 const FileNotes &Main) {
+                 const FileNotes &Main, StringRef As) {
   // An error inside a template of HIP's belongs to the line that used it.
   std::optional<Location> Where = originOf(Problem.Where, Ports);
   for (const RelatedPlace &Note : Problem.Related)
     if (!Where || StringRef(Note.Message).ends_with("requested here"))
       if (std::optional<Location> Use = originOf(Note.Where, Ports))
         Where = Use;
-  Finding Found{checks::Broken, Severity::Error,
-                Where.value_or(Location{Main.Path}),
-                "the port does not compile as HIP: " + Problem.Message,
-                remedyFor(Problem.Message)};
+  Finding Found{
+      checks::Broken, Severity::Error, Where.value_or(Location{Main.Path}),
+      ("the port does not compile as " + As + ": " + Problem.Message).str(),
+      remedyFor(Problem.Message)};
   // Such as the declaration that it clashes with.
   for (const RelatedPlace &Note : ArrayRef(Problem.Related).take_front(2))
     Found.Related.push_back(
@@ -166,21 +166,19 @@ Finding notChecked(const FileNotes &Main, const std::string &Why,
           std::move(Help)};
 }
 
-} // namespace
-
-std::vector<Finding> checkPort(const FileNotes &Main,
-                               ArrayRef<const FileNotes *> Files,
-                               SourceKind Kind, CompileOptions Options) {
-  PortsByFile Ports;
-  for (const FileNotes *File : Files)
-    Ports[fileKey(File->Path)] = {File, File->Edits.apply(File->Text)};
-  SourceFile Port{Main.Path, Ports[fileKey(Main.Path)].Port.Text, Language::Hip,
-                  Kind};
-  Options.Gpu = nullptr;
+/// With \p AsPlain, as the host's compiler would, and else as hipcc would.
+std::vector<Finding> compilePort(const FileNotes &Main,
+                                 const PortsByFile &Ports, SourceKind Kind,
+                                 CompileOptions Options, bool AsPlain) {
+  SourceFile Port{Main.Path, Ports.at(fileKey(Main.Path)).Port.Text,
+                  Language::Hip, Kind};
+  if (AsPlain)
+    append_values(Options.Flags, "-xc++", "-D__HIP_PLATFORM_AMD__");
   CheckAction Action(Ports);
   // The device pass reads host code too, and knows what the GPU lacks.
-  Expected<Diagnostics> Result = compile(
-      Port, Port.isHostOnly() ? Side::Host : Side::Device, Options, Action);
+  Expected<Diagnostics> Result =
+      compile(Port, AsPlain || Port.isHostOnly() ? Side::Host : Side::Device,
+              Options, Action);
   if (!Result) {
     Failure Why = toFailure(Result.takeError());
     return {notChecked(Main, Why.Message, Why.Help)};
@@ -191,7 +189,50 @@ std::vector<Finding> checkPort(const FileNotes &Main,
                        "install the ROCm library that has this header")};
   std::vector<Finding> Findings;
   for (const Finding &Problem : ArrayRef(Result->Errors).take_front(MaxErrors))
-    Findings.push_back(atOrigin(Problem, Ports, Main));
+    Findings.push_back(
+        atOrigin(Problem, Ports, Main, AsPlain ? "plain C++" : "HIP"));
+  return Findings;
+}
+
+/// Whether the original needs no GPU compiler. A .cpp file is read as CUDA if a
+/// header of its has kernels, though it may never see them.
+bool isPlainCxx(const FileNotes &Main, SourceKind Kind,
+                const CompileOptions &Options) {
+  if (Kind != SourceKind::Gpu)
+    return Kind == SourceKind::Cxx;
+  if (roleOf(Main.Path) != FileRole::Source ||
+      StringRef(Main.Path).ends_with_insensitive(".cu"))
+    return false;
+  clang::SyntaxOnlyAction Trial;
+  std::optional<Diagnostics> Result = expectedToOptional(
+      compile({Main.Path, Main.Text, Language::Cuda, SourceKind::Cxx},
+              Side::Host, Options, Trial));
+  return Result && Result->Errors.empty();
+}
+
+} // namespace
+
+std::vector<Finding> checkPort(const FileNotes &Main,
+                               ArrayRef<const FileNotes *> Files,
+                               SourceKind Kind, CompileOptions Options) {
+  PortsByFile Ports;
+  for (const FileNotes *File : Files)
+    Ports[fileKey(File->Path)] = {File, File->Edits.apply(File->Text)};
+  Options.Gpu = nullptr;
+  bool IsPlain = isPlainCxx(Main, Kind, Options);
+  std::vector<Finding> Findings =
+      compilePort(Main, Ports, Kind, Options, IsPlain);
+  if (!IsPlain || !Findings.empty())
+    return Findings;
+
+  // CMake leaves a .cpp file to the host's compiler, but hipcc reads it as HIP.
+  Findings = compilePort(Main, Ports, Kind, Options, /*AsPlain=*/false);
+  if (Kind == SourceKind::Cxx)
+    for (Finding &Found : Findings) {
+      Found.Level = std::min(Found.Level, Severity::Warning);
+      Found.Help = "it compiles as plain C++, so give it to the host's "
+                   "compiler, or to hipcc after '-x c++'";
+    }
   return Findings;
 }
 

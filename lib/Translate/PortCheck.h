@@ -1,4 +1,4 @@
-// Compiling a port as HIP, so that one which will not build is never handed
+// Compiling a port, so that one which will not build is never handed
 // over in silence.
 
 #ifndef GPUPORT_TRANSLATE_PORTCHECK_H
@@ -11,7 +11,8 @@ namespace gpuport {
 
 /// Parses the port of \p Main, whose files and their finished edits are in
 /// \p Files. Gives Clang's errors at their lines in the originals, or a note if
-/// HIP's headers are not installed.
+/// HIP's headers are not installed. A file of plain C++ must stay that, and
+/// gets a warning if hipcc, which reads it as HIP, would refuse it.
 std::vector<Finding> checkPort(const FileNotes &Main,
                                llvm::ArrayRef<const FileNotes *> Files,
                                SourceKind Kind, CompileOptions Options);

@@ -1,6 +1,8 @@
 #include "Translate/Translate.h"
 
+#include "Support/Error.h"
 #include "Translate/FilePort.h"
+#include "Translate/Includers.h"
 #include "Translate/Parse.h"
 #include "Translate/PortCheck.h"
 #include "Translate/Rewrites/Rewrites.h"
@@ -126,13 +128,80 @@ struct Translator::State {
   std::mutex Lock;
   NotesByFile Files;
   std::vector<AddedUnit> Units;
+  /// The files of plain C++ that were given, as units or by their tokens.
+  NameSet PlainSources;
   Translation Result;
   bool IsInDoubt = false;
 
+  void add(const SourceFile &File, const CompileOptions &Compile,
+           ParsedUnit Unit);
+  void followChangedFunctions();
   void shareTraits();
   std::map<std::string, PortedFile> portFiles();
   void checkPorts(const std::map<std::string, PortedFile> &Ports);
 };
+
+void Translator::State::add(const SourceFile &File,
+                            const CompileOptions &Compile, ParsedUnit Unit) {
+  std::string Main = fileKey(File.Path);
+  Unit.Files[Main].NeedsRuntime = !File.isHostOnly();
+  AddedUnit Added{
+      Main,    {},          File.Kind,
+      Compile, Unit.Traits, Unit.Errors.empty() && File.Lang == Language::Cuda};
+
+  std::lock_guard Guard(Lock);
+  if (File.Kind == SourceKind::Cxx)
+    PlainSources.insert(Main);
+  for (auto &[Key, Notes] : Unit.Files) {
+    Added.Files.push_back(Key);
+    Files[Key].merge(std::move(Notes));
+  }
+  for (Finding &Found : Unit.Inspection) {
+    bool StopsPort =
+        Found.Check == checks::ResourceLimit && Found.Level == Severity::Error;
+    (StopsPort ? Result.Findings : Result.Inspection)
+        .push_back(std::move(Found));
+  }
+  append_range(Result.Findings, Unit.Errors);
+  if (!Unit.Errors.empty())
+    Result.Findings.push_back(parseFailure(File, Unit.Errors.front()));
+  Units.push_back(std::move(Added));
+}
+
+/// Parses each file of plain C++ that may call a function which the port has
+/// changed, now that all such changes are known. One that was not given as a
+/// unit borrows the flags of a unit that includes the function.
+void Translator::State::followChangedFunctions() {
+  if (PlainSources.empty())
+    return;
+  TranslateOptions Quiet = Options;
+  Quiet.Inspect = nullptr;
+  std::ranges::sort(Units, {}, &AddedUnit::Main);
+  for (const auto &[Key, Changed] : includersOfChangedFunctions(Files)) {
+    const FileNotes &Notes = Files.at(Key);
+    auto Own = std::ranges::find(Units, Key, &AddedUnit::Main);
+    bool IsUnit = Own != Units.end();
+    // A source that is no unit may have been parsed as part of one.
+    if (!PlainSources.contains(Key) || Notes.HasErrors || Notes.IsHip ||
+        (IsUnit ? Own->Kind != SourceKind::Cxx : Notes.Checked))
+      continue;
+    CompileOptions Compile =
+        (IsUnit ? Own : find_if(Units, [&](const AddedUnit &Unit) {
+          return is_contained(Unit.Files, Changed);
+        }))->Options;
+    SourceFile File{Notes.Path, Notes.Text, Language::Cuda, SourceKind::Cxx};
+    Expected<ParsedUnit> Unit = parseUnit(File, Compile, Quiet, &Files);
+    if (!Unit) {
+      Failure Why = toFailure(Unit.takeError());
+      Result.Findings.push_back({checks::Unchecked, Severity::Error,
+                                 Location{File.Path}, Why.Message, Why.Help});
+      continue;
+    }
+    if (IsUnit)
+      Units.erase(Own);
+    add(File, Compile, std::move(*Unit));
+  }
+}
 
 /// Gives each file the traits of every program that it is part of.
 void Translator::State::shareTraits() {
@@ -210,29 +279,7 @@ Error Translator::addUnit(const SourceFile &File,
   if (!Unit)
     return Unit.takeError();
 
-  std::string Main = fileKey(File.Path);
-  Unit->Files[Main].NeedsRuntime = !Source.isHostOnly();
-  AddedUnit Added{
-      Main,         {},
-      File.Kind,    Options,
-      Unit->Traits, Unit->Errors.empty() && Source.Lang == Language::Cuda};
-
-  std::lock_guard Guard(Self->Lock);
-  for (auto &[Key, Notes] : Unit->Files) {
-    Added.Files.push_back(Key);
-    Self->Files[Key].merge(std::move(Notes));
-  }
-  Translation &Result = Self->Result;
-  for (Finding &Found : Unit->Inspection) {
-    bool StopsPort =
-        Found.Check == checks::ResourceLimit && Found.Level == Severity::Error;
-    (StopsPort ? Result.Findings : Result.Inspection)
-        .push_back(std::move(Found));
-  }
-  append_range(Result.Findings, Unit->Errors);
-  if (!Unit->Errors.empty())
-    Result.Findings.push_back(parseFailure(File, Unit->Errors.front()));
-  Self->Units.push_back(std::move(Added));
+  Self->add(Source, Options, std::move(*Unit));
   return Error::success();
 }
 
@@ -243,10 +290,13 @@ void Translator::addByTokens(const SourceFile &File) {
                   .IsHip = isHipAlready(File),
                   .NeedsRuntime = StringRef(File.Path).ends_with(".cu")};
   std::lock_guard Guard(Self->Lock);
+  if (File.Kind == SourceKind::Cxx)
+    Self->PlainSources.insert(fileKey(File.Path));
   Self->Files[fileKey(File.Path)].merge(std::move(Notes));
 }
 
 Translation Translator::finish() {
+  Self->followChangedFunctions();
   std::map<std::string, PortedFile> Ports = Self->portFiles();
   Self->checkPorts(Ports);
 

@@ -101,8 +101,9 @@ public:
   /// several threads.
   llvm::Error addUnit(const SourceFile &File, const CompileOptions &Options);
 
-  /// Has \p File ported by its tokens alone, unless a unit includes it. Needs
-  /// no SDK. Safe from several threads.
+  /// Has \p File ported by its tokens alone, unless a unit includes it, or
+  /// it includes a function that the port renames. Needs no SDK. Safe from
+  /// several threads.
   void addByTokens(const SourceFile &File);
 
   /// Ports all that was added. The result does not depend on the order in

@@ -38,6 +38,17 @@ bool mergesWithOverload(const FunctionDecl &Function) {
                 Merges);
 }
 
+/// A header may make a function __device__ only under __CUDACC__, so that a
+/// unit of plain C++ cannot see why it is renamed.
+bool isRenamedElsewhere(AstUnit &U, const FunctionDecl &Function) {
+  Site Name = U.Earlier ? U.token(Function.getLocation()) : Site();
+  if (!Name)
+    return false;
+  auto Known = U.Earlier->find(fileKey(Name.File->Path));
+  return Known != U.Earlier->end() &&
+         Known->second.Edits.replaces(Name.Range.Begin);
+}
+
 bool redefinesHipOverload(AstUnit &U, const NamedDecl *D) {
   const auto *Function = dyn_cast<FunctionDecl>(D);
   if (Function && Function->getIdentifier() && U.isUsers(*Function) &&
@@ -52,7 +63,8 @@ bool redefinesHipOverload(AstUnit &U, const NamedDecl *D) {
           Function->isTemplated() ? Function
                                   : Function->getTemplateInstantiationPattern())
     return is_contained({"min", "max"}, Function->getName()) &&
-           runsOnDevice(Pattern) && Pattern->getNumParams() == 2 &&
+           (runsOnDevice(Pattern) || isRenamedElsewhere(U, *Pattern)) &&
+           Pattern->getNumParams() == 2 &&
            Pattern->getParamDecl(0)->getType() ==
                Pattern->getParamDecl(1)->getType();
   std::string Types = parameterTypes(*Function);
