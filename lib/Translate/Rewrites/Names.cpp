@@ -21,6 +21,11 @@ constexpr Caveat Caveats[] = {
     {"curand_init curandCreateGenerator curandCreateGeneratorHost",
      "hipRAND gives other random numbers than cuRAND does for the same seed",
      "compare statistics rather than values, or use a generator of your own"},
+    {"cufftXtSetGPUs",
+     "hipFFT's transforms on several GPUs are experimental, and may spread "
+     "the data otherwise than cuFFT's",
+     "move the data with hipfftXtMemcpy, and check any kernel that reads a "
+     "descriptor's parts"},
     {"cuModuleLoad cuModuleLoadData cuModuleLoadDataEx",
      "HIP loads AMD code objects, not PTX, cubin or fatbin files",
      "port the module's source too, and build it with hipcc --genco"},
