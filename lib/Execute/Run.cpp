@@ -1,5 +1,6 @@
 #include "Execute/Run.h"
 
+#include "Execute/TimeAccount.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -7,6 +8,8 @@
 
 #include <csignal>
 #include <cstring>
+#include <fcntl.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -71,7 +74,8 @@ Finding explainFailedWrite(const FailedWrite &Failed) {
 }
 
 std::optional<Finding> explainEnding(const ProcessResult &Process,
-                                     const ProcessLimits &Limits) {
+                                     const ProcessLimits &Limits,
+                                     const TimeAccount &Time) {
   auto Limit = [](std::string Message, std::string Help) {
     return Finding{"limit",
                    Severity::Error,
@@ -84,8 +88,7 @@ std::optional<Finding> explainEnding(const ProcessResult &Process,
     return std::nullopt;
   case ProcessResult::TimeLimit:
     return Limit(formatv("at the time limit of {0} s", Limits.Seconds),
-                 "look for a loop without end; for a program that is only "
-                 "large, raise --timeout or use a smaller input");
+                 Time.explain());
   case ProcessResult::MemoryLimit:
     return Limit(
         formatv("at the memory limit of {0} MB", Limits.MemoryBytes >> 20),
@@ -128,6 +131,17 @@ std::optional<Finding> explainEnding(const ProcessResult &Process,
   llvm_unreachable("unknown ending");
 }
 
+/// The program could shorten the file, or put a pipe or a link in its place.
+abi::Activity readActivity(const std::string &Path) {
+  abi::Activity Now = {};
+  int File = open(Path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (File >= 0) {
+    std::ignore = pread(File, &Now, sizeof Now, 0);
+    close(File);
+  }
+  return Now;
+}
+
 bool isOurs(const Finding &F) {
   return F.Check == "unsupported" || F.Check == "limit";
 }
@@ -155,16 +169,29 @@ Expected<RunResult> runProgram(ProcessRequest Request) {
   if (!Folder)
     return Folder.takeError();
   std::string JournalPath = absolutePath(Folder->file("journal"));
-  if (Error E = writeFile(JournalPath, ""))
+  std::string ActivityPath = absolutePath(Folder->file("activity"));
+  TimeAccount Time;
+  auto Reset = [&]() -> Error {
+    Time = {};
+    if (Error E = writeFile(JournalPath, ""))
+      return E;
+    return writeFile(ActivityPath, std::string(sizeof(abi::Activity), 0));
+  };
+  if (Error E = Reset())
     return E;
   Request.Environment.push_back("GPUPORT_JOURNAL=" + JournalPath);
+  Request.Environment.push_back(abi::ActivityVariable + ("=" + ActivityPath));
+  Request.DescribeProgress = [&](double Seconds) {
+    Time.look(readActivity(ActivityPath), Seconds);
+    return Time.progress();
+  };
   if (Request.Confined)
     Request.Confined->Writable.push_back(absolutePath(Folder->path()));
   if (Request.Private)
     Request.Private->Shared.push_back(Folder->path());
   // What has been shown or typed cannot be taken back.
   if (!Request.ForwardOutput && !Request.InputFile.empty())
-    Request.BeforeRestart = [&] { return writeFile(JournalPath, ""); };
+    Request.BeforeRestart = Reset;
   RunResult Result;
   if (Error E = runProcess(Request).moveInto(Result.Process))
     return E;
@@ -177,7 +204,8 @@ Expected<RunResult> runProgram(ProcessRequest Request) {
   if (!Result.Process.succeeded())
     erase_if(Result.Findings,
              [](const Finding &F) { return F.Check == "device-leak"; });
-  std::optional<Finding> Ending = explainEnding(Result.Process, Request.Limits);
+  std::optional<Finding> Ending =
+      explainEnding(Result.Process, Request.Limits, Time);
   if (Ending && none_of(Result.Findings, [&](const Finding &F) {
         return F.Check == Ending->Check;
       }))

@@ -5,6 +5,7 @@
 #include "Support/Private/PrivateRun.h"
 #include "Support/Private/WriteWatcher.h"
 #include "Support/Signals.h"
+#include "Support/StatusLine.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -176,6 +177,7 @@ private:
   /// its family. What it started before that would outlive an interrupt.
   Pipe Release;
   ProcessResult Result;
+  StatusLine Progress;
   std::error_code ForwardingProblem;
   uint64_t OutputBytes = 0;
   Clock::time_point LastCheck = Clock::now();
@@ -299,9 +301,12 @@ void Child::relay(Pipe &From, int Ours, std::string &Collected) {
     Result.Ending = ProcessResult::OutputLimit;
   }
   OutputBytes += Text.size();
-  if (!Request.ForwardOutput)
+  if (!Request.ForwardOutput) {
     Collected += Text;
-  else if (!ForwardingProblem && !writeAll(Ours, Text))
+    return;
+  }
+  Progress.makeWayFor(Ours, Text);
+  if (!ForwardingProblem && !writeAll(Ours, Text))
     ForwardingProblem = errnoAsErrorCode();
 }
 
@@ -333,9 +338,15 @@ bool Child::hasExited() const {
 void Child::enforceLimits() {
   const ProcessLimits &Limits = Request.Limits;
   Clock::time_point Now = Clock::now();
-  if (!Interactive || !isAsleep(Id))
+  bool MayWaitForTyping = Interactive && isAsleep(Id);
+  if (!MayWaitForTyping)
     Elapsed += Now - LastCheck;
   LastCheck = Now;
+  if (Request.DescribeProgress)
+    Progress.show(MayWaitForTyping
+                      ? ""
+                      : Request.DescribeProgress(
+                            std::chrono::duration<double>(Elapsed).count()));
   Usage Used;
   if (Limits.MemoryBytes || Walls)
     addUsage(Id, Used);

@@ -49,6 +49,9 @@ struct ProcessRequest {
   /// or with more folders that it can write. This undoes what the last start
   /// left behind, other than its output and its private files.
   std::function<llvm::Error()> BeforeRestart;
+  /// If set, it is called many times a second with the time that has counted
+  /// towards the limit, and what it returns goes on the status line.
+  std::function<std::string(double Seconds)> DescribeProgress;
 };
 
 struct ProcessResult {

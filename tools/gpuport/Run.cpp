@@ -10,6 +10,7 @@
 #include "LimitFlags.h"
 #include "Report/Json.h"
 #include "Support/Files.h"
+#include "Support/StatusLine.h"
 #include "llvm/Support/Path.h"
 
 using namespace gpuport;
@@ -127,6 +128,7 @@ Expected<Outcome> runOnVirtualGpu(std::vector<SourceFile> Files,
                               .ForwardOutput = true,
                               .Limits = Limiting.limits()};
     append_range(Request.Arguments, ProgramArguments);
+    enableStatusLine();
     if (Error E = runProgram(Request).moveInto(Side.Run))
       return E;
     Side.RanOn = std::string("virtual ") + Side.Gpu->Name;

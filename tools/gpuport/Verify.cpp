@@ -8,6 +8,7 @@
 #include "Report/Terminal.h"
 #include "Support/Files.h"
 #include "Support/Parallel.h"
+#include "Support/StatusLine.h"
 #include "Verify/Render.h"
 #include "Verify/Request.h"
 #include "llvm/Support/FileSystem.h"
@@ -141,6 +142,8 @@ Expected<std::vector<Verification>> verifyAll(ArrayRef<ProgramPair> Programs,
                                               bool ShowProgress) {
   Options.Concurrent =
       Programs.size() < hardware_concurrency(Jobs).compute_thread_count();
+  if (!ShowProgress)
+    enableStatusLine();
   std::vector<Verification> Reports(Programs.size());
   std::mutex Lock;
   size_t Finished = 0;

@@ -151,7 +151,7 @@ public:
   /// When the last launch to touch it began.
   Time LaunchStart = 0;
   bool WrittenByLaunch = false;
-  /// For each stream, the last kernel that touched it.
+  /// Once these have finished, so have all the kernels that touched it.
   std::vector<OperationId> LastKernels;
   std::vector<PendingTransfer> Transfers;
   /// Those of them that may run at the same time as the present launch.

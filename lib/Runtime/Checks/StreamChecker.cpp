@@ -12,19 +12,33 @@ constexpr const char *Check = "missing-sync";
 /// Older transfers of one allocation are forgotten, to bound the search.
 constexpr size_t MostTransfers = 256;
 
+/// A transfer stands for the kernels before it if there are more than these, so
+/// that the transfers after it need not go through them all again.
+constexpr size_t MostRetested = 16;
+
 bool isFinished(OperationId Id, const Progress &Finished) {
   return Finished.includes(Id) || hostProgress().includes(Id);
 }
 
-bool allFinished(std::span<const OperationId> Ids, const Progress &Finished) {
-  return std::ranges::all_of(
-      Ids, [&](OperationId Id) { return isFinished(Id, Finished); });
+/// Drops the latest of \p Last for as long as they have finished.
+void dropFinished(std::vector<OperationId> &Last, const Progress &Finished) {
+  while (!Last.empty() && isFinished(Last.back(), Finished))
+    Last.pop_back();
 }
 
-void replaceLast(std::vector<OperationId> &Last, OperationId Id) {
-  std::erase_if(Last, [&](OperationId Old) {
-    return Old.Stream == Id.Stream || hostProgress().includes(Old);
-  });
+/// How many of the latest of \p Last have finished.
+size_t countFinished(std::span<const OperationId> Last,
+                     const Progress &Finished) {
+  return std::find_if_not(
+             Last.rbegin(), Last.rend(),
+             [&](OperationId Id) { return isFinished(Id, Finished); }) -
+         Last.rbegin();
+}
+
+/// Lets \p Id, which follows \p Finished, stand for the latest that it follows.
+void replaceLast(std::vector<OperationId> &Last, OperationId Id,
+                 const Progress &Finished) {
+  dropFinished(Last, Finished);
   Last.push_back(Id);
 }
 
@@ -81,13 +95,13 @@ void StreamChecker::beginLaunch(const Operation &Op, Time Start) {
   Running = summarize(Op);
   Before = Op.After;
   Before.add(Op.Id);
-  HasConcurrentKernel = !allFinished(LastKernels, Before);
-  replaceLast(LastKernels, Op.Id);
+  replaceLast(LastKernels, Op.Id, Before);
+  HasConcurrentKernel = LastKernels.size() > 1;
   Kernels.push_back({Start, Running});
 }
 
 void StreamChecker::beginUse(AccessHistory &History) {
-  replaceLast(History.LastKernels, Running.Id);
+  replaceLast(History.LastKernels, Running.Id, Before);
   History.ConcurrentTransfers.clear();
   for (const PendingTransfer &Old : History.Transfers)
     if (!isFinished(Old.Op.Id, Before))
@@ -122,7 +136,8 @@ StreamChecker::findConflict(Allocation &Memory, const char *Address,
         !isFinished(Old.Op.Id, Finished))
       return Conflict{Old.Op, Old.IsWrite,
                       Memory.Start + std::max(Begin, Old.Begin)};
-  if (allFinished(History.LastKernels, Finished))
+  if (countFinished(History.LastKernels, Finished) ==
+      History.LastKernels.size())
     return std::nullopt;
   auto [First, Last] = History.cellsOf(Begin, Bytes);
   for (size_t Cell = First; Cell < Last; ++Cell)
@@ -162,6 +177,8 @@ void StreamChecker::checkKernelAccess(Allocation &Memory, const char *Address,
 void StreamChecker::checkHostAccess(Allocation &Memory, const char *Address,
                                     size_t Bytes, bool IsWrite,
                                     const abi::Site *Where) {
+  if (!isInCallback())
+    dropFinished(historyOf(Memory).LastKernels, {});
   std::optional<Conflict> Found =
       findConflict(Memory, Address, Bytes, IsWrite, hostProgress());
   if (Found && !countRepeat(Check, Where))
@@ -187,6 +204,10 @@ void StreamChecker::checkTransferSide(const Operation &Op, const void *Address,
                        (IsWrite ? " writes " : " reads ") +
                        describeByte(*Memory, Found->Address),
                    Found->Owner, Found->OwnerWrites, /*IsHost=*/false);
+
+  std::vector<OperationId> &Last = historyOf(*Memory).LastKernels;
+  if (countFinished(Last, Finished) > MostRetested)
+    replaceLast(Last, Op.Id, Finished);
 
   std::vector<PendingTransfer> &Transfers = historyOf(*Memory).Transfers;
   size_t Begin = Start - Memory->Start;

@@ -52,7 +52,7 @@ private:
                          bool IsWrite);
 
   std::deque<PendingKernel> Kernels;
-  /// For each stream, its last kernel.
+  /// Once these have finished, so have all kernels.
   std::vector<OperationId> LastKernels;
   /// Of the present launch.
   Pending Running;

@@ -11,6 +11,7 @@ namespace {
 /// Shared by all host threads, whose own synchronisation is not seen.
 struct WaitedFor {
   Progress Finished;
+  unsigned Callbacks = 0;
 };
 
 Progress &waitedFor() { return currentDevice().part<WaitedFor>().Finished; }
@@ -40,9 +41,15 @@ void hostWaitedFor(const Progress &Finished) {
 
 CallbackScope::CallbackScope(const Operation &Op) : Outside(waitedFor()) {
   waitedFor().merge(Op.After);
+  ++currentDevice().part<WaitedFor>().Callbacks;
 }
 
-CallbackScope::~CallbackScope() { waitedFor() = std::move(Outside); }
+CallbackScope::~CallbackScope() {
+  waitedFor() = std::move(Outside);
+  --currentDevice().part<WaitedFor>().Callbacks;
+}
+
+bool isInCallback() { return currentDevice().part<WaitedFor>().Callbacks; }
 
 void copyBytes(const Operation &Op, void *To, const void *From, size_t Bytes) {
   std::memmove(To, From, Bytes);

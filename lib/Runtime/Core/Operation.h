@@ -8,44 +8,13 @@
 #define GPUPORT_RUNTIME_CORE_OPERATION_H
 
 #include "Runtime/Abi.h"
+#include "Runtime/Core/Progress.h"
 
 #include <algorithm>
 #include <cstddef>
 #include <vector>
 
 namespace gpuport::rt {
-
-/// The Sequence-th operation of a stream, from 1. Streams are numbered densely.
-struct OperationId {
-  uint32_t Stream = 0;
-  uint64_t Sequence = 0;
-};
-
-/// A set of finished operations: for each stream, how far it has come.
-class Progress {
-public:
-  bool includes(OperationId Id) const {
-    return Id.Stream < Reached.size() && Id.Sequence <= Reached[Id.Stream];
-  }
-  bool includes(const Progress &Other) const {
-    for (uint32_t Stream = 0; Stream < Other.Reached.size(); ++Stream)
-      if (Other.Reached[Stream] && !includes({Stream, Other.Reached[Stream]}))
-        return false;
-    return true;
-  }
-  void add(OperationId Id) {
-    if (Id.Stream >= Reached.size())
-      Reached.resize(Id.Stream + 1);
-    Reached[Id.Stream] = std::max(Reached[Id.Stream], Id.Sequence);
-  }
-  void merge(const Progress &Other) {
-    for (uint32_t Stream = 0; Stream < Other.Reached.size(); ++Stream)
-      add({Stream, Other.Reached[Stream]});
-  }
-
-private:
-  std::vector<uint64_t> Reached;
-};
 
 struct Operation {
   enum KindType { Kernel, Copy, Fill, HostFunction, Library };
@@ -55,7 +24,7 @@ struct Operation {
   /// A kernel's or library routine's name, or "copy". It is never freed.
   const char *Name = "";
   const abi::Site *Where = nullptr;
-  /// All that is certain to finish before it starts.
+  /// With hostProgress(), all that is certain to finish before it starts.
   Progress After;
   /// On the modelled clock, in nanoseconds.
   uint64_t Start = 0, End = 0;
@@ -78,6 +47,9 @@ public:
 private:
   Progress Outside;
 };
+
+/// Whether one lives, so that hostProgress() will shrink again.
+bool isInCallback();
 
 // Operations other than kernels touch memory through these, so that observers
 // see it. Either side may be the host's own memory.

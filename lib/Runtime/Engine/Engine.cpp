@@ -1,5 +1,6 @@
 #include "Runtime/Engine/Engine.h"
 
+#include "Runtime/Core/Activity.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Engine/Crash.h"
@@ -53,12 +54,18 @@ void runAsLoops(const Launch &What, BlockQueue &Queue) {
       FrameBytes / sizeof(CacheLine) + 1);
   abi::Block Group = {
       {}, What.Block, What.Grid, What.DynamicSharedBytes, What.Cooperative};
+  // A block may take less time than counting it.
+  uint64_t Stride = What.Grid.volume() / 1024 + 1;
   Queue.drain([&](uint64_t First, uint64_t End) {
     abi::Dim3 &Index = Group.Index = indexAt(First, What.Grid);
-    for (; First < End; ++First) {
+    for (uint64_t Counted = First; First < End; ++First) {
       What.Code->RunBlock(What.Arguments, &Group, Frames.get());
       if (++Index.X == What.Grid.X)
         Index = indexAt(First + 1, What.Grid);
+      if (First + 1 == End || First + 1 - Counted == Stride) {
+        countFinishedBlocks(First + 1 - Counted);
+        Counted = First + 1;
+      }
     }
   });
 }
@@ -143,6 +150,8 @@ std::string describeThread(abi::Dim3 Thread, abi::Dim3 Block) {
 }
 
 KernelStatus execute(const Launch &What) {
+  ActivityScope Busy(What.Code->Name, What.Grid.volume(),
+                     RehearsalWatcher ? 2 : 1);
   Running = &What;
   for (Observer *Listener : observers())
     Listener->launchBegan(What);

@@ -1,5 +1,6 @@
 #include "Runtime/Engine/GridRunner.h"
 
+#include "Runtime/Core/Activity.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Engine/Monitor.h"
@@ -61,8 +62,10 @@ void GridRunner::advance(Residents::iterator Block, bool IsNew) {
   if (Monitor *Watcher = monitor())
     Watcher->blockRuns(Block->Seat, Block->Runner.block(), IsNew);
   BlockRunner::Outcome Ending = Block->Runner.run();
-  if (Ending == BlockRunner::Outcome::Finished)
+  if (Ending == BlockRunner::Outcome::Finished) {
+    countFinishedBlocks(1);
     return Spare.splice(Spare.begin(), Waiting, Block);
+  }
   Block->AtGridBarrier = Ending == BlockRunner::Outcome::AtGridBarrier;
   if (Monitor *Watcher = monitor(); Watcher && !Block->AtGridBarrier)
     Watcher->gaveWay(Unit::Grid);

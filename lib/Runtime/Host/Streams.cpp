@@ -89,10 +89,11 @@ Status extend(Queue &Stream, const std::function<void(Moment &)> &Advance) {
   } else if (Stream.isBlocking()) {
     Stream.Tail.merge(streams().Legacy.Tail);
   }
-  Stream.Tail.merge({hostProgress(), hostTime()});
+  Stream.Tail.Time = std::max(Stream.Tail.Time, hostTime());
+  Progress Before = Stream.Tail.Finished;
   Advance(Stream.Tail);
   if (Stream.isBlocking())
-    streams().BlockingWork.merge(Stream.Tail);
+    streams().BlockingWork.merge(Stream.Tail, /*Known=*/Before);
   return Status::Success;
 }
 
@@ -120,7 +121,7 @@ Status createStream(StreamHandle *Created, unsigned Flags, int Priority) {
     return Status::InvalidValue;
   return streams().Queues.create(
       Created, {.Info = {Flags, Priority, ++streams().LastStreamId},
-                .Own = takeTrack(hostProgress())});
+                .Own = takeTrack({})});
 }
 
 Status destroyStream(StreamHandle Stream) {

@@ -1,48 +1,68 @@
 #include "Runtime/Host/Timeline.h"
 
+#include "Runtime/Core/Activity.h"
 #include "Runtime/Core/Device.h"
 #include "Runtime/Core/DeviceOutput.h"
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Host/Queries.h"
+
+#include <optional>
+#include <set>
 
 namespace gpuport::rt::host {
 namespace {
 
 struct TrackState {
   uint64_t Operations = 0;
-  bool Held = true;
+  /// Its last operation, and all that precedes that.
+  Progress Finished;
 };
 
 struct DeviceTimeline {
   std::vector<TrackState> Tracks = {TrackState()};
+  /// Those that nobody holds.
+  std::set<Track> Returned;
   Moment AllWork;
 };
 
 DeviceTimeline &timeline() { return currentDevice().part<DeviceTimeline>(); }
 
+void run(const Work &What, const Operation &Op) {
+  // The engine tells of kernels itself, and a host function is host code.
+  std::optional<ActivityScope> Busy;
+  if (What.Kind == Operation::Library)
+    Busy.emplace(What.Name);
+  else if (What.Kind == Operation::Copy || What.Kind == Operation::Fill)
+    Busy.emplace("copies and memsets");
+  What.Run(Op);
+}
+
 } // namespace
 
 bool canContinue(Track Which, const Progress &Finished) {
   uint64_t Last = timeline().Tracks[Which].Operations;
-  return Last == 0 || Finished.includes({Which, Last});
+  return Finished.includes({Which, Last}) ||
+         hostProgress().includes({Which, Last});
 }
 
-// Tracks are reused because every Progress has an entry for each.
+// Tracks are reused so that their number follows that of the live streams.
 Track takeTrack(const Progress &Finished) {
-  for (Track Which = 0; Which < timeline().Tracks.size(); ++Which) {
-    if (!timeline().Tracks[Which].Held && canContinue(Which, Finished)) {
-      timeline().Tracks[Which].Held = true;
-      return Which;
-    }
-  }
+  // Thousands may have been returned with their work unfinished.
+  constexpr size_t MostTried = 8;
+  std::set<Track> &Returned = timeline().Returned;
+  auto Next = Returned.begin();
+  for (size_t Tried = 0; Tried < MostTried && Next != Returned.end();
+       ++Tried, ++Next)
+    if (canContinue(*Next, Finished))
+      return Returned.extract(Next).value();
   timeline().Tracks.emplace_back();
   return timeline().Tracks.size() - 1;
 }
 
-void returnTrack(Track Unused) { timeline().Tracks[Unused].Held = false; }
+void returnTrack(Track Unused) { timeline().Returned.insert(Unused); }
 
 void perform(const Work &What, Track On, Moment &At) {
-  At.Finished.merge(hostProgress());
+  At.Finished.merge(timeline().Tracks[On].Finished);
   auto [Start, End] = book(What.Price, std::max(At.Time, hostTime()));
   At.Time = End;
   if (What.Run && !isDeviceSpoiled()) {
@@ -53,8 +73,9 @@ void perform(const Work &What, Track On, Moment &At) {
                  .After = At.Finished,
                  .Start = Start,
                  .End = End};
-    What.Run(Op);
+    run(What, Op);
     At.Finished.add(Op.Id);
+    timeline().Tracks[On].Finished = At.Finished;
     At.IssuedAtStep = hostSteps();
     for (Observer *Watcher : observers())
       Watcher->operationEnded(Op);

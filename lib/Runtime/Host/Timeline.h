@@ -12,15 +12,16 @@
 
 namespace gpuport::rt::host {
 
-/// A moment on the device: what has finished by then, and when it is.
+/// A moment on the device: what has finished by then, and when it is. What
+/// the host has waited for has finished too, and may be left out.
 struct Moment {
   Progress Finished;
   uint64_t Time = 0;
   /// What hostSteps() was when the last of that work was issued.
   uint64_t IssuedAtStep = 0;
 
-  void merge(const Moment &Other) {
-    Finished.merge(Other.Finished);
+  void merge(const Moment &Other, const Progress &Known = {}) {
+    Finished.merge(Other.Finished, Known);
     Time = std::max(Time, Other.Time);
     IssuedAtStep = std::max(IssuedAtStep, Other.IssuedAtStep);
   }

@@ -1,0 +1,1 @@
+gpuport_test_program(compare-progress SOURCES CompareProgress.cpp DEPENDS gpuportRuntime)
