@@ -19,11 +19,12 @@ include(cmake/Libraries.cmake)
 
 # A library may depend only on those before it.
 foreach(library Target Runtime Support Ptx Report Frontend Analysis Lint Translate
-                Lowering Execute Compare Verify Html Grade)
+                Lowering Execute Toolkit Compare Verify Html Grade)
   add_subdirectory(lib/${library})
 endforeach()
 add_subdirectory(tools/gpuport)
 add_subdirectory(tools/api-map)
+add_subdirectory(tools/redirect)
 option(BUILD_TESTING "Build what the tests need" ON)
 if(BUILD_TESTING)
   add_subdirectory(test)

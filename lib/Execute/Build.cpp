@@ -121,6 +121,8 @@ Expected<BuildResult> compileFile(const SourceFile &Original,
 
 } // namespace
 
+std::string openMpLibrary() { return llvmToolPath("../lib/libomp.so"); }
+
 Expected<BuildResult> compileObject(const SourceFile &File,
                                     const BuildOptions &Options,
                                     StringRef ObjectPath) {
@@ -147,6 +149,8 @@ Expected<BuildResult> linkProgram(ArrayRef<std::string> Objects,
   append_range(Link.Arguments, sanitizerFlags());
   append_values(Link.Arguments, *Adapter, resourcePath("libgpuport-runtime.so"),
                 "-Xlinker", "-rpath", "-Xlinker", resourcePath(""));
+  if (Options.OpenMp || is_contained(Options.LinkFlags, "-lgomp"))
+    Link.Arguments.push_back(openMpLibrary());
   append_range(Link.Arguments, Options.LinkFlags);
   Expected<ProcessResult> Result = runProcess(Link);
   if (!Result)

@@ -47,6 +47,9 @@ struct BuildResult {
   std::shared_ptr<const KeptCode> Code;
 };
 
+/// The library that the host's OpenMP runs on.
+std::string openMpLibrary();
+
 /// Compiles both halves of \p File into one object file.
 llvm::Expected<BuildResult> compileObject(const SourceFile &File,
                                           const BuildOptions &Options,

@@ -3,13 +3,12 @@
 #include "Execute/Blame.h"
 #include "Execute/Hardware.h"
 #include "Frontend/Dependencies.h"
+#include "Frontend/VendorLibraries.h"
 #include "Support/Files.h"
 #include "Support/Paths.h"
 #include "Support/Process.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -22,27 +21,38 @@ struct Inputs {
   std::vector<std::string> Binaries;
 };
 
-Expected<Inputs> readInputs(const CompilerCommand &Command) {
+/// The runtime stands in for these.
+bool isVendorLibrary(StringRef Argument) {
+  StringRef Name = libraryNamedBy(Argument);
+  return findVendorLibrary(Name, Language::Cuda) ||
+         findVendorLibrary(Name, Language::Hip);
+}
+
+Expected<Inputs> readInputs(const CompilerCommand &Command,
+                            std::optional<Compiler> Imitated) {
   Inputs Files;
-  for (const std::string &Path : Command.Inputs) {
-    if (Regex("\\.(o|obj|a|so(\\.[0-9]+)*)$").match(Path)) {
+  for (auto [Index, Path] : enumerate(Command.Inputs)) {
+    if (isVendorLibrary(Path))
+      continue;
+    if (isLinkerInput(Path)) {
       if (!sys::fs::exists(Path))
         return usageError("cannot read '" + Path +
                           "': No such file or directory");
       Files.Binaries.push_back(Path);
       continue;
     }
-    if (roleOf(Path) != FileRole::Source && Command.Language.empty())
+    std::optional<SourceKind> Kind =
+        kindOfInput(Imitated.value_or(Compiler::Nvcc), Command, Index);
+    if (!Kind)
       return usageError("cannot tell the language of '" + Path + "'",
                         "name it with -x cu or -x hip");
-    SourceFile &File = Files.Sources.emplace_back();
-    if (Error E = readSource(Path).moveInto(File))
-      return E;
-    File.Kind = StringSwitch<SourceKind>(Command.Language)
-                    .Cases({"cu", "cuda", "hip"}, SourceKind::Gpu)
-                    .Case("c", SourceKind::C)
-                    .Case("c++", SourceKind::Cxx)
-                    .Default(File.Kind);
+    SourceFile &File = Files.Sources.emplace_back(Path);
+    if (Path != "/dev/null")
+      if (Error E =
+              readSource(Path == "-" ? "/dev/stdin" : Path).moveInto(File))
+        return E;
+    if (Imitated || !Command.Language.empty())
+      File.Kind = *Kind;
   }
   if (Command.Inputs.empty())
     return usageError("no input files");
@@ -73,14 +83,6 @@ const Target &chooseTarget(const CompilerCommand &Command, const Inputs &Files,
                  return File.Lang == Language::Hip;
                });
   return defaultTarget(IsHip ? Language::Hip : Language::Cuda);
-}
-
-/// The runtime stands in for these.
-bool isVendorLibrary(StringRef Flag) {
-  return Regex("^-l(cuda|cublas|cufft|curand|cusolver|cusparse|nccl|nvrtc|"
-               "nvToolsExt|nvidia-ml|"
-               "amdhip|hip[a-z]+$|roc(blas|fft|rand|solver|sparse|tx)|rccl)")
-      .match(Flag);
 }
 
 std::string outputPath(const CompilerCommand &Command, const Twine &Default) {
@@ -124,6 +126,53 @@ Error writeDependencies(const CompilerCommand &Command, const SourceFile &File,
   return Error::success();
 }
 
+/// nvcc shows the device's side, and hipcc ends with the host's.
+Expected<BuildResult> preprocessAll(const CompilerCommand &Command,
+                                    ArrayRef<SourceFile> Files,
+                                    const CompileOptions &Options,
+                                    raw_ostream &Output) {
+  std::string Whole;
+  std::vector<Finding> Errors;
+  for (const SourceFile &File : Files) {
+    bool ShowsDevice = File.Lang == Language::Cuda && !File.isHostOnly();
+    Expected<std::string> Text =
+        preprocess(File, ShowsDevice ? Side::Device : Side::Host, Options,
+                   Command.ShowMacros, Errors);
+    if (!Text)
+      return Text.takeError();
+    Whole += *Text;
+  }
+  if (!Errors.empty())
+    return BuildResult{ExitCode::Problem, std::move(Errors)};
+  if (Command.Output.empty() || Command.Output == "-")
+    Output << Whole;
+  else if (Error E = writeFile(Command.Output, Whole))
+    return E;
+  return BuildResult();
+}
+
+/// What nvcc defines beside the macros of CUDA itself.
+std::vector<std::string> nvccMacros(const CompilerCommand &Command,
+                                    const SourceFile &File) {
+  if (!File.isHostOnly())
+    return Command.NvccMacros;
+  return {"-D__NVCC__", "-D__CUDACC_VER_MAJOR__=__GPUPORT_CUDA_MAJOR__",
+          "-D__CUDACC_VER_MINOR__=__GPUPORT_CUDA_MINOR__",
+          "-D__CUDACC_VER_BUILD__=0"};
+}
+
+/// The SDK's folders are searched anyway. Naming one again, by another path,
+/// would cost a second set of cached headers.
+void dropSdkFolders(CompileOptions &Options) {
+  Sdk Kit = expectedToOptional(Options.sdk(Options.Gpu->Lang)).value_or(Sdk());
+  erase_if(Options.Flags, [&](StringRef Flag) {
+    return (Flag.consume_front("-I") || Flag.consume_front("-isystem")) &&
+           any_of(Kit.IncludeFolders, [&](StringRef Folder) {
+             return sys::fs::equivalent(Flag, Folder);
+           });
+  });
+}
+
 Expected<BuildResult> archive(ArrayRef<std::string> Objects,
                               const TemporaryFolder &Scratch, StringRef Path) {
   ProcessRequest Request = {.Arguments = {llvmToolPath("llvm-ar"), "qcs", "--",
@@ -163,25 +212,26 @@ Expected<BuildResult> build(const CompilerCommand &Command, const Inputs &Files,
   Expected<BuildResult> Linked =
       linkProgram(Objects, Options, linkedPath(Command));
   // nvcc could not link the object files that we made earlier.
-  if (!Files.Binaries.empty())
+  if (!Files.Binaries.empty() || Command.SharedLibrary)
     return Linked;
   return confirmLink(std::move(Linked), Files.Sources, Options);
 }
 
 Error checkUsage(const CompilerCommand &Command) {
-  if (!Command.UnknownOptions.empty())
+  if (!Command.UnknownOptions.empty() && !Command.ForwardsUnknown)
     return cannotTell("gpuport cc does not know the option '" +
                       Command.UnknownOptions.front() + "'");
-  if (!is_contained({"", "-c", "-dlink", "-lib", "-run", "-M", "-MM"},
+  if (!is_contained({"", "-c", "-dlink", "-lib", "-run", "-E", "-M", "-MM"},
                     Command.Phase))
     return cannotTell(
         "gpuport cc does not support " + Command.Phase,
-        "it makes object files, archives and executables for the virtual GPU");
+        "it makes object files, libraries and executables for the virtual GPU");
   if (Command.Phase == "-c" && !Command.Output.empty() &&
-      Command.Inputs.size() > 1)
+      count_if(Command.Inputs, std::not_fn(isLinkerInput)) > 1)
     return usageError("-c and -o take one source file");
   for (const std::string &Input : Command.Inputs)
-    if (sys::fs::equivalent(Input, Command.Output))
+    if (sys::fs::is_regular_file(Input) &&
+        sys::fs::equivalent(Input, Command.Output))
       return usageError("the output would replace the input '" + Input + "'");
   return Error::success();
 }
@@ -189,16 +239,15 @@ Error checkUsage(const CompilerCommand &Command) {
 } // namespace
 
 Expected<BuildResult> driveCompiler(const CompilerCommand &Command,
-                                    BuildOptions Options,
-                                    std::optional<Language> Lang,
-                                    raw_ostream &Output) {
+                                    DriverOptions Driver, raw_ostream &Output) {
+  BuildOptions &Options = Driver.Build;
   if (Error E = checkUsage(Command))
     return E;
-  Expected<Inputs> Files = readInputs(Command);
+  Expected<Inputs> Files = readInputs(Command, Driver.Imitated);
   if (!Files)
     return Files.takeError();
   if (!Options.Compile.Gpu)
-    Options.Compile.Gpu = &chooseTarget(Command, *Files, Lang);
+    Options.Compile.Gpu = &chooseTarget(Command, *Files, Driver.Lang);
   Options.Compile.CudaPath = Command.CudaPath;
   // Makefiles name /opt/rocm also where there is none.
   if (sys::fs::is_directory(Command.RocmPath))
@@ -206,10 +255,17 @@ Expected<BuildResult> driveCompiler(const CompilerCommand &Command,
   Options.Compile.Flags = Command.CompileFlags;
   Options.DebugInfo = Command.DebugInfo;
   Options.RelocatableDeviceCode = Command.RelocatableDeviceCode;
+  Options.OpenMp = Command.OpenMp;
+  Options.PositionIndependent = Command.PositionIndependent;
+  dropSdkFolders(Options.Compile);
   copy_if(Command.LinkFlags, std::back_inserter(Options.LinkFlags),
           std::not_fn(isVendorLibrary));
-  if (Command.OpenMp)
-    Options.LinkFlags.push_back("-l:libgomp.so.1");
+  // CMake names GCC's OpenMP by its path.
+  if (any_of(Command.Inputs,
+             [](StringRef Path) { return libraryNamedBy(Path) == "gomp"; }))
+    Options.LinkFlags.push_back(openMpLibrary());
+  if (Command.SharedLibrary)
+    Options.LinkFlags.emplace_back("-shared");
 
   // The final link joins device code too, so this step has nothing to add.
   if (Command.Phase == "-dlink")
@@ -217,9 +273,13 @@ Expected<BuildResult> driveCompiler(const CompilerCommand &Command,
                          outputPath(Command, "a_dlink.o"));
   for (SourceFile &File : Files->Sources) {
     File.Lang = Options.Compile.Gpu->Lang;
+    if (File.Lang == Language::Cuda)
+      File.Flags = nvccMacros(Command, File);
     if (Error E = writeDependencies(Command, File, Options.Compile, Output))
       return E;
   }
+  if (Command.Phase == "-E")
+    return preprocessAll(Command, Files->Sources, Options.Compile, Output);
   return StringRef(Command.Phase).starts_with("-M")
              ? BuildResult()
              : build(Command, *Files, Options);

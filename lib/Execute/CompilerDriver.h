@@ -4,17 +4,24 @@
 #define GPUPORT_EXECUTE_COMPILERDRIVER_H
 
 #include "Execute/Build.h"
-#include "Frontend/CompilerCommand.h"
+#include "Frontend/Compilers.h"
 
 namespace gpuport {
 
-/// Compiles, archives or links as \p Command says, on top of \p Options. If
-/// that names no GPU, \p Lang, the architectures and then the inputs choose
-/// one.
-/// \p Output gets the rules of -M, if no file is named for them.
+struct DriverOptions {
+  /// If it names no GPU, Lang, the architectures and then the inputs choose
+  /// one.
+  BuildOptions Build;
+  std::optional<Language> Lang;
+  /// The compiler whose rules say which files are GPU code. With none, their
+  /// contents do.
+  std::optional<Compiler> Imitated;
+};
+
+/// Preprocesses, compiles, archives or links as \p Command says. \p Output gets
+/// what -E and -M make, if no file is named for it.
 llvm::Expected<BuildResult> driveCompiler(const CompilerCommand &Command,
-                                          BuildOptions Options,
-                                          std::optional<Language> Lang,
+                                          DriverOptions Options,
                                           llvm::raw_ostream &Output);
 
 /// The executable or archive that \p Command makes, if it makes one.

@@ -72,7 +72,7 @@ private:
 } // namespace
 
 static std::vector<std::string> emitFlags(const SourceFile &File, Side Half,
-                                          bool DebugInfo) {
+                                          const BuildOptions &Options) {
   std::vector<std::string> Flags = {
       "-O2", "-Xclang", "-disable-llvm-passes",
       // Reports name variables and lines, with files as the user named them.
@@ -83,11 +83,14 @@ static std::vector<std::string> emitFlags(const SourceFile &File, Side Half,
   if (File.Lang == Language::Cuda || Half == Side::Host)
     append_values(Flags, "-fno-strict-aliasing", "-fno-strict-return",
                   "-fno-finite-loops");
-  if (DebugInfo)
+  if (Options.DebugInfo)
     append_values(Flags, "-Xclang", "-debug-info-kind=constructor");
   if (Half == Side::Device)
     return Flags;
-  append_values(Flags, "-ffp-contract=off", "-fPIE");
+  append_values(Flags, "-ffp-contract=off",
+                Options.PositionIndependent ? "-fPIC" : "-fPIE");
+  if (Options.OpenMp)
+    append_values(Flags, "-Xclang", "-fopenmp");
   // Any binary will do to have Clang emit the calls that register kernels.
   if (!File.isHostOnly())
     append_values(Flags, "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
@@ -101,7 +104,8 @@ Expected<std::unique_ptr<Module>> emitIr(const SourceFile &File, Side Half,
                                          std::vector<Finding> &Errors) {
   CompileOptions How = Options.Compile;
   append_range(How.Flags, defaultStreamFlags(How.Flags, File.Lang));
-  append_range(How.Flags, emitFlags(File, Half, Options.DebugInfo));
+  append_range(How.Flags, defaultStreamFlags(File.Flags, File.Lang));
+  append_range(How.Flags, emitFlags(File, Half, Options));
   EmitAction Action(&Context);
   Expected<Diagnostics> Found = compile(File, Half, How, Action);
   if (!Found)
@@ -114,6 +118,12 @@ Expected<std::unique_ptr<Module>> emitIr(const SourceFile &File, Side Half,
     return cannotTell("Clang made no code of '" + File.Path + "'");
   for (StringRef Name : Action.ClaimedNames.keys())
     noteClaimedFile(*Emitted, Name);
+  // Clang's regions run in libomp. g++ may link libgomp ahead of it, which
+  // knows nothing of their threads, so the calls name libomp's version.
+  if (Options.OpenMp && Half == Side::Host)
+    for (Function &F : *Emitted)
+      if (F.isDeclaration() && F.getName().starts_with("omp_"))
+        F.setName(F.getName() + "@VERSION");
   if (Options.Coverage && Half == Side::Device)
     labelStatements(*Emitted, Action.Sources);
   return Emitted;

@@ -44,17 +44,7 @@ std::optional<Nvcc> Nvcc::find(const CompileOptions &Options, const Sdk &Kit) {
       expectedToOptional(TemporaryFolder::create());
   if (Command.front().empty() || !Scratch)
     return std::nullopt;
-  for (ArrayRef<std::string> Rest = Options.Flags; !Rest.empty();) {
-    std::optional<CompilerOption> Flag = matchOption(Rest);
-    if (is_contained({"-O1", "-O2", "-O3"}, Rest.front()))
-      Command.push_back(Rest.front());
-    Rest =
-        Rest.drop_front(std::min<size_t>(Flag ? Flag->Words : 1, Rest.size()));
-    if (Flag &&
-        (is_contained({"-I", "-D", "-U", "-isystem", "-include"}, Flag->Name) ||
-         (Flag->Name == "-std" && Flag->Value.starts_with("c++"))))
-      append_values(Command, Flag->Name.str(), Flag->Value);
-  }
+  append_range(Command, flagsForNvcc(Options.Flags));
   return Nvcc(std::move(*Scratch), Options, std::move(Command));
 }
 
@@ -73,6 +63,7 @@ NvccAnswer Nvcc::compile(const SourceFile &File, const Words &Flags,
   Words Job = {"-c", absolutePath(File.Path), "-o", Object};
   if (!File.isHostOnly())
     append_values(Job, "-x", "cu");
+  append_range(Job, flagsForNvcc(File.Flags));
   if (std::optional<std::string> Folder = courseHeadersFor(File, Options))
     Job.push_back("-I" + *Folder);
   return run({Flags, Job});
@@ -89,7 +80,7 @@ NvccAnswer Nvcc::confirm(NvccAnswer Answer, const Words &Flags) const {
 }
 
 /// We link the vendor's libraries unasked, so a program need not name them.
-Words vendorLibraries(const Sdk &Kit) {
+Words sdkLibraries(const Sdk &Kit) {
   Words Flags = {"-Xlinker", "--as-needed,--allow-shlib-undefined"};
   for (StringRef Name : {"lib64", "lib64/stubs"}) {
     std::error_code Problem;
@@ -103,6 +94,22 @@ Words vendorLibraries(const Sdk &Kit) {
 }
 
 } // namespace
+
+std::vector<std::string> flagsForNvcc(ArrayRef<std::string> Flags) {
+  Words Result;
+  for (ArrayRef<std::string> Rest = Flags; !Rest.empty();) {
+    std::optional<CompilerOption> Flag = matchOption(Rest);
+    if (is_contained({"-O1", "-O2", "-O3"}, Rest.front()))
+      Result.push_back(Rest.front());
+    Rest =
+        Rest.drop_front(std::min<size_t>(Flag ? Flag->Words : 1, Rest.size()));
+    if (Flag &&
+        (is_contained({"-I", "-D", "-U", "-isystem", "-include"}, Flag->Name) ||
+         (Flag->Name == "-std" && Flag->Value.starts_with("c++"))))
+      append_values(Result, Flag->Name.str(), Flag->Value);
+  }
+  return Result;
+}
 
 NvccAnswer askNvccToCompile(const SourceFile &File,
                             const CompileOptions &Options, const Sdk &Kit) {
@@ -137,7 +144,7 @@ NvccAnswer askNvccToLink(ArrayRef<SourceFile> Files,
       append_values(Libraries, "-Xlinker", Forwarded.str());
     else
       Libraries.push_back(Flag);
-  append_range(Libraries, vendorLibraries(Kit));
+  append_range(Libraries, sdkLibraries(Kit));
 
   auto Build = [&](const std::string &Relocatable) {
     Words Objects;

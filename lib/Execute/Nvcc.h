@@ -15,6 +15,9 @@ enum class NvccAnswer {
   Unknown,
 };
 
+/// Those of Clang's \p Flags that nvcc has too, in its spelling.
+std::vector<std::string> flagsForNvcc(llvm::ArrayRef<std::string> Flags);
+
 /// Whether nvcc compiles \p File, given the flags for any features that it
 /// uses.
 NvccAnswer askNvccToCompile(const SourceFile &File,

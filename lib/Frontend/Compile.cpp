@@ -30,8 +30,10 @@ std::optional<CompileOptions> withDeviceLaunches(CompileOptions Options,
 std::optional<std::string> courseHeadersFor(const SourceFile &File,
                                             const CompileOptions &Options) {
   auto Mentions = [](StringRef Text) { return Text.contains("wb.h"); };
+  std::vector<std::string> Flags = File.Flags;
+  append_range(Flags, Options.Flags);
   if (Mentions(File.Text) ||
-      any_of(withUserHeaders(File.Path, Options.Flags), [&](StringRef Path) {
+      any_of(withUserHeaders(File.Path, Flags), [&](StringRef Path) {
         return Mentions(expectedToOptional(readFile(Path)).value_or(""));
       }))
     return resourcePath("include/courses");

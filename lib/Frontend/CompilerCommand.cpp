@@ -1,6 +1,7 @@
 #include "Frontend/CompilerCommand.h"
 
 #include "Frontend/DefaultStream.h"
+#include "Frontend/NvccMacros.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "Support/Words.h"
@@ -8,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -18,45 +20,60 @@ enum class Style { Flag, Value, Joined, Suffix };
 
 enum class Effect {
   Architecture,
+  Archive,
+  CodeGeneration,
   CompileRelocatable,
   CompileWhole,
   CudaPath,
   Debug,
   DefaultStream,
   Dependency,
+  DeviceOption,
+  DryRun,
+  ExtendedLambda,
   FastMath,
   FlushToZero,
   Folder,
   ForcedInclude,
+  Forward,
   Fusing,
   HostOptions,
+  HostProcessor,
   Ignore,
   Keep,
+  KeepWithValue,
   Language,
   Link,
   LinkerOptions,
+  LinkFlag,
   Macro,
   OpenMp,
   OptionFile,
   Output,
   OutputFolder,
   Phase,
+  PositionIndependent,
+  RelaxedConstexpr,
   Relocatable,
   RocmPath,
   RunArguments,
+  Shared,
+  ShowMacros,
   Standard,
-  Tuning
+  Tuning,
+  Verbose
 };
 
 struct OptionSpec {
   StringRef Short, Long;
   Style Takes;
   Effect Does;
+  OptionOwner Owner;
 };
 
 constexpr OptionSpec Options[] = {
-#define OPTION(SHORT, LONG, STYLE, EFFECT)                                     \
-  {SHORT, LONG, Style::STYLE, Effect::EFFECT},
+#define OPTION(SHORT, LONG, STYLE, EFFECT, OWNER)                              \
+  {SHORT, LONG, Style::STYLE, Effect::EFFECT, OptionOwner::OWNER},
 #include "Frontend/CompilerOptions.def"
 };
 
@@ -67,6 +84,8 @@ struct Match {
   const OptionSpec *Spec;
   std::string Value;
   unsigned Words = 1;
+  /// The first of them.
+  std::string Written;
 };
 
 std::optional<Match> matchWholeName(ArrayRef<std::string> Words) {
@@ -89,10 +108,17 @@ std::optional<Match> match(ArrayRef<std::string> Words) {
   StringRef Word = Words.front();
   // nvcc's -Werror takes a word, and GCC's does not.
   static constexpr OptionSpec Werror = {"-Werror", "--Werror", Style::Value,
-                                        Effect::Tuning};
-  if (Word.ltrim('-') == "Werror" && Words.size() > 1 &&
-      Regex("^([a-z]+(-[a-z]+)+,?|reorder)+$").match(Words[1]))
+                                        Effect::Tuning, OptionOwner::Nvcc};
+  static const Regex Kinds(
+      "^((all-warnings|cross-execution-space-call|default-stream-launch|"
+      "deprecated-declarations|ext-lambda-captures-this|missing-launch-bounds|"
+      "reorder),?)+$");
+  if (Word.ltrim('-') == "Werror" && Words.size() > 1 && Kinds.match(Words[1]))
     return Match{&Werror, Words[1], 2};
+  if (auto [Name, Value] = Word.split('=');
+      Name.ltrim('-') == "Werror" && Kinds.match(Value) && Value != "reorder" &&
+      Value != "deprecated-declarations")
+    return Match{&Werror, Value.str()};
   for (const OptionSpec &Spec : Options)
     if ((Spec.Takes == Style::Joined || Spec.Takes == Style::Suffix) &&
         Word.starts_with(Spec.Short))
@@ -112,6 +138,8 @@ public:
       std::optional<Match> Option = match(Words);
       if (Option && Option->Words > Words.size())
         return usageError("option '" + Word + "' needs a value");
+      if (Option)
+        Option->Written = Word;
       Words = Words.drop_front(Option ? Option->Words : 1);
       if (Error E = Option ? apply(*Option, Nesting) : takeOther(Word, Nesting))
         return E;
@@ -125,8 +153,12 @@ private:
   Error takeOther(StringRef Word, unsigned Nesting) {
     if (Word.consume_front("@"))
       return parseFile(Word, Nesting);
-    (Word.starts_with("-") ? Command.UnknownOptions : Command.Inputs)
-        .push_back(Word.str());
+    if (Word.starts_with("-") && Word != "-") {
+      Command.UnknownOptions.push_back(Word.str());
+    } else if (!Word.empty()) {
+      Command.Inputs.push_back(Word.str());
+      Command.InputLanguages.push_back(Command.Language);
+    }
     return Error::success();
   }
 
@@ -145,14 +177,34 @@ private:
     Command.CompileFlags.push_back(Flag.str());
   }
 
+  Error parseForOneSide(ArrayRef<std::string> Words, StringRef Marker,
+                        unsigned Nesting) {
+    SaveAndRestore Within(SideMarker, Marker);
+    return parse(Words, Nesting + 1);
+  }
+
+  /// nvcc preprocesses both sides with the host's compiler, so the macros and
+  /// folders of -Xcompiler hold for both. Those of Clang's -Xarch do not.
+  void addSideFlag(const Twine &Flag, bool Preprocesses) {
+    if (SideMarker == "-Xcompiler" ? !Preprocesses : !SideMarker.empty())
+      addFlag(SideMarker == "-Xcompiler" ? "-Xarch_host" : SideMarker);
+    addFlag(Flag);
+  }
+
+  void addNvccMacro(StringRef Name) {
+    if (std::string Flag = defineForUser(Name);
+        !is_contained(Command.NvccMacros, Flag))
+      Command.NvccMacros.push_back(Flag);
+  }
+
   /// nvcc takes -DA,B as two macros. A comma in a value belongs to the value.
   void addMacros(StringRef Name, StringRef Value) {
     if (!Regex("^[A-Za-z_0-9]+(=[A-Za-z_0-9.]*)?(,[A-Za-z_][A-Za-z_0-9]*(=[A-"
                "Za-z_0-9.]*)?)+$")
              .match(Value))
-      return addFlag(Name + Value);
+      return addSideFlag(Name + Value, /*Preprocesses=*/true);
     for (StringRef Macro : split(Value, ','))
-      addFlag(Name + Macro);
+      addSideFlag(Name + Macro, /*Preprocesses=*/true);
   }
 
   void addArchitectures(StringRef Value) {
@@ -169,15 +221,43 @@ private:
     case Effect::OptionFile:
       return parseFile(Value, Nesting);
     case Effect::HostOptions:
-      return parse(splitForwarded(Value), Nesting + 1);
+      return parseForOneSide(splitForwarded(Value), Name, Nesting);
+    case Effect::DeviceOption:
+      return parseForOneSide({Value.str()}, Name, Nesting);
+    case Effect::Archive:
+      Command.Phase = "-lib";
+      break;
+    case Effect::Shared:
+      Command.SharedLibrary = true;
+      [[fallthrough]];
+    case Effect::PositionIndependent:
+      Command.PositionIndependent = true;
+      break;
+    case Effect::Verbose:
+      Command.Verbose = true;
+      break;
+    case Effect::DryRun:
+      Command.DryRun = true;
+      break;
+    case Effect::ShowMacros:
+      Command.ShowMacros = true;
+      break;
+    case Effect::Forward:
+      Command.ForwardsUnknown = true;
+      break;
     case Effect::CompileRelocatable:
+      addNvccMacro("__CUDACC_RDC__");
       Command.RelocatableDeviceCode = true;
       [[fallthrough]];
     case Effect::CompileWhole:
-      Command.Phase = "-c";
-      break;
+      Value = "-c";
+      [[fallthrough]];
     case Effect::Phase:
-      Command.Phase = Name;
+      // Of -c and a step that comes before it, the earlier step wins.
+      if (Name == "-c" || Value == "-c")
+        Command.Phase = Command.Phase.empty() ? "-c" : Command.Phase;
+      else
+        Command.Phase = Name;
       break;
     case Effect::Output:
       Command.Output = Value;
@@ -186,7 +266,7 @@ private:
       Command.OutputFolder = Value;
       break;
     case Effect::Language:
-      Command.Language = Value;
+      Command.Language = Value == "none" ? "" : Value;
       break;
     case Effect::CudaPath:
       Command.CudaPath = resolve(Value);
@@ -205,19 +285,29 @@ private:
       break;
     case Effect::Relocatable:
       Command.RelocatableDeviceCode = Value != "false";
+      if (Name == "-rdc" && Command.RelocatableDeviceCode)
+        addNvccMacro("__CUDACC_RDC__");
       break;
     case Effect::OpenMp:
       Command.OpenMp = true;
+      addFlag(OpenMpMacroFlag);
       break;
     case Effect::Debug:
       Command.DebugInfo = true;
+      if (Name == "-G")
+        addNvccMacro("__CUDACC_DEBUG__");
+      break;
+    case Effect::LinkFlag:
+      Command.LinkFlags.push_back(Option.Written);
       break;
     case Effect::Link:
-      if (Name == "-Wl,")
-        Command.LinkFlags.push_back((Name + Value).str());
-      else
-        for (StringRef Item : split(Value, ','))
-          Command.LinkFlags.push_back((Name + Item).str());
+      for (StringRef Item : split(Value, ','))
+        Command.LinkFlags.push_back(
+            Name.str() + (Name == "-L" ? resolve(Item) : Item.str()));
+      break;
+    case Effect::HostProcessor:
+      addFlag("-Xarch_host");
+      addFlag(Option.Written);
       break;
     case Effect::LinkerOptions:
       Command.LinkFlags.push_back("-Wl," + join(splitForwarded(Value), ","));
@@ -244,6 +334,16 @@ private:
       return addFlag("-std=" + Value);
     case Effect::Keep:
       return addFlag(Name + Value);
+    case Effect::KeepWithValue:
+      return addFlag(Name + "=" + Value);
+    case Effect::CodeGeneration:
+      return addSideFlag(Name == "-Ofast" ? "-ffast-math"
+                                          : (Name + Value).str(),
+                         /*Preprocesses=*/false);
+    case Effect::ExtendedLambda:
+      return addNvccMacro("__CUDACC_EXTENDED_LAMBDA__");
+    case Effect::RelaxedConstexpr:
+      return addNvccMacro("__CUDACC_RELAXED_CONSTEXPR__");
     case Effect::DefaultStream:
       erase(Command.CompileFlags, PerThreadStreamFlag);
       if (Value == "per-thread")
@@ -265,6 +365,8 @@ private:
   }
 
   StringRef Folder;
+  /// The option that passes on those being read, if one does.
+  StringRef SideMarker;
 };
 
 } // namespace
@@ -273,8 +375,16 @@ std::optional<CompilerOption> matchOption(ArrayRef<std::string> Words) {
   std::optional<Match> Found = match(Words);
   if (!Found)
     return std::nullopt;
-  return CompilerOption{Found->Spec->Short, Found->Value, Found->Words,
-                        Found->Spec->Does == Effect::Tuning};
+  Effect Does = Found->Spec->Does;
+  return CompilerOption{
+      Found->Spec->Short,
+      Found->Value,
+      Found->Words,
+      is_contained({Effect::Tuning, Effect::ExtendedLambda,
+                    Effect::RelaxedConstexpr, Effect::Forward},
+                   Does),
+      Found->Spec->Owner,
+      Does == Effect::CodeGeneration};
 }
 
 std::vector<std::string> splitForwarded(StringRef Value) {

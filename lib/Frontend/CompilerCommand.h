@@ -13,6 +13,13 @@
 
 namespace gpuport {
 
+/// Among CompileFlags if -fopenmp was given. The version is GCC's. Only a
+/// build runs the pragmas.
+inline constexpr llvm::StringLiteral OpenMpMacroFlag = "-D_OPENMP=201511";
+
+/// Which compilers have an option. Host stands for GCC, Clang and hipcc.
+enum class OptionOwner { Nvcc, Host, Both };
+
 struct CompilerOption {
   /// The short one of its names, such as "-arch" for --gpu-architecture.
   llvm::StringRef Name;
@@ -21,6 +28,9 @@ struct CompilerOption {
   unsigned Words = 1;
   /// Whether hipcc lacks it, and it changes nothing that a program computes.
   bool IsNvccTuning = false;
+  OptionOwner Owner = OptionOwner::Both;
+  /// Whether, given for one side of a file, it leaves the other as it is.
+  bool IsForOneSide = false;
 };
 
 /// The option that opens \p Words, if it is a known one.
@@ -35,8 +45,10 @@ struct CompilerCommand {
   /// Sources, objects and archives.
   std::vector<std::string> Inputs;
   std::string Output, OutputFolder;
-  /// The value of -x.
+  /// The value of the last -x, which nvcc takes for all inputs.
   std::string Language;
+  /// For each input, that of the -x before it, as other compilers take it.
+  std::vector<std::string> InputLanguages;
   /// Such as sm_90 or gfx942.
   std::vector<std::string> Architectures;
   /// For CompileOptions::Flags.
@@ -49,6 +61,15 @@ struct CompilerCommand {
   bool DebugInfo = false;
   bool OpenMp = false;
   bool RelocatableDeviceCode = false;
+  bool PositionIndependent = false;
+  bool SharedLibrary = false;
+  bool Verbose = false, DryRun = false;
+  /// Whether -E lists the macros instead of the code.
+  bool ShowMacros = false;
+  /// Whether nvcc is to hand the options that it lacks to the host's compiler.
+  bool ForwardsUnknown = false;
+  /// The macros by which nvcc tells the code of its options, as flags.
+  std::vector<std::string> NvccMacros;
   std::vector<std::string> UnknownOptions;
 };
 

@@ -1,6 +1,7 @@
 #include "Frontend/Dependencies.h"
 
 #include "Frontend/Dialect.h"
+#include "Frontend/Invocation.h"
 #include "clang/Basic/MakeSupport.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -24,6 +25,25 @@ private:
   }
 };
 
+class PrintingAction : public PreprocessorFrontendAction {
+public:
+  explicit PrintingAction(bool MacrosOnly) : MacrosOnly(MacrosOnly) {}
+
+  std::string Text;
+
+private:
+  void ExecuteAction() override {
+    PreprocessorOutputOptions Style;
+    Style.ShowCPP = !MacrosOnly;
+    Style.ShowMacros = MacrosOnly;
+    raw_string_ostream OS(Text);
+    DoPrintPreprocessedInput(getCompilerInstance().getPreprocessor(), &OS,
+                             Style);
+  }
+
+  bool MacrosOnly;
+};
+
 std::string quoteForMake(StringRef Path) {
   SmallString<128> Quoted;
   quoteMakeTarget(Path, Quoted);
@@ -42,6 +62,18 @@ userHeadersOf(const SourceFile &File, const CompileOptions &Options) {
     return Path == File.Path || Path.starts_with(BuiltinFolder);
   });
   return Headers;
+}
+
+Expected<std::string> preprocess(const SourceFile &File, Side Half,
+                                 const CompileOptions &Options, bool MacrosOnly,
+                                 std::vector<Finding> &Errors) {
+  // Cached headers have no text to print.
+  Expected<Invocation> Call = Invocation::create(File, Half, Options);
+  if (!Call)
+    return Call.takeError();
+  PrintingAction Action(MacrosOnly);
+  append_range(Errors, Call->run(*Call->Options, Call->Text, Action).Errors);
+  return std::move(Action.Text);
 }
 
 std::string renderMakeRule(StringRef Goal, StringRef Source,

@@ -15,6 +15,13 @@ userHeadersOf(const SourceFile &File, const CompileOptions &Options);
 std::string renderMakeRule(llvm::StringRef Goal, llvm::StringRef Source,
                            llvm::ArrayRef<std::string> Headers, bool Phony);
 
+/// The preprocessed text of one side of \p File, or with \p MacrosOnly the
+/// definitions of its macros. Clang's errors are added to \p Errors.
+llvm::Expected<std::string> preprocess(const SourceFile &File, Side Half,
+                                       const CompileOptions &Options,
+                                       bool MacrosOnly,
+                                       std::vector<Finding> &Errors);
+
 } // namespace gpuport
 
 #endif

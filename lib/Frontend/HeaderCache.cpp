@@ -1,6 +1,7 @@
 #include "Frontend/HeaderCache.h"
 
 #include "Frontend/HeaderStore.h"
+#include "Frontend/NvccMacros.h"
 #include "Frontend/Preamble.h"
 #include "Support/Files.h"
 #include "clang/Basic/Version.h"
@@ -98,6 +99,10 @@ CompilerInvocation layerOptions(const CompilerInvocation &Options) {
   Layer.getLangOpts().CompilingPCH = true;
   Layer.getLangOpts().PCHInstantiateTemplates = true;
   Layer.getPreprocessorOpts().Includes.clear();
+  erase_if(Layer.getPreprocessorOpts().Macros, [](const auto &Macro) {
+    return isNvccOptionMacro(StringRef(Macro.first).upper()) &&
+           !isNvccOptionMacro(Macro.first);
+  });
   Layer.getPreprocessorOpts().WriteCommentListToPCH = false;
   erase_if(Layer.getHeaderSearchOpts().UserEntries, [](const auto &Entry) {
     return Entry.Group == frontend::Quoted || Entry.Group == frontend::Angled;

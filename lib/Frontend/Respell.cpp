@@ -1,4 +1,5 @@
 #include "Frontend/Dialect.h"
+#include "Frontend/NvccMacros.h"
 #include "Frontend/RawLexer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Regex.h"
@@ -205,6 +206,8 @@ void respellForClang(std::string &Text) {
       // The vendor's headers must not take Clang for nvcc; the user's should.
       if (Token.Text == "__NVCC__")
         rename(Token, "__CUDA__", Text);
+      else if (isNvccOptionMacro(Token.Text))
+        rename(Token, Token.Text.lower(), Text);
       else if (is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
                             Token.Text) &&
                initializesAuto(Token, Line) && !declares(Tokens, Token.Text))

@@ -19,6 +19,10 @@ namespace fs = llvm::sys::fs;
 namespace gpuport {
 namespace {
 
+/// In the folder that `gpuport shell` shapes like a toolkit, this leads to the
+/// SDK that it stands on.
+constexpr StringLiteral ToolkitSdkLink = "gpuport/sdk";
+
 /// Where one vendor's SDK is looked for, and how it is laid out.
 struct Vendor {
   StringRef Name, Flag, Compiler;
@@ -132,7 +136,8 @@ Expected<Sdk> inspect(Language Lang, StringRef Root) {
                           "': " + Why,
                       remedy(Maker));
   };
-  Sdk Kit{.Lang = Lang, .Root = realPath(Root)};
+  std::string Behind = joinPath(Root, ToolkitSdkLink);
+  Sdk Kit{.Lang = Lang, .Root = realPath(fs::exists(Behind) ? Behind : Root)};
   std::string Header = firstMatch(Kit.Root, Maker.VersionHeaders);
   if (Header.empty())
     return Refuse("it has no " + Maker.VersionHeaders.front());
@@ -189,7 +194,11 @@ std::string findNvcc(StringRef Root) {
     return Own;
   ErrorOr<std::string> OnPath = sys::findProgramByName("nvcc");
   // A link of that name may lead back to us.
-  return OnPath && !fs::equivalent(*OnPath, executablePath()) ? *OnPath : "";
+  return OnPath && !fs::equivalent(*OnPath, executablePath()) &&
+                 !fs::exists(joinPath(sys::path::parent_path(*OnPath),
+                                      "../" + ToolkitSdkLink))
+             ? *OnPath
+             : "";
 }
 
 } // namespace gpuport

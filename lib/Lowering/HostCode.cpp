@@ -212,4 +212,13 @@ void hideDeviceSymbols(Module &Joined, ArrayRef<Variable> Variables,
           ->setLinkage(GlobalValue::InternalLinkage);
 }
 
+void fitForSharedLibrary(Module &Joined) {
+  for (GlobalValue &G : Joined.global_values()) {
+    if (G.getThreadLocalMode() == GlobalValue::LocalExecTLSModel)
+      G.setThreadLocalMode(GlobalValue::GeneralDynamicTLSModel);
+    if (!G.isImplicitDSOLocal())
+      G.setDSOLocal(false);
+  }
+}
+
 } // namespace gpuport

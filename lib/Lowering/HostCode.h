@@ -35,6 +35,9 @@ void defineMissingApi(llvm::Module &Host, SiteTable &Sites);
 void hideDeviceSymbols(llvm::Module &Joined, llvm::ArrayRef<Variable> Variables,
                        bool Relocatable);
 
+/// Drops what the device half assumed of being linked into an executable.
+void fitForSharedLibrary(llvm::Module &Joined);
+
 } // namespace gpuport
 
 #endif

@@ -3,6 +3,7 @@
 #include "Lowering/AccessChecks.h"
 #include "Lowering/Atomics.h"
 #include "Lowering/BlockLoops.h"
+#include "Lowering/DebugNames.h"
 #include "Lowering/Descriptor.h"
 #include "Lowering/HostCode.h"
 #include "Lowering/HostCopies.h"
@@ -124,7 +125,9 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
     for (Kernel &K : Kernels)
       formBlockLoops(K, Opt);
   recordThreadState(M, Sites);
-  if (!Options.DebugInfo)
+  if (Options.DebugInfo)
+    describeForDebugger(M);
+  else
     StripDebugInfo(M);
   relaxAtomics(M, Kernels, /*OneWorker=*/Options.Check);
   readCoordinatesFromThread(M);
@@ -210,9 +213,12 @@ Expected<std::string> lowerToObject(std::unique_ptr<Module> Host,
   std::vector<Variable> Variables;
   if (Error E = lowerHalves(*Host, Device, Options, *Opt).moveInto(Variables))
     return E;
+  bool IsForLibrary = Host->getPIELevel() == PIELevel::Default;
   if (Linker::linkModules(*Host, std::move(Device)))
     return cannotTell("gpuport cannot join this file's host and device code");
   hideDeviceSymbols(*Host, Variables, Options.Relocatable);
+  if (IsForLibrary)
+    fitForSharedLibrary(*Host);
   return emit(*Host, Options, *Opt);
 }
 

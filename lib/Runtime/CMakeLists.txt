@@ -7,6 +7,8 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_library(gpuportRuntime SHARED ${sources})
 set_target_properties(gpuportRuntime PROPERTIES
   OUTPUT_NAME gpuport-runtime
+  # A program then records the library's path, whoever links it.
+  NO_SONAME TRUE
   LIBRARY_OUTPUT_DIRECTORY "${GPUPORT_RESOURCE_DIR}")
 target_compile_options(gpuportRuntime PRIVATE
   -O2 -ffp-contract=off -ftls-model=initial-exec -fno-semantic-interposition

@@ -1,8 +1,9 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp StandIns/*.cpp)
 add_executable(gpuport ${sources})
 gpuport_use_llvm(gpuport Basic)
 target_link_libraries(gpuport PRIVATE gpuportGrade gpuportHtml gpuportVerify
-  gpuportExecute gpuportTranslate gpuportLint gpuportFrontend)
-set_source_files_properties(Main.cpp PROPERTIES COMPILE_DEFINITIONS
+  gpuportToolkit gpuportExecute gpuportTranslate gpuportLint gpuportFrontend)
+add_dependencies(gpuport gpuportRedirect)
+set_source_files_properties(Main.cpp StandIns/StandIn.cpp PROPERTIES COMPILE_DEFINITIONS
   "GPUPORT_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(gpuport PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

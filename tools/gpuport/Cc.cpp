@@ -1,8 +1,7 @@
 // gpuport cc: stand in for nvcc or hipcc, and build for the virtual GPU.
 
-#include "Command.h"
+#include "Cc.h"
 #include "CompileFlags.h"
-#include "Execute/CompilerDriver.h"
 #include "Frontend/Sdk.h"
 #include "Support/Files.h"
 #include "Support/Process.h"
@@ -53,35 +52,12 @@ Expected<Outcome> runBuilt(const CompilerCommand &Given, Outcome Built) {
   return Built;
 }
 
-struct OwnOptions {
-  BuildOptions Build;
-  std::optional<Language> Lang;
-  /// The compiler's.
-  std::vector<std::string> Others;
-};
-
-Expected<OwnOptions> takeOwnOptions(ArrayRef<std::string> Args) {
-  OwnOptions Own;
-  for (StringRef Arg : Args) {
-    if (Arg.consume_front("--target=")) {
-      if (Error E = parseTarget(Arg).moveInto(Own.Build.Compile.Gpu))
-        return E;
-    } else if (Arg == "--language=cuda" || Arg == "--language=hip") {
-      Own.Lang = Arg.ends_with("hip") ? Language::Hip : Language::Cuda;
-    } else if (Arg == "--no-check") {
-      Own.Build.Check = false;
-    } else {
-      Own.Others.push_back(Arg.str());
-    }
-  }
-  return Own;
-}
-
 Expected<Outcome> compileLikeVendor(ArrayRef<std::string> Args) {
-  Expected<OwnOptions> Own = takeOwnOptions(Args);
-  if (!Own)
-    return Own.takeError();
-  Expected<CompilerCommand> Given = parseCompilerCommand(Own->Others);
+  DriverOptions Driver;
+  Expected<std::vector<std::string>> Others = takeOwnOptions(Args, Driver);
+  if (!Others)
+    return Others.takeError();
+  Expected<CompilerCommand> Given = parseCompilerCommand(*Others);
   if (!Given)
     return Given.takeError();
   if (Given->Phase == "-h") {
@@ -89,28 +65,46 @@ Expected<Outcome> compileLikeVendor(ArrayRef<std::string> Args) {
     return Outcome();
   }
   if (Given->Phase == "-V") {
-    if (Error E = printVersion(Own->Lang.value_or(Language::Cuda)))
+    if (Error E = printVersion(Driver.Lang.value_or(Language::Cuda)))
       return E;
     return Outcome();
   }
-
-  Expected<BuildResult> Built =
-      driveCompiler(*Given, Own->Build, Own->Lang, outs());
-  if (!Built)
-    return Built.takeError();
-  Outcome Result{.Findings = std::move(Built->Findings)};
-  Result.setStatus(Built->Status);
-  if (Given->OpenMp)
-    Result.Findings.push_back({"unsupported",
-                               Severity::Warning,
-                               {},
-                               "OpenMP regions will run on one thread"});
-  if (Given->Phase == "-run" && Built->Status == ExitCode::Fine)
-    return runBuilt(*Given, std::move(Result));
-  return Result;
+  return carryOut(*Given, std::move(Driver));
 }
 
 Command Cc("cc", "Stand in for nvcc or hipcc, and build for the virtual GPU",
            Usage, compileLikeVendor, Command::Raw);
 
 } // namespace
+
+Expected<std::vector<std::string>>
+gpuport::takeOwnOptions(ArrayRef<std::string> Args, DriverOptions &Driver) {
+  std::vector<std::string> Others;
+  for (StringRef Arg : Args) {
+    if (Arg.consume_front("--target=")) {
+      if (Error E = parseTarget(Arg).moveInto(Driver.Build.Compile.Gpu))
+        return E;
+    } else if (Arg == "--language=cuda" || Arg == "--language=hip") {
+      Driver.Lang = Arg.ends_with("hip") ? Language::Hip : Language::Cuda;
+    } else if (Arg == "--no-check") {
+      Driver.Build.Check = false;
+    } else {
+      Others.push_back(Arg.str());
+    }
+  }
+  return Others;
+}
+
+Expected<Outcome> gpuport::carryOut(const CompilerCommand &Given,
+                                    DriverOptions Driver) {
+  if (Given.DryRun)
+    return Outcome();
+  Expected<BuildResult> Built = driveCompiler(Given, std::move(Driver), outs());
+  if (!Built)
+    return Built.takeError();
+  Outcome Result{.Findings = std::move(Built->Findings)};
+  Result.setStatus(Built->Status);
+  if (Given.Phase == "-run" && Built->Status == ExitCode::Fine)
+    return runBuilt(Given, std::move(Result));
+  return Result;
+}

@@ -5,6 +5,7 @@
 #include "Report/Terminal.h"
 #include "Support/Files.h"
 #include "Support/Signals.h"
+#include "Toolkit/Toolkit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -32,7 +33,9 @@ void printOverview(raw_ostream &OS) {
   sort(Commands,
        [](Command *A, Command *B) { return A->getName() < B->getName(); });
   for (const Command *C : Commands)
-    OS << "  " << left_justify(C->getName(), 12) << C->getDescription() << '\n';
+    if (!C->getDescription().empty())
+      OS << "  " << left_justify(C->getName(), 12) << C->getDescription()
+         << '\n';
   OS << "\nexamples:\n"
         "  gpuport add.cu -o add.cpp   port a file, and flag what is wrong in "
         "it\n"
@@ -112,6 +115,7 @@ int run(const Command &Chosen, ArrayRef<std::string> Rest) {
 int main(int Argc, char **Argv) {
   std::vector<std::string> Args(Argv + 1, Argv + Argc);
   installSignalHandlers(CrashMessage);
+  leaveToolkit();
   if (StringRef Name = sys::path::filename(Argv[0]); Name == "nvcc")
     Args.insert(Args.begin(), {"cc", "--language=cuda"});
   else if (Name == "hipcc")

@@ -34,6 +34,8 @@
 #define __CUDACC_VER_MAJOR__ __GPUPORT_CUDA_MAJOR__
 #define __CUDACC_VER_MINOR__ __GPUPORT_CUDA_MINOR__
 #define __CUDACC_VER_BUILD__ 0
+#define __CUDA_API_VER_MAJOR__ __GPUPORT_CUDA_MAJOR__
+#define __CUDA_API_VER_MINOR__ __GPUPORT_CUDA_MINOR__
 
 // Clang ignores the attribute in CUDA, which would leave a host variable.
 #undef __managed__

@@ -3,6 +3,7 @@
 #include "Runtime/Core/DeviceOutput.h"
 #include "Runtime/Core/Process.h"
 #include "Runtime/Core/Program.h"
+#include "Runtime/Core/Shell.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -72,6 +73,19 @@ void print(const Finding &F) {
                  F.RelatedMessage.c_str());
 }
 
+void writeFinding(const Finding &F) {
+  JsonObject Record;
+  Record.add("check", F.Check)
+      .add("severity", F.IsError ? "error" : "warning")
+      .addSite(F.Where)
+      .add("message", F.Message)
+      .add("help", F.Help);
+  if (F.Related)
+    Record.add("related", JsonObject().addSite(F.Related).add(
+                              "message", F.RelatedMessage));
+  writeJournal("finding", std::move(Record));
+}
+
 } // namespace
 
 JsonObject &JsonObject::addRaw(std::string_view Key, std::string_view Json) {
@@ -135,17 +149,11 @@ void report(const Finding &F) {
   All.Tallies.emplace(keyOf(F.Check, F.Where, F.IsError),
                       Tally{All.Tallies.size()});
   if (journalFile() < 0)
-    return print(F);
-  JsonObject Record;
-  Record.add("check", F.Check)
-      .add("severity", F.IsError ? "error" : "warning")
-      .addSite(F.Where)
-      .add("message", F.Message)
-      .add("help", F.Help);
-  if (F.Related)
-    Record.add("related", JsonObject().addSite(F.Related).add(
-                              "message", F.RelatedMessage));
-  writeJournal("finding", std::move(Record));
+    print(F);
+  else
+    writeFinding(F);
+  if (F.IsError)
+    noteError();
 }
 
 void writeRepeatCounts() {

@@ -4,6 +4,7 @@
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Core/Process.h"
+#include "Runtime/Core/Shell.h"
 
 #include <cstdlib>
 #include <map>
@@ -44,6 +45,8 @@ void endProgram(int Status, void *) {
   process().ExitStatus = Status;
   for (Observer *Watcher : observers())
     Watcher->programEnded();
+  if (int Failing = statusAfterErrors(); Failing && Status == 0)
+    stopProgram(Failing);
   writeRepeatCounts();
 }
 
@@ -56,6 +59,7 @@ void registerModule(const abi::Module &Module) {
   if (!Gpu) {
     Gpu = Wanted;
     Mode = Module.Flags;
+    writeJournal("start", JsonObject().add("checked", isChecked()));
     // Registered first, so it runs after the program's own destructors.
     on_exit(endProgram, nullptr);
     for (auto *Start : starters())

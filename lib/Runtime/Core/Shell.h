@@ -1,0 +1,27 @@
+// What a program does differently if it was linked in `gpuport shell`, and what
+// the shell's debugger and sanitizer ask of any program.
+
+#ifndef GPUPORT_RUNTIME_CORE_SHELL_H
+#define GPUPORT_RUNTIME_CORE_SHELL_H
+
+namespace gpuport::rt {
+
+/// Notes that a check has found an error, on the thread that made it.
+void noteError();
+
+/// The status with which a program that meant to exit with 0 should end.
+int statusAfterErrors();
+
+} // namespace gpuport::rt
+
+extern "C" {
+
+/// Called by a constructor in the shell's libraries. A program with no file of
+/// GPU code learns its target from it.
+void __gpuport_linked_in_shell(const char *TargetName);
+
+/// Does nothing, so that a debugger can stop at each new error.
+void __gpuport_error_found();
+}
+
+#endif

@@ -1,0 +1,26 @@
+// The libraries of a toolkit's folder. Each of the vendor's is the same script
+// for the linker, which brings in the adapter and the runtime once, however
+// many of them a link names.
+
+#ifndef GPUPORT_TOOLKIT_LIBRARIES_H
+#define GPUPORT_TOOLKIT_LIBRARIES_H
+
+#include "Support/Files.h"
+#include "Toolkit/Toolkit.h"
+
+namespace gpuport {
+
+/// Tells the runtime that the program was linked in the shell, and for which
+/// GPU.
+inline constexpr llvm::StringLiteral AnchorObject = "gpuport/anchor.o";
+
+/// Has every function of the vendor's headers, for the calls from g++'s object
+/// files that the adapter lacks. Each stops the program as unsupported.
+inline constexpr llvm::StringLiteral MissingApiArchive = "gpuport/missing.a";
+
+llvm::Error writeLibraries(const Toolkit &Folder, llvm::StringRef Adapter,
+                           const TemporaryFolder &Scratch);
+
+} // namespace gpuport
+
+#endif

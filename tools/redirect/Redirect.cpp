@@ -1,0 +1,83 @@
+// Makes a toolkit's usual place lead to the folder of `gpuport shell`, for the
+// many builds that spell out /usr/local/cuda or /opt/rocm.
+//
+// It is preloaded, and hides the C library's functions that look at a file or
+// start a program. GPUPORT_REDIRECT holds USUAL=FOLDER. A path below USUAL, or
+// below USUAL-VERSION, is replaced if FOLDER has such a file.
+
+#include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace {
+
+/// The result is \p Path or \p Buffer.
+const char *redirect(const char *Path, char (&Buffer)[PATH_MAX]) {
+  const char *Rule =
+      Path && *Path == '/' ? getenv("GPUPORT_REDIRECT") : nullptr;
+  const char *Folder = Rule ? strchr(Rule, '=') : nullptr;
+  if (!Folder || strncmp(Path, Rule, Folder - Rule) != 0)
+    return Path;
+  const char *Rest = Path + (Folder - Rule);
+  if (*Rest == '-')
+    Rest += 1 + strspn(Rest + 1, "0123456789.");
+  if ((*Rest != '/' && *Rest != '\0') ||
+      snprintf(Buffer, PATH_MAX, "%s%s", Folder + 1, Rest) >= PATH_MAX)
+    return Path;
+  int Before = errno;
+  bool Exists = syscall(SYS_faccessat, AT_FDCWD, Buffer, F_OK) == 0;
+  errno = Before;
+  return Exists ? Buffer : Path;
+}
+
+} // namespace
+
+// Each of these functions takes at most six integers or pointers, which x86-64
+// passes in the same registers whatever their types are.
+#define PATH_FIRST(NAME)                                                       \
+  long hide_##NAME(const char *Path, long A, long B, long C) asm(#NAME);       \
+  long hide_##NAME(const char *Path, long A, long B, long C) {                 \
+    static void *Next = dlsym(RTLD_NEXT, #NAME);                               \
+    char Buffer[PATH_MAX];                                                     \
+    return reinterpret_cast<long (*)(const char *, ...)>(Next)(                \
+        redirect(Path, Buffer), A, B, C);                                      \
+  }
+#define PATH_SECOND(NAME)                                                      \
+  long hide_##NAME(long, const char *, long, long, long, long) asm(#NAME);     \
+  long hide_##NAME(long A, const char *Path, long B, long C, long D, long E) { \
+    static void *Next = dlsym(RTLD_NEXT, #NAME);                               \
+    char Buffer[PATH_MAX];                                                     \
+    return reinterpret_cast<long (*)(long, ...)>(Next)(                        \
+        A, redirect(Path, Buffer), B, C, D, E);                                \
+  }
+
+PATH_FIRST(access)
+PATH_FIRST(eaccess)
+PATH_FIRST(euidaccess)
+PATH_FIRST(execv)
+PATH_FIRST(execve)
+PATH_FIRST(execvp)
+PATH_FIRST(execvpe)
+PATH_FIRST(fopen)
+PATH_FIRST(fopen64)
+PATH_FIRST(lstat)
+PATH_FIRST(lstat64)
+PATH_FIRST(open)
+PATH_FIRST(open64)
+PATH_FIRST(opendir)
+PATH_FIRST(stat)
+PATH_FIRST(stat64)
+PATH_SECOND(faccessat)
+PATH_SECOND(fstatat)
+PATH_SECOND(fstatat64)
+PATH_SECOND(openat)
+PATH_SECOND(openat64)
+PATH_SECOND(posix_spawn)
+PATH_SECOND(posix_spawnp)
+PATH_SECOND(statx)
