@@ -2,8 +2,10 @@
 //
 // usage: driver REPEATS NAME SIZE [NAME SIZE ...]
 // For each it prints the name, the least wall and CPU seconds of a launch, the
-// sum of the first launch's output, and the bytes of device memory. The last
-// line is the peak resident memory in bytes.
+// sum of the first launch's output, and the bytes of device memory, of which the host holds as
+// many. The last
+// line is the peak resident memory in bytes. The buffers are filled again before
+// each launch, so that none can be skipped as a repeat.
 
 #include <algorithm>
 #include <cstdio>
@@ -11,6 +13,8 @@
 #include <ctime>
 #include <string>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <vector>
 
 struct Shape {
@@ -50,6 +54,13 @@ struct Job {
     clReleaseMemObject(in);
     clReleaseMemObject(out);
   }
+  void upload(const std::vector<float> &input) {
+    clEnqueueWriteBuffer(queue, in, CL_TRUE, 0, input.size() * sizeof(float), input.data(), 0, nullptr,
+                         nullptr);
+    float zero = 0;
+    clEnqueueFillBuffer(queue, out, &zero, sizeof zero, 0, input.size() * sizeof(float), 0, nullptr, nullptr);
+    clFinish(queue);
+  }
   void launch(const Shape &shape) {
     clEnqueueNDRangeKernel(queue, kernel, 2, nullptr, shape.threads, shape.block, 0, nullptr, nullptr);
     clFinish(queue);
@@ -71,7 +82,9 @@ struct Job {
   Job(const std::string &name, std::vector<float> &input, std::vector<float> &output, int n) : n(n) {
     kernel = std::map<std::string, decltype(kernel)>{
         {"saxpy", saxpy},         {"matmul", matmul},           {"reduction", reduction},
-        {"histogram", histogram}, {"convolution", convolution}, {"julia", julia}}.at(name);
+        {"histogram", histogram}, {"convolution", convolution}, {"julia", julia},
+        {"shuffles", shuffles},   {"scan", scan},               {"softmax", softmax},
+        {"stencil", stencil}}.at(name);
     size_t bytes = input.size() * sizeof(float);
     cudaMalloc(&in, bytes);
     cudaMalloc(&out, bytes);
@@ -81,6 +94,10 @@ struct Job {
   ~Job() {
     cudaFree(in);
     cudaFree(out);
+  }
+  void upload(const std::vector<float> &input) {
+    cudaMemcpy(in, input.data(), input.size() * sizeof(float), cudaMemcpyHostToDevice);
+    cudaMemset(out, 0, input.size() * sizeof(float));
   }
   void launch(const Shape &shape) {
     dim3 block(shape.block[0], shape.block[1]);
@@ -93,23 +110,24 @@ struct Job {
 };
 #endif
 
+// The C library's clocks would give the time that gpuport predicts for a real GPU.
 static double seconds(clockid_t clock) {
   timespec now;
-  clock_gettime(clock, &now);
+  syscall(SYS_clock_gettime, clock, &now);
   return now.tv_sec + 1e-9 * now.tv_nsec;
 }
 
 static void measure(const std::string &name, size_t n, int repeats) {
-  bool isSquare = name == "matmul" || name == "convolution" || name == "julia";
+  bool isSquare = name == "matmul" || name == "convolution" || name == "julia" || name == "stencil";
   Shape shape = isSquare ? Shape{{n, n}, {16, 16}} : Shape{{n, 1}, {256, 1}};
   std::vector<float> input(isSquare ? n * n : n), output(input.size());
   for (size_t i = 0; i < input.size(); ++i)
     input[i] = i * 2654435761u >> 13 & 15;
   Job job(name, input, output, n);
-  input = std::vector<float>();
 
   double wall = 1e9, cpu = 1e9, sum = 0;
   for (int i = 0; i < repeats; ++i) {
+    job.upload(input);
     double wallBefore = seconds(CLOCK_MONOTONIC), cpuBefore = seconds(CLOCK_PROCESS_CPUTIME_ID);
     job.launch(shape);
     wall = std::min(wall, seconds(CLOCK_MONOTONIC) - wallBefore);

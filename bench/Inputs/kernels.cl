@@ -1,4 +1,4 @@
-// Six course kernels, in the part of C that CUDA and OpenCL share.
+// Ten course kernels, in the part of C that CUDA and OpenCL share.
 
 #ifdef __OPENCL_VERSION__
 #define KERNEL __kernel
@@ -10,6 +10,7 @@
 #define INDEX(axis) ((int)get_global_id(axis))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define ATOMIC_ADD atomic_add
+#define EXP exp
 #else
 #define KERNEL __global__
 #define GLOBAL
@@ -20,6 +21,7 @@
 #define INDEX(axis) (BLOCK(axis) * (int)(axis ? blockDim.y : blockDim.x) + THREAD(axis))
 #define BARRIER() __syncthreads()
 #define ATOMIC_ADD atomicAdd
+#define EXP expf
 #endif
 
 KERNEL void saxpy(GLOBAL const float *in, GLOBAL float *out, int n) {
@@ -56,6 +58,87 @@ KERNEL void reduction(GLOBAL const float *in, GLOBAL float *out, int n) {
   }
   if (t == 0)
     out[BLOCK(0)] = partial[0];
+}
+
+#ifdef __OPENCL_VERSION__
+// The peers have no shuffles, so they add the same numbers with the tree.
+KERNEL void shuffles(GLOBAL const float *in, GLOBAL float *out, int n) {
+  SHARED float partial[256];
+  int t = THREAD(0), i = INDEX(0);
+  partial[t] = i < n ? in[i] : 0;
+  BARRIER();
+  for (int stride = 128; stride > 0; stride /= 2) {
+    if (t < stride)
+      partial[t] += partial[t + stride];
+    BARRIER();
+  }
+  if (t == 0)
+    out[BLOCK(0)] = partial[0];
+}
+#else
+__device__ float warpSum(float sum) {
+  for (int distance = 16; distance > 0; distance /= 2)
+    sum += __shfl_down_sync(0xffffffff, sum, distance);
+  return sum;
+}
+
+KERNEL void shuffles(const float *in, float *out, int n) {
+  SHARED float partial[8];
+  int t = THREAD(0), i = INDEX(0);
+  float sum = warpSum(i < n ? in[i] : 0);
+  if (t % 32 == 0)
+    partial[t / 32] = sum;
+  BARRIER();
+  if (t < 32) {
+    sum = warpSum(t < 8 ? partial[t] : 0);
+    if (t == 0)
+      out[BLOCK(0)] = sum;
+  }
+}
+#endif
+
+KERNEL void scan(GLOBAL const float *in, GLOBAL float *out, int n) {
+  SHARED float sums[256];
+  int t = THREAD(0), i = INDEX(0);
+  sums[t] = i < n ? in[i] : 0;
+  BARRIER();
+  for (int distance = 1; distance < 256; distance *= 2) {
+    float before = t >= distance ? sums[t - distance] : 0;
+    BARRIER();
+    sums[t] += before;
+    BARRIER();
+  }
+  if (i < n)
+    out[i] = sums[t];
+}
+
+// Each block takes a row of 256.
+KERNEL void softmax(GLOBAL const float *in, GLOBAL float *out, int n) {
+  SHARED float partial[256];
+  int t = THREAD(0), i = INDEX(0);
+  float x = partial[t] = in[i];
+  BARRIER();
+  for (int stride = 128; stride > 0; stride /= 2) {
+    if (t < stride)
+      partial[t] = fmax(partial[t], partial[t + stride]);
+    BARRIER();
+  }
+  float weight = EXP(x - partial[0]);
+  BARRIER();
+  partial[t] = weight;
+  BARRIER();
+  for (int stride = 128; stride > 0; stride /= 2) {
+    if (t < stride)
+      partial[t] += partial[t + stride];
+    BARRIER();
+  }
+  out[i] = weight / partial[0];
+}
+
+KERNEL void stencil(GLOBAL const float *in, GLOBAL float *out, int n) {
+  int x = INDEX(0), y = INDEX(1), i = y * n + x;
+  if (x > 0 && x < n - 1 && y > 0 && y < n - 1)
+    out[i] = 0.2f * (in[i] + in[i - 1] + in[i + 1] + in[i - n] + in[i + n]);
 }
 
 CONSTANT float weights[5] = {1, 4, 6, 4, 1};

@@ -8,6 +8,7 @@
 #include "Lowering/Retarget.h"
 #include "Lowering/Signals.h"
 #include "Lowering/Substitutes.h"
+#include "Lowering/Warp/WarpCode.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -16,24 +17,6 @@ using namespace llvm;
 
 namespace gpuport {
 namespace {
-
-/// The widest access that one instruction of a GPU makes.
-constexpr Align WidestAccess = Align::Constant<16>();
-
-bool isPrivate(const Value &Origin) {
-  const auto *Global = dyn_cast<GlobalVariable>(&Origin);
-  return isa<AllocaInst>(Origin) || (Global && Global->isConstant());
-}
-
-/// The size of the variable, or 0 if it is not known.
-uint64_t extentOf(const Value &Origin) {
-  if (const auto *Local = dyn_cast<AllocaInst>(&Origin))
-    return Local->getAllocationSize(Local->getDataLayout())
-        .value_or(TypeSize::getZero());
-  const auto *Global = dyn_cast<GlobalVariable>(&Origin);
-  return Global && Global->getName() != DynamicSharedSymbol ? sizeOf(*Global)
-                                                            : 0;
-}
 
 uint64_t constantSize(const MemoryAccess &Access) {
   const auto *Size = dyn_cast<ConstantInt>(Access.Size);
@@ -82,16 +65,6 @@ void reportFence(Instruction &I, uint32_t Flags) {
     return Report(&I, Flags);
   Report(&I, Flags & ~abi::AcquiringFence);
   Report(I.getNextNode(), Flags & ~abi::ReleasingFence);
-}
-
-/// Where the bytes that \p Access writes are read from, if it ends a copy.
-Value *copySource(const MemoryAccess &Access) {
-  Instruction &I = Access.instruction();
-  if (auto *Copy = dyn_cast<MemTransferInst>(&I); Copy && Access.Writes)
-    return Copy->getRawSource();
-  if (isa<StoreInst>(I) && isCopiedPiece(*I.getOperand(0)))
-    return cast<LoadInst>(I.getOperand(0))->getPointerOperand();
-  return nullptr;
 }
 
 class Instrumenter {
@@ -251,7 +224,7 @@ void Instrumenter::run() {
 
 void insertAccessChecks(Module &M, SiteTable &Sites) {
   for (Function &F : M) {
-    if (F.isDeclaration() || isMathLibrary(F))
+    if (F.isDeclaration() || isMathLibrary(F) || isWarpCode(F))
       continue;
     isCountedCopy(F) ? prepareRehearsal(F) : reportAbsentLanes(F, Sites);
     Instrumenter(F, Sites).run();

@@ -1,5 +1,7 @@
 #include "Lowering/AccessTraits.h"
 
+#include "Lowering/Kernel.h"
+#include "Lowering/Retarget.h"
 #include "Lowering/Synchronization.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -147,6 +149,29 @@ ValueKind storedKind(const MemoryAccess &Access) {
 bool isCopiedPiece(const Value &V) {
   return isa<LoadInst>(V) && V.getName().contains("copyload") &&
          all_of(V.users(), IsaPred<StoreInst>);
+}
+
+bool isPrivate(const Value &Origin) {
+  const auto *Global = dyn_cast<GlobalVariable>(&Origin);
+  return isa<AllocaInst>(Origin) || (Global && Global->isConstant());
+}
+
+uint64_t extentOf(const Value &Origin) {
+  if (const auto *Local = dyn_cast<AllocaInst>(&Origin))
+    return Local->getAllocationSize(Local->getDataLayout())
+        .value_or(TypeSize::getZero());
+  const auto *Global = dyn_cast<GlobalVariable>(&Origin);
+  return Global && Global->getName() != DynamicSharedSymbol ? sizeOf(*Global)
+                                                            : 0;
+}
+
+Value *copySource(const MemoryAccess &Access) {
+  Instruction &I = Access.instruction();
+  if (auto *Copy = dyn_cast<MemTransferInst>(&I); Copy && Access.Writes)
+    return Copy->getRawSource();
+  if (isa<StoreInst>(I) && isCopiedPiece(*I.getOperand(0)))
+    return cast<LoadInst>(I.getOperand(0))->getPointerOperand();
+  return nullptr;
 }
 
 uint32_t flagsOf(const MemoryAccess &Access, const DominatorTree &Tree) {

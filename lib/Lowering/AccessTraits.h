@@ -10,6 +10,18 @@
 
 namespace gpuport {
 
+/// The widest access that one instruction of a GPU makes.
+constexpr llvm::Align WidestAccess = llvm::Align::Constant<16>();
+
+/// Whether \p Origin is a thread's own variable, or a constant.
+bool isPrivate(const llvm::Value &Origin);
+
+/// The size of the variable, or 0 if it is not known.
+uint64_t extentOf(const llvm::Value &Origin);
+
+/// Where the bytes that \p Access writes are read from, if it ends a copy.
+llvm::Value *copySource(const MemoryAccess &Access);
+
 /// The pointer that \p Pointer was computed from, by indexing.
 llvm::Value *originOf(llvm::Value *Pointer, const llvm::DominatorTree &Tree);
 

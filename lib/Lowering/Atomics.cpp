@@ -1,6 +1,7 @@
 #include "Lowering/Atomics.h"
 
 #include "Lowering/MemoryAccess.h"
+#include "Lowering/Warp/WarpCode.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -76,7 +77,7 @@ void relaxAtomics(Module &M, ArrayRef<Kernel> Kernels, bool OneWorker) {
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       std::optional<MemoryAccess> Access = accessOf(I);
-      if (!Access || !I.isAtomic())
+      if (!Access || !I.isAtomic() || isWarpCode(F))
         continue;
       auto *Update = dyn_cast<AtomicRMWInst>(&I);
       if (!Update || !Parallel.contains(&F) ||

@@ -2,12 +2,15 @@
 
 #include "Lowering/Neutral.h"
 #include "Lowering/Statements.h"
+#include "Lowering/Warp/WarpCode.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -189,7 +192,14 @@ void LineProbes::lower(Module &M) {
       for (Value *Way : drop_begin(Call->args()))
         if (Way == Flag || !isa<ConstantInt>(Flag))
           CanBeSet.set(cast<ConstantInt>(Way)->getZExtValue());
-      B.CreateStore(B.getInt8(1), B.CreateGEP(Byte, Flags, Flag));
+      // Workers that kept storing to one flag would hold each other up.
+      Value *Place = B.CreateGEP(Byte, Flags, Flag);
+      if (isWarpCode(F))
+        B.SetInsertPoint(SplitBlockAndInsertIfThen(
+            B.CreateIsNull(B.CreateLoad(Byte, Place)), Call,
+            /*Unreachable=*/false,
+            MDBuilder(M.getContext()).createUnlikelyBranchWeights()));
+      B.CreateStore(B.getInt8(1), Place);
       Call->eraseFromParent();
     }
 }
@@ -221,6 +231,8 @@ void LineProbes::emitTable(Module &M, ArrayRef<Kernel> Kernels,
   B.CreateRetVoid();
   appendToGlobalCtors(M, Register, /*Priority=*/1);
 }
+
+bool isLineProbe(const Instruction &I) { return callsRuntime(I, Probe); }
 
 bool eraseLineProbes(Function &F) {
   SmallVector<CallInst *> Probes = probesOf(F);

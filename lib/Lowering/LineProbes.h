@@ -56,6 +56,9 @@ bool eraseLineProbes(llvm::Function &F);
 bool liftLineProbes(llvm::Function &F,
                     llvm::function_ref<void(llvm::Function &)> FoldBranches);
 
+/// A probe's first argument is the condition that picks one of its two flags.
+bool isLineProbe(const llvm::Instruction &I);
+
 } // namespace gpuport
 
 #endif

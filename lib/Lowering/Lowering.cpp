@@ -20,6 +20,7 @@
 #include "Lowering/UnsetLocals.h"
 #include "Lowering/Variants/AmdOptimizer.h"
 #include "Lowering/Variants/OptimizedCode.h"
+#include "Lowering/Warp/WarpCode.h"
 #include "Lowering/Work.h"
 #include "Lowering/Wrapping.h"
 #include "Support/Error.h"
@@ -112,8 +113,13 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
 
   SiteTable Sites(M, Options.LibraryFolders);
   Descriptor Description(M, Variables, Options, Sites);
+  bool MayUseVectors = !Options.DebugInfo && !Options.GeneralPathOnly;
+  // Warp code does not count steps.
+  bool MayUseWarps = MayUseVectors && !Options.CountWork;
   if (Options.Check) {
     checkMemberArrays(M, Sites);
+    if (MayUseWarps)
+      makeWarpCode(Kernels, Options, Opt);
     insertAccessChecks(M, Sites);
   }
   if (Options.CountWork)
@@ -121,9 +127,11 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   if (Options.Coverage)
     Probes.lower(M);
   eraseFences(M);
-  if (!Options.Check && !Options.DebugInfo && !Options.GeneralPathOnly)
+  if (!Options.Check && MayUseVectors)
     for (Kernel &K : Kernels)
       formBlockLoops(K, Opt);
+  if (!Options.Check && MayUseWarps && !Options.Coverage)
+    makeWarpCode(Kernels, Options, Opt);
   recordThreadState(M, Sites);
   if (Options.DebugInfo)
     describeForDebugger(M);
@@ -135,6 +143,7 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   if (Options.Coverage)
     Probes.emitTable(M, Kernels, Sites);
 
+  finishWarpCode(M, Opt);
   if (!Options.Check)
     inlineVectorizableMath(M);
   // A checked kernel's time goes to the checks, and not to its own code.

@@ -1,6 +1,7 @@
 #include "Lowering/Optimizer.h"
 
 #include "Support/Error.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -18,8 +19,19 @@ static PipelineTuningOptions tuning() {
   return Tuning;
 }
 
+static bool isUnfinished(StringRef Pass, const Any &Code) {
+  const Function *F = nullptr;
+  if (const auto *Whole = any_cast<const Function *>(&Code))
+    F = *Whole;
+  else if (const auto *Part = any_cast<const Loop *>(&Code))
+    F = (*Part)->getHeader()->getParent();
+  return !F || !F->hasFnAttribute(FinishedAttribute);
+}
+
 struct Optimizer::Passes {
-  explicit Passes(TargetMachine *Machine) : Builder(Machine, tuning()) {
+  explicit Passes(TargetMachine *Machine)
+      : Builder(Machine, tuning(), std::nullopt, &Callbacks) {
+    Callbacks.registerShouldRunOptionalPassCallback(isUnfinished);
     Builder.registerModuleAnalyses(Modules);
     Builder.registerCGSCCAnalyses(CallGraphs);
     Builder.registerFunctionAnalyses(Functions);
@@ -39,6 +51,7 @@ struct Optimizer::Passes {
     Modules.clear();
   }
 
+  PassInstrumentationCallbacks Callbacks;
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager CallGraphs;

@@ -8,6 +8,9 @@
 
 namespace gpuport {
 
+/// No pass runs on a function that has this attribute.
+constexpr llvm::StringLiteral FinishedAttribute = "gpuport-finished";
+
 class Optimizer {
 public:
   static llvm::Expected<Optimizer> create(const llvm::Triple &Host);

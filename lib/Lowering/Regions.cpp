@@ -16,12 +16,12 @@ Instruction *placeOf(const Use &U) {
   return Phi ? Phi->getIncomingBlock(U)->getTerminator() : User;
 }
 
-bool crossesBarrier(const Use &U, const Regions &Cut) {
+bool crossesBarrier(const Use &U, const SetVector<BasicBlock *> &Entries) {
   SmallPtrSet<BasicBlock *, 16> Seen = {cast<Instruction>(U)->getParent()};
   SmallVector<BasicBlock *> Pending = {placeOf(U)->getParent()};
   while (!Pending.empty())
     if (BasicBlock *Block = Pending.pop_back_val(); Seen.insert(Block).second) {
-      if (Cut.Entries.contains(Block))
+      if (Entries.contains(Block))
         return true;
       append_range(Pending, predecessors(Block));
     }
@@ -87,7 +87,10 @@ std::vector<Instruction *> computedValues(Function &F) {
   return Values;
 }
 
-void recomputeAcrossBarriers(Function &F, const Regions &Cut,
+} // namespace
+
+void recomputeAcrossBarriers(Function &F,
+                             const SetVector<BasicBlock *> &Entries,
                              BlockUniformity &Uniformity) {
   Recomputer Again(F, Uniformity);
   for (Instruction *I : computedValues(F)) {
@@ -96,7 +99,7 @@ void recomputeAcrossBarriers(Function &F, const Regions &Cut,
     // A phi must be given the same value on each edge from one block.
     SmallDenseMap<Instruction *, Value *> Copies;
     for (Use *U : to_vector(make_pointer_range(I->uses())))
-      if (crossesBarrier(*U, Cut)) {
+      if (crossesBarrier(*U, Entries)) {
         Value *&Copy = Copies[placeOf(*U)];
         if (!Copy)
           Copy = Again.recompute(I, placeOf(*U));
@@ -104,8 +107,6 @@ void recomputeAcrossBarriers(Function &F, const Regions &Cut,
       }
   }
 }
-
-} // namespace
 
 Regions cutAtBarriers(Function &F, BlockUniformity &Uniformity) {
   Regions Cut;
@@ -121,10 +122,11 @@ Regions cutAtBarriers(Function &F, BlockUniformity &Uniformity) {
     Barrier->eraseFromParent();
   }
 
-  recomputeAcrossBarriers(F, Cut, Uniformity);
+  recomputeAcrossBarriers(F, Cut.Entries, Uniformity);
   std::vector<Instruction *> Crossing = computedValues(F);
   erase_if(Crossing, [&](Instruction *I) {
-    return none_of(I->uses(), [&](Use &U) { return crossesBarrier(U, Cut); });
+    return none_of(I->uses(),
+                   [&](Use &U) { return crossesBarrier(U, Cut.Entries); });
   });
   for (Instruction *I : Crossing)
     Cut.Values.push_back({DemoteRegToStack(*I), Uniformity.isUniform(I)});

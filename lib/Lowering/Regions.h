@@ -26,6 +26,12 @@ struct Regions {
   std::vector<llvm::AllocaInst *> Locals;
 };
 
+/// Computes indices again where they are used, if one of the \p Entries lies
+/// between. Those are the blocks that follow barriers.
+void recomputeAcrossBarriers(llvm::Function &F,
+                             const llvm::SetVector<llvm::BasicBlock *> &Entries,
+                             BlockUniformity &Uniformity);
+
 /// Removes the barriers from \p F. Afterwards no SSA value but an alloca is
 /// used in a region that has not computed it.
 Regions cutAtBarriers(llvm::Function &F, BlockUniformity &Uniformity);

@@ -8,7 +8,7 @@
 
 namespace gpuport::abi {
 
-constexpr uint32_t Version = 2;
+constexpr uint32_t Version = 3;
 
 struct Dim3 {
   uint32_t X = 1, Y = 1, Z = 1;
@@ -128,6 +128,7 @@ enum KernelFlags : uint32_t {
 };
 
 struct Block;
+struct WarpKernel;
 
 struct Kernel {
   /// The mangled name, by which the host registers it.
@@ -139,6 +140,8 @@ struct Kernel {
   /// Runs all the threads of a block as loops, with FrameBytes of \p Frames for
   /// each. Null unless the kernel can run that way.
   void (*RunBlock)(const void *Arguments, const Block *Self, void *Frames);
+  /// The form that is tried before RunThread, or null. See WarpAbi.h.
+  const WarpKernel *Warp;
   /// Gives the calling worker's addresses of Shared, then of dynamic shared
   /// memory.
   void (*LocateShared)(void **Addresses);

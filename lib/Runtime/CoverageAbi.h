@@ -31,7 +31,7 @@ struct LineTable {
   const CodeLine *Lines;
   const UserKernel *Kernels;
   /// Device code sets these to 1.
-  const uint8_t *Flags;
+  uint8_t *Flags;
   uint32_t LineCount, KernelCount, FlagCount;
 };
 

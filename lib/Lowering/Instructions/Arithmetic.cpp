@@ -111,18 +111,17 @@ Value *pinDivision(NeutralBuilder &B, BinaryOperator &Divide,
 
   Type *Ty = X->getType();
   Value *AllOnes = Constant::getAllOnesValue(Ty);
-  Value *ByZero = B.CreateIsNull(Y), *Unsafe = ByZero;
-  if (MayOverflow) {
-    Value *Least =
-        ConstantInt::get(Ty, APInt::getSignMask(Divisor.getBitWidth()));
-    Value *IsLeast = B.CreateICmpEQ(X, Least);
-    Unsafe =
-        B.CreateOr(ByZero, B.CreateAnd(IsLeast, B.CreateICmpEQ(Y, AllOnes)));
-  }
-  Value *Safe = B.CreateSelect(Unsafe, ConstantInt::get(Ty, 1), Y);
-  return B.CreateSelect(ByZero,
-                        Remainder && Gpu.Lang == Language::Hip ? X : AllOnes,
-                        B.CreateBinOp(Opcode, X, B.CreateFreeze(Safe)));
+  Value *ByZero = B.CreateIsNull(Y);
+  Value *Negates = MayOverflow ? B.CreateICmpEQ(Y, AllOnes)
+                               : Constant::getNullValue(ByZero->getType());
+  // The divisor that is used depends on Y alone, so it is uniform if Y is.
+  Value *Safe =
+      B.CreateSelect(B.CreateOr(ByZero, Negates), ConstantInt::get(Ty, 1), Y);
+  Value *Result = B.CreateBinOp(Opcode, X, B.CreateFreeze(Safe));
+  if (MayOverflow && !Remainder)
+    Result = B.CreateSelect(Negates, B.CreateNeg(X), Result);
+  return B.CreateSelect(
+      ByZero, Remainder && Gpu.Lang == Language::Hip ? X : AllOnes, Result);
 }
 
 /// A cast to a type narrower than int goes through 32 bits.

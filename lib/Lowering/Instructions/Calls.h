@@ -5,7 +5,7 @@
 #define GPUPORT_LOWERING_INSTRUCTIONS_CALLS_H
 
 #include "Lowering/Neutral.h"
-#include "Runtime/Device/Operations.h"
+#include "Runtime/Operations.h"
 #include "Target/Target.h"
 
 namespace gpuport {

@@ -6,7 +6,7 @@
 #define GPUPORT_LOWERING_INSTRUCTIONS_NUMERICS_H
 
 #include "Lowering/Neutral.h"
-#include "Runtime/Device/Operations.h"
+#include "Runtime/Operations.h"
 #include "Target/Target.h"
 
 namespace gpuport {

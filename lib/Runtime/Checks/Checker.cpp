@@ -47,9 +47,6 @@ std::vector<Allocation *> Checker::takeWritten() {
 void Checker::addSeat() {
   const abi::Kernel &Code = *currentLaunch().Code;
   SharedMemory &Seat = Seats.emplace_back();
-  Seat.Kinds.resize(Code.StaticSharedBytes +
-                    currentLaunch().DynamicSharedBytes);
-  ValueKind *Kinds = Seat.Kinds.data();
   const char *First = nullptr, *End = nullptr;
   for (std::span<char> Bytes : locateShared(currentLaunch())) {
     size_t Index = Seat.Variables.size();
@@ -60,7 +57,7 @@ void Checker::addSeat() {
          .AllocatedAt = Index < Code.SharedCount
                             ? &Code.Shared[Index].Declaration
                             : nullptr,
-         .Kinds = std::exchange(Kinds, Kinds + Bytes.size())});
+         .Kinds = KindMap(Bytes.size())});
     First = First ? std::min<const char *>(First, Bytes.data()) : Bytes.data();
     End = std::max<const char *>(End, Bytes.data() + Bytes.size() + 1);
   }
@@ -77,7 +74,8 @@ void Checker::blockRuns(unsigned Seat, const abi::Block &Group, bool IsNew) {
   Shared = Seats[Seat].Variables;
   Running = &Seats[Seat];
   if (IsNew) {
-    std::ranges::fill(Running->Kinds, ValueKind::Unwritten);
+    for (Allocation &Variable : Shared)
+      std::fill_n(Variable.Kinds.all(), Variable.Size, ValueKind::Unwritten);
     Running->Marks.clear();
   }
   Order.blockRuns(Seat, Group.Index, IsNew);
@@ -125,6 +123,11 @@ static bool readsGarbage(const ValueKind *Kinds, size_t Bytes,
              Bytes;
 }
 
+void Checker::listWritten(Allocation &Memory) {
+  Memory.History->WrittenByLaunch = true;
+  Written.push_back(&Memory);
+}
+
 void Checker::beginUse(AccessHistory &History) {
   History.LaunchStart = Order.launchStart();
   History.WrittenByLaunch = false;
@@ -143,9 +146,29 @@ Checker::noteUse(Allocation &Memory, char *Address, const abi::Access &Site,
   if (Streams.isContended(History)) [[unlikely]]
     Streams.checkKernelAccess(Memory, Address, Bytes, Site);
   if (IsWrite && !History.WrittenByLaunch) [[unlikely]] {
-    History.WrittenByLaunch = true;
-    Written.push_back(&Memory);
+    Memory.Kinds.noteChange();
+    listWritten(Memory);
   }
+}
+
+bool Checker::needsFootprint(const Allocation &Memory) const {
+  return Memory.isHostAccessible() || Streams.mayOverlapOthers();
+}
+
+bool Checker::admitLaunch(std::span<const Footprint> Used) {
+  for (const Footprint &Own : Used) {
+    if (AccessHistory &History = historyOf(*Own.Memory);
+        History.LaunchStart != Order.launchStart())
+      beginUse(History);
+    if (Streams.mayConflict(Own))
+      return false;
+  }
+  for (const Footprint &Own : Used) {
+    Streams.record(Own);
+    if (Own.Writes)
+      listWritten(*Own.Memory);
+  }
+  return true;
 }
 
 /// Returns the address to use. A load of garbage is given a copy, since another
@@ -157,7 +180,7 @@ void *Checker::touchUnwritten(Allocation &Memory, char *Address,
   if (Site.Flags & abi::Writes && !Held.empty())
     Held.dropRacing(Memory, Address, Bytes, Site.Flags);
   if (!(Site.Flags & abi::Reads) ||
-      !readsGarbage(Memory.Kinds + (Address - Memory.Start), Bytes, Site))
+      !readsGarbage(Memory.Kinds.all() + (Address - Memory.Start), Bytes, Site))
     return Address;
   auto Marked = Running->Marks.find(Address);
   if (Marked == Running->Marks.end())
@@ -175,7 +198,7 @@ Checker::accept(Allocation &Memory, char *Address, abi::Access &Site,
   bool IsWrite = Flags & abi::Writes;
   bool IsShared = Memory.Kind == MemoryKind::Shared;
   noteUse(Memory, Address, Site, IsWrite, Bytes);
-  ValueKind *Kinds = Memory.Kinds + (Address - Memory.Start);
+  ValueKind *Kinds = Memory.Kinds.all() + (Address - Memory.Start);
   bool WasUnwritten = hasUnwritten(Kinds, Bytes);
   void *Safe =
       WasUnwritten ? touchUnwritten(Memory, Address, Site, Bytes) : Address;
@@ -208,7 +231,7 @@ void *Checker::followSubstitute(char *Address, const abi::Access &Site,
     return harmlessMemory(Bytes);
   noteUse(*Memory, Address, Site, Site.Flags & abi::Writes, Bytes);
   if (Site.Flags & abi::Writes)
-    std::fill_n(Memory->Kinds + (Address - Memory->Start), Bytes,
+    std::fill_n(Memory->Kinds.all() + (Address - Memory->Start), Bytes,
                 ValueKind{Site.Kind});
   return Address;
 }
@@ -281,7 +304,7 @@ template <uint32_t Flags>
                        Epoch,
                        Memory->Start,
                        Memory->Size / 4,
-                       Memory->Kinds,
+                       Memory->Kinds.all(),
                        Memory->History.get(),
                        Memory->Kind == MemoryKind::Shared};
   return Safe;
@@ -315,7 +338,7 @@ void Checker::markShared(uint32_t Mark, const char *Address, size_t Bytes) {
   Allocation *Memory = locate(Address);
   if (!Memory || !Memory->contains(Address, Bytes))
     return;
-  std::fill_n(Memory->Kinds + (Address - Memory->Start), Bytes,
+  std::fill_n(Memory->Kinds.all() + (Address - Memory->Start), Bytes,
               ValueKind::Unwritten);
   for (size_t Byte = 0; Byte < Bytes; ++Byte)
     Running->Marks[Address + Byte] = Mark;
@@ -325,7 +348,7 @@ void Checker::copyKinds(const char *To, const char *From, size_t Bytes) {
   auto KindsAt = [&](const char *Address) -> ValueKind * {
     Allocation *Memory = locate(Address);
     return Memory && !Memory->Freed && Memory->contains(Address, Bytes)
-               ? Memory->Kinds + (Address - Memory->Start)
+               ? Memory->Kinds.all() + (Address - Memory->Start)
                : nullptr;
   };
   ValueKind *Target = KindsAt(To);

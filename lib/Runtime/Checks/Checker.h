@@ -67,12 +67,13 @@ public:
   void gridMet() override { Order.gridMet(); }
   void kernelEnds() override;
   std::vector<Allocation *> takeWritten() override;
+  bool needsFootprint(const Allocation &Memory) const override;
+  bool admitLaunch(std::span<const Footprint> Used) override;
 
 private:
   struct SharedMemory {
     /// The kernel's variables, then dynamic shared memory.
     std::vector<Allocation> Variables;
-    std::vector<abi::ValueKind> Kinds;
     /// What markShared has been told of the seat's present block.
     std::map<const char *, uint32_t> Marks;
   };
@@ -91,6 +92,7 @@ private:
   template <uint32_t Flags>
   void *findRoute(char *Address, const char *Origin, abi::Access &Site,
                   uint64_t Stored);
+  void listWritten(Allocation &Memory);
   void beginUse(AccessHistory &History);
   void noteUse(Allocation &Memory, char *Address, const abi::Access &Site,
                bool IsWrite, size_t Bytes);

@@ -39,6 +39,10 @@ private:
   };
 
   void launchBegan(const Launch &What) override;
+  void launchUndone() override {
+    for (auto &[Table, Known] : Units)
+      std::ranges::copy(Known, Table->Flags);
+  }
   void launchEnded(const Launch &, std::span<Allocation *const>) override;
 
   std::vector<Unit> Units;

@@ -5,7 +5,7 @@
 #ifndef GPUPORT_RUNTIME_CHECKS_HISTORY_H
 #define GPUPORT_RUNTIME_CHECKS_HISTORY_H
 
-#include "Runtime/Core/Memory.h"
+#include "Runtime/Checks/PastUses.h"
 #include "Runtime/Core/Operation.h"
 
 #include <bit>
@@ -13,10 +13,6 @@
 #include <functional>
 
 namespace gpuport::rt {
-
-/// One clock serves the whole run. It ticks whenever threads synchronise or
-/// another block's turn comes, so a time also tells the launch and the block.
-using Time = uint64_t;
 
 /// One access by a kernel: when, by which thread of its block, and where in the
 /// source. All zero for none.
@@ -147,6 +143,8 @@ public:
   void forgetLists();
   /// Whether an access that could excuse a later one has found no room.
   bool HasLostEvidence = false;
+
+  PastUses OnWarps;
 
   /// When the last launch to touch it began.
   Time LaunchStart = 0;

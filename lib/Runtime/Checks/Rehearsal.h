@@ -6,7 +6,7 @@
 #ifndef GPUPORT_RUNTIME_CHECKS_REHEARSAL_H
 #define GPUPORT_RUNTIME_CHECKS_REHEARSAL_H
 
-#include "Runtime/Device/Operations.h"
+#include "Runtime/Operations.h"
 
 namespace gpuport::rt {
 

@@ -1,6 +1,7 @@
 #include "Runtime/Checks/StreamChecker.h"
 
 #include "Runtime/Checks/Wording.h"
+#include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Engine/Monitor.h"
 
@@ -89,6 +90,22 @@ void reportConflict(const abi::Site *Where, const std::string &Deed,
           .RelatedMessage = "it was started here, and nothing waits for it"});
 }
 
+/// Like PastUses::find, for the launches that ran on fibers.
+std::optional<PastUses::Use> findStamp(AccessHistory &History, size_t Begin,
+                                       size_t End, bool WithReads,
+                                       auto IsPending) {
+  auto [First, Last] = History.cellsOf(Begin, End - Begin);
+  for (size_t Cell = First; Cell < Last; ++Cell)
+    for (bool IsWrite : {true, false})
+      if (Stamp Old =
+              IsWrite ? History.lastWrite(Cell) : History.lastRead(Cell);
+          Old && (IsWrite || WithReads) && IsPending(Old.time()))
+        return PastUses::Use{std::max(Begin, History.offsetOf(Cell)),
+                             Old.time(), IsWrite,
+                             (Old.site().Flags & abi::Atomic) != 0};
+  return std::nullopt;
+}
+
 } // namespace
 
 void StreamChecker::beginLaunch(const Operation &Op, Time Start) {
@@ -139,19 +156,56 @@ StreamChecker::findConflict(Allocation &Memory, const char *Address,
   if (countFinished(History.LastKernels, Finished) ==
       History.LastKernels.size())
     return std::nullopt;
-  auto [First, Last] = History.cellsOf(Begin, Bytes);
-  for (size_t Cell = First; Cell < Last; ++Cell)
-    for (bool OwnerWrites : {true, false}) {
-      Stamp Old =
-          OwnerWrites ? History.lastWrite(Cell) : History.lastRead(Cell);
-      if (!Old || !(IsWrite || OwnerWrites))
-        continue;
-      if (const Pending *Owner = unfinishedKernelAt(Old.time(), Finished))
-        return Conflict{*Owner, OwnerWrites,
-                        Memory.Start + std::max(Begin, History.offsetOf(Cell)),
-                        (Old.site().Flags & abi::Atomic) != 0};
-    }
-  return std::nullopt;
+  auto IsPending = [&](Time When) {
+    return unfinishedKernelAt(When, Finished) != nullptr;
+  };
+  std::optional<PastUses::Use> Found =
+      History.OnWarps.find(Begin, End, IsWrite, IsPending);
+  if (std::optional<PastUses::Use> Stamped =
+          findStamp(History, Begin, End, IsWrite, IsPending);
+      Stamped && (!Found || Stamped->isBefore(*Found)))
+    Found = Stamped;
+  if (!Found)
+    return std::nullopt;
+  return Conflict{*unfinishedKernelAt(Found->When, Finished), Found->IsWrite,
+                  Memory.Start + Found->Offset, Found->IsAtomic};
+}
+
+bool StreamChecker::mayOverlapOthers() const {
+  return Running.Id.Stream != 0 || HasConcurrentKernel ||
+         currentDevice().HasNonBlockingStream;
+}
+
+bool StreamChecker::mayConflict(const Footprint &Used) const {
+  Allocation &Memory = *Used.Memory;
+  if (!isContended(historyOf(Memory)))
+    return false;
+  auto Conflicts = [&](size_t Offset, size_t Bytes, bool IsWrite) {
+    return findConflict(Memory, Memory.Start + Offset,
+                        std::min(Bytes, Memory.Size - Offset), IsWrite, Before)
+        .has_value();
+  };
+  if (Used.HasUnrecordedReads)
+    return Conflicts(0, Memory.Size, /*IsWrite=*/false);
+  bool Found = false;
+  for (const PageUse &Page : Used.Pages) {
+    if (Found || !Conflicts(Page.offsetOf(0, 0), PageBytes, Used.Writes))
+      continue;
+    for (size_t Line = 0; Line < Page.lineCount(); ++Line)
+      for (bool IsWrite : {true, false})
+        forEachRun(IsWrite ? writtenCellsOf(Page[Line])
+                           : cellsOf(Page[Line], Touch::Read),
+                   [&](unsigned First, size_t Count) {
+                     Found |= Conflicts(Page.offsetOf(Line, First),
+                                        Count << Page.Shift, IsWrite);
+                   });
+  }
+  return Found;
+}
+
+void StreamChecker::record(const Footprint &Used) const {
+  historyOf(*Used.Memory)
+      .OnWarps.add(Used, Kernels.back().Start, Kernels.front().Start);
 }
 
 void StreamChecker::checkKernelAccess(Allocation &Memory, const char *Address,

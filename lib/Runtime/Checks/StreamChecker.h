@@ -24,6 +24,11 @@ public:
   }
   void checkKernelAccess(Allocation &Memory, const char *Address, size_t Bytes,
                          const abi::Access &Site);
+  /// Whether another stream's operations may run beside the launch.
+  bool mayOverlapOthers() const;
+  /// Whether checkKernelAccess might find something in what \p Used covers.
+  bool mayConflict(const Footprint &Used) const;
+  void record(const Footprint &Used) const;
   void checkTransfer(const Transfer &What);
   void checkHostAccess(Allocation &Memory, const char *Address, size_t Bytes,
                        bool IsWrite, const abi::Site *Where);

@@ -75,4 +75,9 @@ void countFinishedBlocks(uint64_t Count) {
         .fetch_add(Count, std::memory_order_relaxed);
 }
 
+void recountFinishedBlocks(uint64_t Kept) {
+  if (abi::Activity *Shown = board().Shown)
+    Shown->BlocksDone = Kept;
+}
+
 } // namespace gpuport::rt

@@ -24,6 +24,9 @@ public:
 /// counted several at a time.
 void countFinishedBlocks(uint64_t Count);
 
+/// A try at the launch is undone. Only \p Kept of the finished blocks count.
+void recountFinishedBlocks(uint64_t Kept);
+
 } // namespace gpuport::rt
 
 #endif

@@ -143,15 +143,11 @@ Allocation &record(size_t Size, MemoryKind Kind, const abi::Site *Where) {
 
 void announce(Allocation &Memory) {
   if (isChecked()) {
-    Memory.Kinds =
-        static_cast<abi::ValueKind *>(std::calloc(Memory.Size + 1, 1));
-    if (!Memory.Kinds)
-      stopUnsupported("checking an allocation of " +
-                      std::to_string(Memory.Size) + " bytes on this machine");
+    Memory.Kinds = KindMap(Memory.Size);
     // Variables start with a value, and the host's writes are not all seen.
     if (Memory.Kind != MemoryKind::Device &&
         Memory.Kind != MemoryKind::DeviceHeap)
-      std::fill_n(Memory.Kinds, Memory.Size, abi::ValueKind::Bytes);
+      Memory.Kinds.fill(0, Memory.Size, abi::ValueKind::Bytes);
   }
   for (Observer *Watcher : observers())
     Watcher->allocated(Memory);
@@ -195,7 +191,7 @@ void release(Allocation &Memory, const abi::Site *Where) {
     Watcher->releasing(Memory);
   Memory.Freed = true;
   Memory.FreedAt = Where;
-  std::free(std::exchange(Memory.Kinds, nullptr));
+  Memory.Kinds = {};
   Memory.History.reset();
   if (addresses().Adopted.erase(Memory.Start))
     watchAdopted();

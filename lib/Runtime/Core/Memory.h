@@ -5,7 +5,7 @@
 #ifndef GPUPORT_RUNTIME_CORE_MEMORY_H
 #define GPUPORT_RUNTIME_CORE_MEMORY_H
 
-#include "Runtime/Abi.h"
+#include "Runtime/Core/KindMap.h"
 
 #include <cstddef>
 #include <memory>
@@ -38,13 +38,16 @@ struct Allocation {
   uint64_t Number = 0;
   const abi::Site *AllocatedAt = nullptr;
   const abi::Site *FreedAt = nullptr;
-  /// What each byte was last stored as. Null unless the program is checked.
-  abi::ValueKind *Kinds = nullptr;
+  /// What each byte was last stored as. Empty unless the program is checked.
+  KindMap Kinds;
   /// Kept by the race checker.
   std::shared_ptr<AccessHistory> History;
 
+  size_t offsetOf(const void *Address) const {
+    return uintptr_t(Address) - uintptr_t(Start);
+  }
   bool contains(const void *Address, size_t Bytes = 1) const {
-    size_t Offset = uintptr_t(Address) - uintptr_t(Start);
+    size_t Offset = offsetOf(Address);
     return Offset <= Size && Bytes <= Size - Offset;
   }
   /// Whether a call allocated it, and another should free it.

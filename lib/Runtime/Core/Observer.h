@@ -44,6 +44,8 @@ public:
   /// The data has moved.
   virtual void transferred(const Transfer &What) {}
   virtual void launchBegan(const Launch &What) {}
+  /// What the launch has done so far is undone, and it will run again.
+  virtual void launchUndone() {}
   /// \p Written, what the kernel stored to, is empty unless it is checked.
   virtual void launchEnded(const Launch &What,
                            std::span<Allocation *const> Written) {}

@@ -16,12 +16,24 @@ struct WaitedFor {
 
 Progress &waitedFor() { return currentDevice().part<WaitedFor>().Finished; }
 
-/// The kinds of \p Bytes at \p Address, if they are tracked.
-abi::ValueKind *kindsAt(const void *Address, size_t Bytes) {
-  const Allocation *Memory = findAllocation(Address);
-  if (!Memory || !Memory->Kinds || !Memory->contains(Address, Bytes))
-    return nullptr;
-  return Memory->Kinds + (static_cast<const char *>(Address) - Memory->Start);
+/// The allocation that holds \p Bytes at \p Address, if its kinds are tracked.
+Allocation *trackedAt(const void *Address, size_t Bytes) {
+  Allocation *Memory = findAllocation(Address);
+  return Memory && Memory->Kinds && Memory->contains(Address, Bytes) ? Memory
+                                                                     : nullptr;
+}
+
+void copyKinds(Allocation &Target, const void *To, const void *From,
+               size_t Bytes) {
+  size_t Offset = Target.offsetOf(To);
+  Allocation *Source = trackedAt(From, Bytes);
+  if (!Source)
+    return Target.Kinds.fill(Offset, Bytes, abi::ValueKind::Bytes);
+  Target.Kinds.copy(Offset, Source->Kinds, Source->offsetOf(From), Bytes);
+  // The host may write these bytes unseen.
+  if (Target.isHostAccessible() && Target.Kinds.firstUnwritten(Offset, Bytes))
+    std::ranges::replace(Target.Kinds.edit(Offset, Bytes),
+                         abi::ValueKind::Unwritten, abi::ValueKind::Bytes);
 }
 
 void announce(const Transfer &What) {
@@ -53,16 +65,8 @@ bool isInCallback() { return currentDevice().part<WaitedFor>().Callbacks; }
 
 void copyBytes(const Operation &Op, void *To, const void *From, size_t Bytes) {
   std::memmove(To, From, Bytes);
-  if (abi::ValueKind *Kinds = kindsAt(To, Bytes)) {
-    if (const abi::ValueKind *Source = kindsAt(From, Bytes))
-      std::memmove(Kinds, Source, Bytes);
-    else
-      std::fill_n(Kinds, Bytes, abi::ValueKind::Bytes);
-    // The host may write these bytes unseen.
-    if (findAllocation(To)->isHostAccessible())
-      std::replace(Kinds, Kinds + Bytes, abi::ValueKind::Unwritten,
-                   abi::ValueKind::Bytes);
-  }
+  if (Allocation *Target = trackedAt(To, Bytes))
+    copyKinds(*Target, To, From, Bytes);
   announce({Op, To, From, Bytes});
 }
 
@@ -77,8 +81,8 @@ void noteRead(const Operation &Op, const void *From, size_t Bytes) {
 
 void noteWrite(const Operation &Op, void *To, size_t Bytes,
                abi::ValueKind Kind) {
-  if (abi::ValueKind *Kinds = kindsAt(To, Bytes))
-    std::fill_n(Kinds, Bytes, Kind);
+  if (Allocation *Target = trackedAt(To, Bytes))
+    Target->Kinds.fill(Target->offsetOf(To), Bytes, Kind);
   announce({Op, To, nullptr, Bytes});
 }
 

@@ -1,6 +1,6 @@
 // The operations that are too rare, or too long, to be emitted inline.
 
-#include "Runtime/Device/Operations.h"
+#include "Runtime/Operations.h"
 
 #include <bit>
 #include <cfenv>

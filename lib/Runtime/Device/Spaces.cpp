@@ -1,8 +1,8 @@
 // What __isShared and its relatives answer, where the compiler cannot tell.
 
-#include "Runtime/Device/Operations.h"
 #include "Runtime/Engine/GridRunner.h"
 #include "Runtime/Engine/Monitor.h"
+#include "Runtime/Operations.h"
 
 namespace gpuport::rt {
 

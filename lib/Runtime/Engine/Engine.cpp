@@ -3,12 +3,15 @@
 #include "Runtime/Core/Activity.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
+#include "Runtime/Engine/BlockQueue.h"
 #include "Runtime/Engine/Crash.h"
 #include "Runtime/Engine/GridRunner.h"
 #include "Runtime/Engine/Monitor.h"
 #include "Runtime/Engine/Workers.h"
+#include "Runtime/Warp/WarpEngine.h"
 
 #include <atomic>
+#include <cstdio>
 
 /// Lowered code tests it, to run its counted copy instead.
 extern "C" {
@@ -23,28 +26,6 @@ Rehearser *RehearsalWatcher = nullptr;
 const Launch *Running = nullptr;
 std::atomic<KernelStatus> Status;
 
-/// Hands out runs of consecutive blocks, shorter ones as they run out.
-class BlockQueue {
-public:
-  BlockQueue(uint64_t Count, unsigned Workers)
-      : Count(Count), Shares(Workers == 1 ? 1 : 8 * Workers) {}
-
-  void drain(auto RunBlocks) {
-    uint64_t First = Next.load();
-    while (First < Count && !kernelHasStopped()) {
-      uint64_t End = First + std::max<uint64_t>((Count - First) / Shares, 1);
-      if (!Next.compare_exchange_weak(First, End))
-        continue;
-      RunBlocks(First, End);
-      First = End;
-    }
-  }
-
-private:
-  const uint64_t Count, Shares;
-  std::atomic<uint64_t> Next = 0;
-};
-
 void runAsLoops(const Launch &What, BlockQueue &Queue) {
   struct alignas(64) CacheLine {
     char Bytes[64];
@@ -54,41 +35,35 @@ void runAsLoops(const Launch &What, BlockQueue &Queue) {
       FrameBytes / sizeof(CacheLine) + 1);
   abi::Block Group = {
       {}, What.Block, What.Grid, What.DynamicSharedBytes, What.Cooperative};
-  // A block may take less time than counting it.
-  uint64_t Stride = What.Grid.volume() / 1024 + 1;
   Queue.drain([&](uint64_t First, uint64_t End) {
-    abi::Dim3 &Index = Group.Index = indexAt(First, What.Grid);
-    for (uint64_t Counted = First; First < End; ++First) {
-      What.Code->RunBlock(What.Arguments, &Group, Frames.get());
-      if (++Index.X == What.Grid.X)
-        Index = indexAt(First + 1, What.Grid);
-      if (First + 1 == End || First + 1 - Counted == Stride) {
-        countFinishedBlocks(First + 1 - Counted);
-        Counted = First + 1;
-      }
-    }
+    return forEachBlock(First, End, Group,
+                        [&] {
+                          What.Code->RunBlock(What.Arguments, &Group,
+                                              Frames.get());
+                          return true;
+                        }) &&
+           !kernelHasStopped();
   });
 }
 
 void runAsFibers(const Launch &What, BlockQueue &Queue) {
+  // What a faulty kernel finds there must not depend on how earlier ones ran.
+  if (isChecked())
+    for (std::span<char> Variable : locateShared(What))
+      std::ranges::fill(Variable, 0);
   GridRunner Grid(What);
-  Queue.drain([&](uint64_t First, uint64_t End) { Grid.run(First, End); });
+  Queue.drain([&](uint64_t First, uint64_t End) {
+    Grid.run(First, End);
+    return !kernelHasStopped();
+  });
   __gpuport_thread = nullptr;
-}
-
-unsigned workersFor(const Launch &What) {
-  // Below this, waking a worker costs more than it is likely to save.
-  constexpr uint64_t FewestThreads = 512;
-  uint64_t Blocks = What.Grid.volume();
-  if (isChecked() || What.Code->Flags & abi::OrderSensitive || Blocks == 1 ||
-      Blocks * What.Block.volume() < FewestThreads)
-    return 1;
-  return workerCount();
 }
 
 void runGrid(const Launch &What) {
   Status = KernelStatus::Finished;
-  unsigned Workers = workersFor(What);
+  unsigned Workers = isChecked() || What.Code->Flags & abi::OrderSensitive
+                         ? 1
+                         : workersWorthWaking(What);
   BlockQueue Queue(What.Grid.volume(), Workers);
   auto Work = [&] {
     KernelCrashScope Scope(What);
@@ -103,6 +78,16 @@ void rehearse(const Launch &What) {
   runGrid(What);
   RehearsalWatcher->undo();
   __gpuport_rehearsing = false;
+}
+
+void tracePath(const Launch &What, WarpOutcome Outcome) {
+  static const bool IsWanted = std::getenv("GPUPORT_TRACE_PATHS");
+  if (IsWanted)
+    std::fprintf(stderr, "gpuport: %s: %s\n", What.Code->Name,
+                 Outcome == WarpOutcome::Ran        ? "warps"
+                 : Outcome == WarpOutcome::Repeated ? "skipped"
+                 : What.Code->RunBlock              ? "loops"
+                                                    : "fibers");
 }
 
 std::string describeIndex(abi::Dim3 Index) {
@@ -158,7 +143,11 @@ KernelStatus execute(const Launch &What) {
 
   if (RehearsalWatcher)
     rehearse(What);
-  runGrid(What);
+  Status = KernelStatus::Finished;
+  WarpOutcome Outcome = tryOnWarps(What);
+  tracePath(What, Outcome);
+  if (Outcome == WarpOutcome::Declined)
+    runGrid(What);
 
   std::vector<Allocation *> Written;
   if (Watcher) {

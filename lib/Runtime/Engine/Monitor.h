@@ -4,6 +4,7 @@
 #ifndef GPUPORT_RUNTIME_ENGINE_MONITOR_H
 #define GPUPORT_RUNTIME_ENGINE_MONITOR_H
 
+#include "Runtime/Core/Footprint.h"
 #include "Runtime/Engine/Lanes.h"
 
 #include <string>
@@ -30,6 +31,15 @@ public:
   virtual void kernelEnds() {}
   /// What the kernel stored to, once it has ended.
   virtual std::vector<Allocation *> takeWritten() { return {}; }
+
+  // Of a launch on the warp engine, it hears only these.
+
+  /// Whether admitLaunch must be told which parts of \p Memory the launch
+  /// reads.
+  virtual bool needsFootprint(const Allocation &Memory) const { return false; }
+  /// The launch has no fault of its own. Returns false, if it may conflict with
+  /// another operation, to have it undone and run on fibers.
+  virtual bool admitLaunch(std::span<const Footprint> Used) { return true; }
 };
 
 /// Monitors a run that is made before each launch and leaves no trace.

@@ -64,6 +64,15 @@ unsigned workerCount() {
   return Count;
 }
 
+unsigned workersWorthWaking(const Launch &What) {
+  // Below this, waking a worker costs more than it is likely to save.
+  constexpr uint64_t FewestThreads = 512;
+  uint64_t Blocks = What.Grid.volume();
+  return Blocks == 1 || Blocks * What.Block.volume() < FewestThreads
+             ? 1
+             : workerCount();
+}
+
 void runOnWorkers(const std::function<void()> &Work) {
   static auto *Workers = new Pool;
   Workers->run(Work);

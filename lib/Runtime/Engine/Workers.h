@@ -4,11 +4,16 @@
 #ifndef GPUPORT_RUNTIME_ENGINE_WORKERS_H
 #define GPUPORT_RUNTIME_ENGINE_WORKERS_H
 
+#include "Runtime/Core/Observer.h"
+
 #include <functional>
 
 namespace gpuport::rt {
 
 unsigned workerCount();
+
+/// How many of them \p What has enough blocks and threads for.
+unsigned workersWorthWaking(const Launch &What);
 
 /// Runs \p Work on this thread, and on each other worker that wakes before it
 /// is done here. Returns when all of them have finished.

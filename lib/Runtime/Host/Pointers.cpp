@@ -99,17 +99,14 @@ void checkWritten(const MemoryUse &Use) {
   const Allocation *Memory = ownerOf(Use.Start);
   if (!Memory->Kinds || Memory->isHostAccessible())
     return;
-  const abi::ValueKind *First =
-      Memory->Kinds + (static_cast<const char *>(Use.Start) - Memory->Start);
-  const abi::ValueKind *Gap =
-      std::find(First, First + Use.Bytes, abi::ValueKind::Unwritten);
-  if (Gap == First + Use.Bytes || countRepeat("uninitialized-read", hostSite()))
+  std::optional<size_t> Gap =
+      Memory->Kinds.firstUnwritten(Memory->offsetOf(Use.Start), Use.Bytes);
+  if (!Gap || countRepeat("uninitialized-read", hostSite()))
     return;
   report({.Check = "uninitialized-read",
           .Where = hostSite(),
-          .Message = std::string(Use.Action) + " byte " +
-                     std::to_string(Gap - Memory->Kinds) + " of " +
-                     nameOf(*Memory) + ", which nothing has written",
+          .Message = std::string(Use.Action) + " byte " + std::to_string(*Gap) +
+                     " of " + nameOf(*Memory) + ", which nothing has written",
           .Help = "fill or copy all of it first; a copy's size is in bytes",
           .Related = Memory->AllocatedAt,
           .RelatedMessage = "allocated here"});

@@ -237,8 +237,9 @@ uint64_t pairOf(int Pair, int Count, auto Word) {
 
 void store(const Image &In, char *To, const void *From, size_t Bytes) {
   std::memcpy(To, From, Bytes);
-  if (abi::ValueKind *Kinds = In.Memory->Kinds)
-    std::fill_n(Kinds + (To - In.Memory->Start), Bytes, abi::ValueKind::Bytes);
+  if (In.Memory->Kinds)
+    In.Memory->Kinds.fill(In.Memory->offsetOf(To), Bytes,
+                          abi::ValueKind::Bytes);
 }
 
 /// In the order of PTX's modifiers.

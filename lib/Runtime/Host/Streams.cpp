@@ -119,6 +119,7 @@ Status submit(StreamHandle Stream, const Work &What, bool Wait) {
 Status createStream(StreamHandle *Created, unsigned Flags, int Priority) {
   if (!Created || Flags & ~NonBlockingStream)
     return Status::InvalidValue;
+  currentDevice().HasNonBlockingStream |= Flags == NonBlockingStream;
   return streams().Queues.create(
       Created, {.Info = {Flags, Priority, ++streams().LastStreamId},
                 .Own = takeTrack({})});

@@ -81,12 +81,14 @@ record::Snapshot RecordWriter::keep(const Allocation &Memory, size_t Offset,
   Data.BytesAt = store({Memory.Start + Offset, Size}, Data.Digest);
   if (!Data.BytesAt || !Memory.Kinds || Size == 0)
     return Data;
-  std::string_view Kinds(reinterpret_cast<const char *>(Memory.Kinds) + Offset,
-                         Size);
-  if (Kinds.substr(1) == Kinds.substr(0, Size - 1)) {
-    Data.OnlyKind = uint64_t(Memory.Kinds[Offset]);
+  if (std::optional<abi::ValueKind> Only =
+          Memory.Kinds.onlyKind(Offset, Size)) {
+    Data.OnlyKind = uint64_t(*Only);
     return Data;
   }
+  std::string_view Kinds(
+      reinterpret_cast<const char *>(Memory.Kinds.view(Offset, Size).data()),
+      Size);
   Data.KindsAt = store(Kinds, digestOf(Kinds));
   if (!Data.KindsAt)
     Data.BytesAt = 0;

@@ -1,7 +1,7 @@
 // The constants by which lowered code tells the device functions what to do.
 
-#ifndef GPUPORT_RUNTIME_DEVICE_OPERATIONS_H
-#define GPUPORT_RUNTIME_DEVICE_OPERATIONS_H
+#ifndef GPUPORT_RUNTIME_OPERATIONS_H
+#define GPUPORT_RUNTIME_OPERATIONS_H
 
 #include <cstdint>
 

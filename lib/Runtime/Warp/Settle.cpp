@@ -1,0 +1,128 @@
+#include "Runtime/Warp/Settle.h"
+
+namespace gpuport::rt::warp {
+namespace {
+
+using abi::ValueKind;
+
+std::span<LineUse> linesOf(const Page &In, const Attempt &Try) {
+  return {In.Lines, PageBytes / CellsPerLine >> Try.Chosen.Global.Shift};
+}
+
+ValueKind kindOfCell(const Page &In, size_t Line, unsigned Cell) {
+  return In.Kind == Page::SeveralKinds
+             ? In.CellKinds[Line * CellsPerLine + Cell]
+             : In.Kind;
+}
+
+/// Returns whether the two may have raced.
+bool merge(Page &Into, const Page &From, const Attempt &Try, Worker &Owner) {
+  LineUse Races = 0;
+  std::span<LineUse> Lines = linesOf(Into, Try);
+  for (size_t Line = 0; Line < Lines.size(); ++Line) {
+    LineUse Other = From.Lines[Line];
+    for (Touch How : {Touch::Read, Touch::Write, Touch::Update, Touch::Agree})
+      Races |= Lines[Line] & racingWith(cellsOf(Other, How), How);
+    Lines[Line] |= Other;
+  }
+  if (From.Kind != Into.Kind || From.Kind == Page::SeveralKinds)
+    for (size_t Line = 0; Line < Lines.size(); ++Line)
+      forEachLane(writtenCellsOf(From.Lines[Line]), [&](unsigned Cell) {
+        if (ValueKind Kind = kindOfCell(From, Line, Cell); Kind != Into.Kind)
+          Owner.noteKind(Into, Line, 1U << Cell, Kind);
+      });
+  return Races;
+}
+
+bool sharesUpdatedCell(const Page &In, const Attempt &Try) {
+  return std::ranges::any_of(linesOf(In, Try), [](LineUse Use) {
+    return Use & racingWith(cellsOf(Use, Touch::Update), Touch::Update);
+  });
+}
+
+} // namespace
+
+void mergeWorkers(Attempt &Try, std::deque<Worker> &Workers) {
+  for (Buffer &Whole : Try.Buffers) {
+    Page **Merged = nullptr;
+    for (Worker &Each : Workers)
+      for (BufferView &View : Each.views()) {
+        if (&View.Whole != &Whole || View.Pages.empty())
+          continue;
+        Merged = Merged ? Merged : View.Directory.data();
+        for (Page *Own : View.Pages) {
+          Page *&Known = Merged[Own->Index];
+          if (!Known || Known == Own)
+            Whole.Pages.push_back(Known = Own);
+          else if (merge(*Known, *Own, Try, Each))
+            Try.stop();
+        }
+      }
+    if (Whole.HasDeferredAtomics &&
+        std::ranges::any_of(Whole.Pages, [&](const Page *In) {
+          return sharesUpdatedCell(*In, Try);
+        })) {
+      Try.Better.Global.Order = AtomicOrder::AtOnce;
+      Try.stop();
+    }
+  }
+}
+
+std::vector<Footprint> footprintsOf(const Attempt &Try) {
+  std::vector<Footprint> All;
+  All.reserve(Try.Buffers.size());
+  for (const Buffer &Whole : Try.Buffers) {
+    Footprint &Used = All.emplace_back(
+        &Whole.Memory, Whole.IsRead, Whole.IsWritten,
+        !Whole.UnstampedSites.empty() && !Whole.NeedsFootprint);
+    if (Used.HasUnrecordedReads)
+      continue;
+    Used.Pages.reserve(Whole.Pages.size());
+    for (const Page *In : Whole.Pages) {
+      std::span<LineUse> Lines = linesOf(*In, Try);
+      PageUse &Own =
+          Used.Pages.emplace_back(In->Index, Try.Chosen.Global.Shift, Lines[0]);
+      if (std::memcmp(&Lines[0], &Lines[1],
+                      Lines.size_bytes() - sizeof(LineUse)))
+        Own.Lines.assign(Lines.begin(), Lines.end());
+    }
+  }
+  return All;
+}
+
+void commitKinds(const Attempt &Try) {
+  unsigned Shift = Try.Chosen.Global.Shift;
+  for (const Buffer &Whole : Try.Buffers) {
+    if (!Whole.IsWritten)
+      continue;
+    KindMap &Kinds = Whole.Memory.Kinds;
+    Kinds.noteChange();
+    for (const Page *In : Whole.Pages) {
+      size_t Start = In->Index * PageBytes;
+      size_t Bytes = std::min(PageBytes, Whole.Memory.Size - Start);
+      if (In->Kind == ValueKind::Unwritten ||
+          Kinds.onlyKind(Start, Bytes) == In->Kind)
+        continue;
+      std::span<LineUse> Lines = linesOf(*In, Try);
+      size_t Written = 0;
+      for (LineUse Use : Lines)
+        Written += writtenCellsOf(Use) == AllCells ? CellsPerLine << Shift : 0;
+      if (Written == Bytes && In->Kind != Page::SeveralKinds) {
+        Kinds.fill(Start, Bytes, In->Kind);
+        continue;
+      }
+      std::span<ValueKind> Each = Kinds.edit(Start, Bytes);
+      for (size_t Line = 0; Line < Lines.size(); ++Line) {
+        auto Fill = [&](unsigned Cell, unsigned Count = 1) {
+          std::fill_n(&Each[(Line * CellsPerLine + Cell) << Shift],
+                      Count << Shift, kindOfCell(*In, Line, Cell));
+        };
+        CellMask Cells = writtenCellsOf(Lines[Line]);
+        In->Kind == Page::SeveralKinds ? forEachLane(Cells, Fill)
+                                       : forEachRun(Cells, Fill);
+      }
+    }
+  }
+}
+
+} // namespace gpuport::rt::warp

@@ -1,0 +1,21 @@
+// What is left to do once every block of an attempt has run.
+
+#ifndef GPUPORT_RUNTIME_WARP_SETTLE_H
+#define GPUPORT_RUNTIME_WARP_SETTLE_H
+
+#include "Runtime/Warp/Worker.h"
+
+namespace gpuport::rt::warp {
+
+/// Gathers the workers' pages in Buffer::Pages. It stops the attempt if two of
+/// them may have raced, or if a cell with deferred atomics had another use.
+void mergeWorkers(Attempt &Try, std::deque<Worker> &Workers);
+
+std::vector<Footprint> footprintsOf(const Attempt &Try);
+
+/// Records what the written bytes were stored as.
+void commitKinds(const Attempt &Try);
+
+} // namespace gpuport::rt::warp
+
+#endif

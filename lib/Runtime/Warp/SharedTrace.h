@@ -1,0 +1,112 @@
+// The accesses to shared memory of a block that has passed the checks.
+//
+// Most blocks of a launch use shared memory in just the same way. For as long
+// as a block repeats the trace, access for access and barrier for barrier, the
+// checks would pass again and are not made. At the first difference, the worker
+// catches up by checking what the block has done so far.
+
+#ifndef GPUPORT_RUNTIME_WARP_SHAREDTRACE_H
+#define GPUPORT_RUNTIME_WARP_SHAREDTRACE_H
+
+#include "Runtime/Engine/Lanes.h"
+#include "Runtime/Warp/Stamps.h"
+
+namespace gpuport::rt::warp {
+
+struct SiteRoute;
+
+/// A block's clock in one word, as the steps since the block began.
+class Moment {
+public:
+  Moment() = default;
+  Moment(const Clock &Time, uint32_t Start)
+      : Steps((Time.Now - Start) / Unit >> Bits
+                  ? TooLate
+                  : pack(Time.Epoch - Start, 2) | pack(Time.Turn - Start, 1) |
+                        pack(Time.Now - Start, 0)) {}
+
+  bool operator==(const Moment &) const = default;
+  bool isTooLate() const { return Steps == TooLate; }
+  Clock clock(uint32_t Start) const {
+    return {Start + unpack(2), Start + unpack(1), Start + unpack(0)};
+  }
+
+private:
+  /// No gang is narrower than a line.
+  static constexpr uint32_t Bits = 21, Unit = CellsPerLine * TimeStep;
+  static constexpr uint64_t TooLate = ~uint64_t{0};
+
+  static uint64_t pack(uint32_t Time, unsigned Field) {
+    return uint64_t{Time / Unit} << Bits * Field;
+  }
+  uint32_t unpack(unsigned Field) const {
+    return (Steps >> Bits * Field & ((1U << Bits) - 1)) * Unit;
+  }
+
+  uint64_t Steps = 0;
+};
+
+struct SharedAccess {
+  SiteRoute *Route = nullptr;
+  uint64_t Origin, Base;
+  LaneMask Lanes;
+  Moment When;
+  uint32_t Stride;
+  /// Whether it opened its variable to its site.
+  bool Opens;
+};
+
+class SharedTrace {
+public:
+  void beginBlock() {
+    if (Accesses.empty() || Accesses.back().Route)
+      Accesses.emplace_back();
+    Next = Accesses.data();
+    IsFollowed = true;
+  }
+
+  bool isFollowed() const { return IsFollowed; }
+
+  /// The trace's next access if it is this one, and otherwise null.
+  GPUPORT_INLINE const SharedAccess *follow(const SiteRoute &Route,
+                                            uint64_t Origin, uint64_t Base,
+                                            LaneMask Lanes, Moment When) {
+    const SharedAccess &Own = *Next;
+    if (Own.Route != &Route || Own.Base != Base || Own.Lanes != Lanes ||
+        Own.When != When || Own.Origin != Origin) [[unlikely]]
+      return nullptr;
+    return Next++;
+  }
+
+  /// The block goes its own way. Returns what it has done so far, which is
+  /// where the next block's trace starts.
+  std::span<const SharedAccess> leave() {
+    Accesses.resize(Next - Accesses.data());
+    Next = &Nothing;
+    IsFollowed = false;
+    IsWhole = true;
+    return Accesses;
+  }
+
+  void add(const SharedAccess &New) {
+    constexpr size_t Longest = size_t{1} << 16;
+    IsWhole &= Accesses.size() < Longest && !New.When.isTooLate();
+    if (IsWhole)
+      Accesses.push_back(New);
+  }
+
+  /// The block makes an access that the trace cannot hold, so it ends here.
+  void cut() { IsWhole = false; }
+
+private:
+  static constexpr SharedAccess Nothing = {};
+
+  /// While it is followed, it ends with one that has no route.
+  std::vector<SharedAccess> Accesses;
+  const SharedAccess *Next = &Nothing;
+  bool IsFollowed = false, IsWhole = true;
+};
+
+} // namespace gpuport::rt::warp
+
+#endif

@@ -1,0 +1,100 @@
+// The test for races among the threads of one block.
+//
+// A worker runs a block's gangs one after another, from barrier to barrier. Its
+// clock gives each lane a new time whenever a gang's turn begins, or all its
+// lanes meet. So an access is ordered before the running one if it came before
+// the last barrier, before the gang's last meeting, or from the same lane.
+//
+// A cell keeps the time of its last exclusive access, and one time for all the
+// accesses that may share it: reads, atomics, or stores of one constant.
+
+#ifndef GPUPORT_RUNTIME_WARP_STAMPS_H
+#define GPUPORT_RUNTIME_WARP_STAMPS_H
+
+#include "Runtime/Core/Footprint.h"
+
+#include <cstring>
+
+/// Compiles a function for each generation of vectors, with the helpers that it
+/// inlines.
+#define GPUPORT_VECTOR_CODE                                                    \
+  [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#define GPUPORT_INLINE __attribute__((always_inline, min_vector_width(512)))
+
+namespace gpuport::rt::warp {
+
+template <class T, unsigned Count>
+using Vector [[clang::ext_vector_type(Count)]] = T;
+
+/// A number for each cell of a line. Functions take it by reference, since its
+/// calling convention differs between the generations.
+using LineVector = Vector<uint32_t, CellsPerLine>;
+
+constexpr LineVector CellNumbers = {0, 1, 2,  3,  4,  5,  6,  7,
+                                    8, 9, 10, 11, 12, 13, 14, 15};
+
+/// The cells whose element of \p Conditions is not zero.
+template <class T>
+GPUPORT_INLINE inline CellMask cellsWhere(const T &Conditions) {
+  return __builtin_bit_cast(
+      uint16_t,
+      __builtin_convertvector(Conditions, Vector<bool, CellsPerLine>));
+}
+
+/// The low bits of a stamp hold its Touch, and whether several lanes share it.
+constexpr uint32_t TouchBits = 3, SeveralLanes = 4, TimeStep = 8;
+
+struct Clock {
+  /// The first times since the last barrier, of the gang's turn, and since its
+  /// last meeting. The last is the time of lane 0.
+  uint32_t Epoch = TimeStep, Turn = TimeStep, Now = TimeStep;
+
+  uint32_t timeOf(unsigned Lane) const { return Now + Lane * TimeStep; }
+};
+
+struct alignas(64) LineStamps {
+  uint32_t Exclusive[CellsPerLine], Sharing[CellsPerLine];
+};
+
+/// Stamps the \p Cells from \p First on with the times \p Own. Returns whether
+/// any of them may race.
+template <unsigned Count>
+GPUPORT_INLINE inline bool
+stamp(LineStamps &Line, unsigned First, CellMask Cells,
+      const Vector<uint32_t, Count> &Own, Touch How, const Clock &Time) {
+  using Stamps = Vector<uint32_t, Count>;
+  using Flags = Vector<int32_t, Count>;
+  Stamps Exclusive, Sharing;
+  std::memcpy(&Exclusive, Line.Exclusive + First, sizeof Exclusive);
+  std::memcpy(&Sharing, Line.Sharing + First, sizeof Sharing);
+  Flags Active = -1;
+  if constexpr (Count > 1)
+    Active = (Stamps(Cells) & 1U << CellNumbers) != 0;
+
+  uint32_t SinceTurn = Time.Now - Time.Turn;
+  Flags Races = (Exclusive >= Time.Epoch) &
+                (Exclusive - Time.Turn >= SinceTurn) & (Exclusive != Own);
+  Flags IsRecent = Sharing >= Time.Epoch;
+  Flags IsUnordered = IsRecent & (Sharing - Time.Turn >= SinceTurn) &
+                      ((Sharing & ~TouchBits) != Own);
+  if (How == Touch::Write) {
+    Races |= IsUnordered;
+    Exclusive = Active ? Own : Exclusive;
+  } else {
+    Flags IsOtherWay = IsRecent & ((Sharing & TouchBits) != uint32_t(How));
+    Races |= IsUnordered & IsOtherWay;
+    // Whoever shares the cell in the new way must come after the old way too.
+    Exclusive = Active & IsOtherWay ? Own : Exclusive;
+    Stamps New = IsUnordered ? Sharing | SeveralLanes : Own | uint32_t(How);
+    Sharing = Active ? New : Sharing;
+    std::memcpy(Line.Sharing + First, &Sharing, sizeof Sharing);
+  }
+  std::memcpy(Line.Exclusive + First, &Exclusive, sizeof Exclusive);
+  if constexpr (Count > 1)
+    return cellsWhere(Races & Active) != 0;
+  return Races[0] != 0;
+}
+
+} // namespace gpuport::rt::warp
+
+#endif

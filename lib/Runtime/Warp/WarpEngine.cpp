@@ -1,0 +1,133 @@
+#include "Runtime/Warp/WarpEngine.h"
+
+#include "Runtime/Core/Device.h"
+#include "Runtime/Core/Program.h"
+#include "Runtime/Engine/BlockQueue.h"
+#include "Runtime/Engine/Crash.h"
+#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Engine/RunOrder.h"
+#include "Runtime/Engine/Workers.h"
+#include "Runtime/Warp/Repeats.h"
+#include "Runtime/Warp/Settle.h"
+#include "Runtime/Warp/Worker.h"
+
+#include <unordered_map>
+
+namespace gpuport::rt {
+namespace {
+
+using namespace warp;
+
+struct KnownKernel {
+  Plan Chosen;
+  Repeats Earlier;
+};
+
+struct WarpEngine {
+  std::unordered_map<const abi::WarpKernel *, KnownKernel> Kernels;
+  /// One for each host thread that takes part in a launch.
+  std::deque<Arena> Arenas;
+};
+
+/// Empty if the code cannot run blocks of that shape.
+std::vector<abi::Gang> formGangs(const abi::WarpKernel &Code, abi::Dim3 Block) {
+  uint32_t Threads = Block.volume();
+  uint32_t Stretch = Code.Flags & abi::NeedsWholeWarps ? Threads : Block.X;
+  std::vector<abi::Gang> Gangs;
+  for (uint32_t Rank = 0; Rank < Threads;) {
+    uint32_t Count = std::min(Code.Width, Stretch - Rank % Stretch);
+    abi::Gang &New = Gangs.emplace_back();
+    New.Index = indexAt(Rank, Block);
+    New.Rank = Rank;
+    New.Lanes = ~LaneMask{0} >> (abi::WidestGang - Count);
+    New.IsOneRow = New.Index.X + Count <= Block.X;
+    if (Code.Flags & abi::NeedsOneRow) {
+      if (!New.IsOneRow)
+        return {};
+    } else {
+      for (uint32_t Lane = 0; Lane < Count; ++Lane) {
+        abi::Dim3 Own = indexAt(Rank + Lane, Block);
+        New.Indices[0][Lane] = Own.X;
+        New.Indices[1][Lane] = Own.Y;
+        New.Indices[2][Lane] = Own.Z;
+      }
+    }
+    Rank += Count;
+  }
+  return Gangs;
+}
+
+/// Leaves what it wrote, and returns the workers that took part.
+std::deque<Worker> runBlocks(Attempt &Try, std::deque<Arena> &Arenas) {
+  const Launch &What = Try.What;
+  unsigned Count = Try.Chosen.Global.Order == AtomicOrder::AtOnce
+                       ? 1
+                       : workersWorthWaking(What);
+  if (Arenas.size() < Count)
+    Arenas.resize(Count);
+  BlockQueue Queue(What.Grid.volume(), Count);
+  std::deque<Worker> Workers;
+  auto Work = [&] {
+    KernelCrashScope Scope(What);
+    Worker *Own = nullptr;
+    Queue.drain([&](uint64_t First, uint64_t End) {
+      if (!Own) {
+        std::scoped_lock Guard(Try.Lock);
+        Own = &Workers.emplace_back(Try, Arenas[Workers.size()]);
+      }
+      return Own->run(First, End);
+    });
+  };
+  Count > 1 ? runOnWorkers(Work) : Work();
+  return Workers;
+}
+
+} // namespace
+
+WarpOutcome tryOnWarps(const Launch &What) {
+  const abi::WarpKernel *Code = What.Code->Warp;
+  if (!Code)
+    return WarpOutcome::Declined;
+  auto &Engine = currentDevice().part<WarpEngine>();
+  auto [Entry, IsNew] = Engine.Kernels.try_emplace(Code);
+  auto &[Chosen, Earlier] = Entry->second;
+  if (IsNew)
+    Chosen = firstPlanFor(*Code);
+  // Other kernels leave the same in any order, if they have no race.
+  if (isReordered() && !(Chosen.Shared.Commutes && Chosen.Global.Commutes))
+    return WarpOutcome::Declined;
+
+  Monitor *Watcher = monitor();
+  if (const std::vector<Footprint> *Used = Earlier.find(What);
+      Used && Watcher->admitLaunch(*Used))
+    return WarpOutcome::Repeated;
+  std::vector<abi::Gang> Gangs = formGangs(*Code, What.Block);
+  if (Gangs.empty())
+    return WarpOutcome::Declined;
+
+  while (true) {
+    Attempt Try(What, *Code, Chosen, Gangs);
+    std::deque<Worker> Workers = runBlocks(Try, Engine.Arenas);
+    if (!Try.hasStopped())
+      mergeWorkers(Try, Workers);
+    if (!Try.hasStopped()) {
+      if (!Watcher)
+        return WarpOutcome::Ran;
+      if (std::vector<Footprint> Used = footprintsOf(Try);
+          Watcher->admitLaunch(Used)) {
+        commitKinds(Try);
+        Earlier.add(What, std::move(Used));
+        return WarpOutcome::Ran;
+      }
+    }
+    Try.undo();
+    recountFinishedBlocks(isProfiled() ? What.Grid.volume() : 0);
+    for (Observer *Listener : observers())
+      Listener->launchUndone();
+    if (Try.Better == Chosen)
+      return WarpOutcome::Declined;
+    Chosen = Try.Better;
+  }
+}
+
+} // namespace gpuport::rt

@@ -1,0 +1,28 @@
+// Runs a launch with its kernel's warp code: gangs of threads in vectors, on
+// every core, with all the checks.
+//
+// These checks only suspect. At the first suspicion all that the launch has
+// done is undone, and the caller runs it on fibers, whose checks tell what is
+// wrong, if anything is. A launch that raises none has no fault, and leaves
+// exactly what it would have left on fibers.
+
+#ifndef GPUPORT_RUNTIME_WARP_WARPENGINE_H
+#define GPUPORT_RUNTIME_WARP_WARPENGINE_H
+
+#include "Runtime/Core/Observer.h"
+
+namespace gpuport::rt {
+
+enum class WarpOutcome {
+  /// Nothing has changed, and the launch must run on fibers.
+  Declined,
+  Ran,
+  /// It would have changed nothing. See Repeats.h.
+  Repeated,
+};
+
+WarpOutcome tryOnWarps(const Launch &What);
+
+} // namespace gpuport::rt
+
+#endif
