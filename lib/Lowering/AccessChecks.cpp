@@ -18,11 +18,6 @@ using namespace llvm;
 namespace gpuport {
 namespace {
 
-uint64_t constantSize(const MemoryAccess &Access) {
-  const auto *Size = dyn_cast<ConstantInt>(Access.Size);
-  return Size && isUInt<32>(Size->getZExtValue()) ? Size->getZExtValue() : 0;
-}
-
 bool isPartOfWord(const MemoryAccess &Access) {
   return constantSize(Access) % 4 != 0 || Access.Alignment < 4;
 }
@@ -102,7 +97,7 @@ private:
 
 bool Instrumenter::needsCheck(const MemoryAccess &Access,
                               const Value &Origin) const {
-  if (F.hasFnAttribute(KernelAttribute) && &Origin == F.getArg(0))
+  if (isKernelArguments(Origin))
     return false;
   if (!isPrivate(Origin))
     return true;
@@ -226,7 +221,8 @@ void insertAccessChecks(Module &M, SiteTable &Sites) {
   for (Function &F : M) {
     if (F.isDeclaration() || isMathLibrary(F) || isWarpCode(F))
       continue;
-    isCountedCopy(F) ? prepareRehearsal(F) : reportAbsentLanes(F, Sites);
+    if (!isCountedCopy(F))
+      reportAbsentLanes(F, Sites);
     Instrumenter(F, Sites).run();
   }
   connectCountedCopies(M);

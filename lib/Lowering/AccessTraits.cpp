@@ -156,6 +156,11 @@ bool isPrivate(const Value &Origin) {
   return isa<AllocaInst>(Origin) || (Global && Global->isConstant());
 }
 
+bool isKernelArguments(const Value &Origin) {
+  const auto *Parameter = dyn_cast<Argument>(&Origin);
+  return Parameter && Parameter->getParent()->hasFnAttribute(KernelAttribute);
+}
+
 uint64_t extentOf(const Value &Origin) {
   if (const auto *Local = dyn_cast<AllocaInst>(&Origin))
     return Local->getAllocationSize(Local->getDataLayout())

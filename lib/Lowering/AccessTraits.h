@@ -16,6 +16,9 @@ constexpr llvm::Align WidestAccess = llvm::Align::Constant<16>();
 /// Whether \p Origin is a thread's own variable, or a constant.
 bool isPrivate(const llvm::Value &Origin);
 
+/// Whether \p Origin is the packed arguments of a kernel.
+bool isKernelArguments(const llvm::Value &Origin);
+
 /// The size of the variable, or 0 if it is not known.
 uint64_t extentOf(const llvm::Value &Origin);
 

@@ -3,7 +3,12 @@
 #include "Lowering/Regions.h"
 #include "Lowering/ThreadState.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -34,6 +39,31 @@ bool waitsOnlyAtOwnBarriers(Function &Thread) {
         return false;
     }
   return true;
+}
+
+bool isBarrier(const Instruction &I) { return callsRuntime(I, "barrier"); }
+
+bool allReachBarriers(Function &Thread, const BlockUniformity &Uniformity) {
+  return all_of(instructions(Thread), [&](const Instruction &I) {
+    return !isBarrier(I) || Uniformity.isReachedByAll(I.getParent());
+  });
+}
+
+/// Whether a loop over the threads would have another inside it, which keeps
+/// LLVM from vectorising it.
+bool hasLongInnerLoop(Function &Thread) {
+  DominatorTree Dominators(Thread);
+  LoopInfo Loops(Dominators);
+  TargetLibraryInfoImpl LibraryImpl(Thread.getParent()->getTargetTriple());
+  TargetLibraryInfo Library(LibraryImpl);
+  AssumptionCache Assumptions(Thread);
+  ScalarEvolution Evolution(Thread, Library, Assumptions, Dominators, Loops);
+  constexpr unsigned MostUnrolled = 33;
+  return any_of(Loops.getLoopsInPreorder(), [&](const Loop *L) {
+    return Evolution.getSmallConstantTripCount(L) - 1 >= MostUnrolled &&
+           none_of(L->blocks(),
+                   [](BasicBlock *Block) { return any_of(*Block, isBarrier); });
+  });
 }
 
 class BlockBuilder {
@@ -318,6 +348,11 @@ Function *BlockBuilder::build() {
 
 } // namespace
 
+bool suitsBlockLoops(Function &Thread) {
+  return waitsOnlyAtOwnBarriers(Thread) && !hasLongInnerLoop(Thread) &&
+         allReachBarriers(Thread, BlockUniformity(Thread));
+}
+
 void formBlockLoops(Kernel &K, Optimizer &Opt) {
   Function &Thread = *K.RunThread;
   if (!waitsOnlyAtOwnBarriers(Thread))
@@ -325,10 +360,7 @@ void formBlockLoops(Kernel &K, Optimizer &Opt) {
   stripDebugInfo(Thread);
   Opt.run(Thread, Flatten);
   BlockUniformity Uniformity(Thread);
-  if (any_of(instructions(Thread), [&](const Instruction &I) {
-        return callsRuntime(I, "barrier") &&
-               !Uniformity.isReachedByAll(I.getParent());
-      }))
+  if (!allReachBarriers(Thread, Uniformity))
     return;
   BlockBuilder Builder(Thread, cutAtBarriers(Thread, Uniformity));
   K.RunBlock = Builder.build();

@@ -13,6 +13,9 @@ namespace gpuport {
 /// nothing but barriers that they all reach together.
 void formBlockLoops(Kernel &K, Optimizer &Opt);
 
+/// Whether \p Thread can run that way, and its loops are likely to vectorise.
+bool suitsBlockLoops(llvm::Function &Thread);
+
 } // namespace gpuport
 
 #endif

@@ -12,9 +12,6 @@ using namespace llvm;
 namespace gpuport {
 namespace {
 
-/// Its value is the name of the original.
-constexpr StringLiteral CopyAttribute = "gpuport-counts-for";
-
 void countBranch(Instruction &Branch) {
   NeutralBuilder B(&Branch);
   // Lanes agree if they go to the same block, whatever their values.
@@ -82,7 +79,7 @@ std::vector<Function *> makeCountedCopies(Module &M) {
     ValueToValueMapTy Mapping;
     Function *Copy = Copies[F] = CloneFunction(F, Mapping);
     Copy->setLinkage(GlobalValue::InternalLinkage);
-    Copy->addFnAttr(CopyAttribute, F->getName());
+    Copy->addFnAttr(CountedCopyAttribute, F->getName());
   }
   for (Function *Copy : make_second_range(Copies))
     for (Instruction &I : instructions(Copy))
@@ -93,7 +90,16 @@ std::vector<Function *> makeCountedCopies(Module &M) {
 }
 
 bool isCountedCopy(const Function &F) {
-  return F.hasFnAttribute(CopyAttribute);
+  return F.hasFnAttribute(CountedCopyAttribute);
+}
+
+Function *countedCopyOf(Function &F) {
+  for (Function &Copy : *F.getParent())
+    if (isCountedCopy(Copy) &&
+        Copy.getFnAttribute(CountedCopyAttribute).getValueAsString() ==
+            F.getName())
+      return &Copy;
+  return nullptr;
 }
 
 void prepareRehearsal(Function &Copy) {
@@ -114,7 +120,8 @@ void connectCountedCopies(Module &M) {
   for (Function &Copy : M)
     if (isCountedCopy(Copy))
       handOver(
-          *M.getFunction(Copy.getFnAttribute(CopyAttribute).getValueAsString()),
+          *M.getFunction(
+              Copy.getFnAttribute(CountedCopyAttribute).getValueAsString()),
           Copy);
 }
 

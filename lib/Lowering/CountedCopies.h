@@ -9,10 +9,16 @@
 
 namespace gpuport {
 
+/// Marks a copy. Its value is the name of the original.
+constexpr llvm::StringLiteral CountedCopyAttribute = "gpuport-counts-for";
+
 /// Returns the copies, which call each other.
 std::vector<llvm::Function *> makeCountedCopies(llvm::Module &M);
 
 bool isCountedCopy(const llvm::Function &F);
+
+/// Null if it has none.
+llvm::Function *countedCopyOf(llvm::Function &F);
 
 /// Counts the branches of \p Copy, and takes out what could not be undone.
 void prepareRehearsal(llvm::Function &Copy);

@@ -84,10 +84,10 @@ Constant *Descriptor::describe(const Kernel &K) {
   auto Used = map_to_vector(K.Shared, [&](auto *G) { return Shared.at(G); });
   return ConstantStruct::getAnon(
       {Sites.string(K.Symbol), Sites.string(K.Name), orNull(K.RunThread),
-       orNull(K.RunBlock), orNull(K.Warp), makeSharedLocator(K),
-       makeArray(M, Parameters), makeArray(M, Used), int32(Parameters.size()),
-       int32(Used.size()), int32(K.ArgumentBytes), int32(K.staticSharedBytes()),
-       int32(K.FrameBytes), int32(K.MaxThreads),
+       orNull(K.RunBlock), orNull(K.Warp), orNull(K.CountingWarp),
+       makeSharedLocator(K), makeArray(M, Parameters), makeArray(M, Used),
+       int32(Parameters.size()), int32(Used.size()), int32(K.ArgumentBytes),
+       int32(K.staticSharedBytes()), int32(K.FrameBytes), int32(K.MaxThreads),
        int32(K.OrderSensitive ? abi::OrderSensitive : 0)});
 }
 

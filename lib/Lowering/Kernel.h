@@ -19,8 +19,8 @@ struct Kernel {
   /// Takes the packed arguments. One of these two is null.
   llvm::Function *RunThread = nullptr;
   llvm::Function *RunBlock = nullptr;
-  /// Its abi::WarpKernel, if it has one.
-  llvm::Constant *Warp = nullptr;
+  /// Its abi::WarpKernel and that of its counted copy, if it has them.
+  llvm::Constant *Warp = nullptr, *CountingWarp = nullptr;
   std::vector<abi::Parameter> Parameters;
   uint32_t ArgumentBytes = 0;
   uint32_t MaxThreads = 0;

@@ -3,6 +3,7 @@
 #include "Lowering/AccessChecks.h"
 #include "Lowering/Atomics.h"
 #include "Lowering/BlockLoops.h"
+#include "Lowering/CountedCopies.h"
 #include "Lowering/DebugNames.h"
 #include "Lowering/Descriptor.h"
 #include "Lowering/HostCode.h"
@@ -116,12 +117,15 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   bool MayUseVectors = !Options.DebugInfo && !Options.GeneralPathOnly;
   // Warp code does not count steps.
   bool MayUseWarps = MayUseVectors && !Options.CountWork;
-  if (Options.Check) {
+  if (Options.Check)
     checkMemberArrays(M, Sites);
-    if (MayUseWarps)
-      makeWarpCode(Kernels, Options, Opt);
+  for (Function &F : M)
+    if (isCountedCopy(F))
+      prepareRehearsal(F);
+  if (MayUseWarps)
+    makeWarpCode(Kernels, Options, Sites, Opt);
+  if (Options.Check)
     insertAccessChecks(M, Sites);
-  }
   if (Options.CountWork)
     countWork(M, Sites);
   if (Options.Coverage)
@@ -130,8 +134,6 @@ lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
   if (!Options.Check && MayUseVectors)
     for (Kernel &K : Kernels)
       formBlockLoops(K, Opt);
-  if (!Options.Check && MayUseWarps && !Options.Coverage)
-    makeWarpCode(Kernels, Options, Opt);
   recordThreadState(M, Sites);
   if (Options.DebugInfo)
     describeForDebugger(M);

@@ -41,6 +41,11 @@ SmallVector<MemoryAccess, 2> accessesOf(Instruction &I) {
   return All;
 }
 
+uint64_t constantSize(const MemoryAccess &Access) {
+  const auto *Size = dyn_cast<ConstantInt>(Access.Size);
+  return Size && isUInt<32>(Size->getZExtValue()) ? Size->getZExtValue() : 0;
+}
+
 Value *bitsOf(IRBuilderBase &B, Value *V) {
   if (V->getType()->isPointerTy())
     return B.CreatePtrToInt(V, B.getInt64Ty());

@@ -30,6 +30,9 @@ std::optional<MemoryAccess> accessOf(llvm::Instruction &I);
 /// That, or the accesses of a copy or a fill, the source first.
 llvm::SmallVector<MemoryAccess, 2> accessesOf(llvm::Instruction &I);
 
+/// Its size in bytes, or 0 if that is not known when compiling.
+uint64_t constantSize(const MemoryAccess &Access);
+
 /// The bits of \p V as an i64; of a wider value, a hash; of an aggregate, 0.
 llvm::Value *bitsOf(llvm::IRBuilderBase &B, llvm::Value *V);
 

@@ -5,6 +5,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 
 #include <mutex>
@@ -70,6 +71,10 @@ Optimizer::~Optimizer() = default;
 static void registerTargets() {
   static std::once_flag Registered;
   std::call_once(Registered, [] {
+    // In a loop that is marked parallel, grouping strided accesses can swap a
+    // load and a store of the same turn.
+    cl::getRegisteredOptions()["enable-interleaved-mem-accesses"]
+        ->addOccurrence(0, "", "false");
     InitializeNativeTarget();
     InitializeNativeTargetAsmPrinter();
     InitializeNativeTargetAsmParser();

@@ -142,6 +142,8 @@ struct Kernel {
   void (*RunBlock)(const void *Arguments, const Block *Self, void *Frames);
   /// The form that is tried before RunThread, or null. See WarpAbi.h.
   const WarpKernel *Warp;
+  /// That of its counted copy, or null.
+  const WarpKernel *CountingWarp;
   /// Gives the calling worker's addresses of Shared, then of dynamic shared
   /// memory.
   void (*LocateShared)(void **Addresses);

@@ -41,6 +41,11 @@ enum WarpSiteFlags : uint32_t {
   SiteIsAlsoWritten = 64,
   SiteMayBeShared = 128,
   SiteMayBeGlobal = 256,
+  /// These two are only counted, and so is an access that may be in neither.
+  /// Warp code keeps in Route::Start how often the block passed the barrier or
+  /// the lanes agreed on the branch, and in Route::Size how many lanes did.
+  SiteIsBarrier = 512,
+  SiteIsBranch = 1024,
 };
 
 enum class AtomicOperation : uint32_t {
@@ -63,7 +68,8 @@ enum class AtomicOperation : uint32_t {
 
 /// One load, store or atomic of warp code.
 struct WarpSite {
-  /// The constant that it stores, or its AtomicOperation.
+  /// The constant that it stores, its AtomicOperation, or the Site that it
+  /// counts for.
   uint64_t Operand;
   uint32_t Size, Alignment, Flags;
   /// How many bytes the test of its route must vouch for.

@@ -277,7 +277,7 @@ void markAccesses(Function &F, bool KeepsKinds) {
     }
     for (const MemoryAccess &Access : accessesOf(*I))
       if (Value *Origin = originOf(Access.pointer(), Tree);
-          !F.hasFnAttribute(KernelAttribute) || Origin != F.getArg(0))
+          !isKernelArguments(*Origin))
         Plans.push_back({Access, Origin, flagsOf(Access, Tree),
                          storedKind(Access), copySource(Access) != nullptr});
   }

@@ -1,9 +1,11 @@
 #include "Lowering/Warp/LaneCode.h"
 
+#include "Lowering/AccessTraits.h"
+#include "Lowering/CountedCopies.h"
 #include "Lowering/Kernel.h"
-#include "Lowering/LineProbes.h"
 #include "Lowering/Regions.h"
 #include "Lowering/Retarget.h"
+#include "Lowering/Warp/Counting.h"
 #include "Lowering/Warp/LaneAccesses.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -38,8 +40,8 @@ bool isSupported(const CallInst &Call) {
   if (isUnknownCall(Call))
     return false;
   if (std::optional<Effect> Does = effectOf(Call))
-    return Does == Effect::Pure || collectiveOf(Call) ||
-           callsRuntime(Call, "barrier") ||
+    return Does == Effect::Pure || callsRuntime(Call, lane::Count) ||
+           collectiveOf(Call) || callsRuntime(Call, "barrier") ||
            callsRuntime(Call, "counting_barrier");
   return !Call.getCalledFunction()->isIntrinsic() || isa<MemIntrinsic>(Call) ||
          (Call.doesNotAccessMemory() && Call.willReturn());
@@ -62,7 +64,8 @@ void suspectAt(Instruction &I) {
 /// inlined. The copies are erased with it.
 class Flattener {
 public:
-  explicit Flattener(bool KeepsKinds) : KeepsKinds(KeepsKinds) {}
+  Flattener(bool KeepsKinds, SiteTable &Sites)
+      : KeepsKinds(KeepsKinds), Sites(Sites) {}
   Flattener(const Flattener &) = delete;
   ~Flattener() {
     for (Function *Copy : make_second_range(Copies))
@@ -80,6 +83,7 @@ private:
   Function *flatten(Function &F);
 
   const bool KeepsKinds;
+  SiteTable &Sites;
   /// Null while the copy is being made.
   DenseMap<Function *, Function *> Copies;
   bool IsTooLarge = false;
@@ -94,6 +98,8 @@ Function *Flattener::flatten(Function &F) {
     return nullptr;
   ValueToValueMapTy Mapping;
   Function *Copy = CloneFunction(&F, Mapping);
+  if (isCountedCopy(F))
+    markCounts(*Copy, Sites);
   stripDebugInfo(*Copy);
   SmallVector<CallInst *> Calls;
   for (Instruction &I : make_early_inc_range(instructions(Copy))) {
@@ -197,14 +203,13 @@ bool isFixedForLaunch(const Value *V) {
   const auto *Load = dyn_cast<LoadInst>(V);
   if (!Load)
     return isa<GlobalVariable>(V);
-  const Function &F = *Load->getFunction();
-  return F.hasFnAttribute(KernelAttribute) &&
-         Load->getPointerOperand()->stripInBoundsConstantOffsets() ==
-             F.getArg(0);
+  return isKernelArguments(
+      *Load->getPointerOperand()->stripInBoundsConstantOffsets());
 }
 
-Function *makeLaneCode(Function &F, bool KeepsKinds, Optimizer &Opt) {
-  Function *Code = Flattener(KeepsKinds).take(F);
+Function *makeLaneCode(Function &F, bool KeepsKinds, SiteTable &Sites,
+                       Optimizer &Opt) {
+  Function *Code = Flattener(KeepsKinds && !isCountedCopy(F), Sites).take(F);
   if (!Code)
     return nullptr;
   settleChecks(*Code);
@@ -214,6 +219,8 @@ Function *makeLaneCode(Function &F, bool KeepsKinds, Optimizer &Opt) {
     Code->eraseFromParent();
     return nullptr;
   }
+  if (isCountedCopy(F))
+    keepOnlyCounts(*Code);
   recomputeAfterBarriers(*Code);
   // A lane that is switched off still computes, with whatever it holds.
   for (Instruction &I : instructions(Code)) {

@@ -10,6 +10,7 @@
 
 #include "Lowering/Neutral.h"
 #include "Lowering/Optimizer.h"
+#include "Lowering/Sites.h"
 #include "Runtime/WarpAbi.h"
 
 namespace gpuport {
@@ -27,6 +28,9 @@ constexpr llvm::StringLiteral Check = "lane_check";
 constexpr llvm::StringLiteral Atomic = "lane_atomic";
 /// Takes a copy's destination, source and size.
 constexpr llvm::StringLiteral CopyKinds = "lane_copy_kinds";
+/// Takes the arguments of CheckArgument up to Alignment. The address is what
+/// is counted, and the origin is the abi::Site.
+constexpr llvm::StringLiteral Count = "lane_count";
 /// Zeroes an alloca for the whole gang.
 constexpr llvm::StringLiteral Clear = "lane_clear";
 
@@ -62,7 +66,7 @@ bool isFixedForLaunch(const llvm::Value *V);
 /// library. Null if it is too large, or if no thread could get through it.
 /// \p KeepsKinds if the run records what each byte was stored as.
 llvm::Function *makeLaneCode(llvm::Function &F, bool KeepsKinds,
-                             Optimizer &Opt);
+                             SiteTable &Sites, Optimizer &Opt);
 
 } // namespace gpuport
 

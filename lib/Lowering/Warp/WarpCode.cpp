@@ -1,5 +1,7 @@
 #include "Lowering/Warp/WarpCode.h"
 
+#include "Lowering/BlockLoops.h"
+#include "Lowering/CountedCopies.h"
 #include "Lowering/Retarget.h"
 #include "Lowering/Sites.h"
 #include "Lowering/Warp/LaneAccesses.h"
@@ -32,8 +34,9 @@ constexpr uint64_t MostLocalBytes = 8 << 10;
 
 class WarpCodeMaker {
 public:
-  WarpCodeMaker(const LoweringOptions &Options, Optimizer &Opt)
-      : Options(Options), Opt(Opt) {}
+  WarpCodeMaker(const LoweringOptions &Options, SiteTable &Places,
+                Optimizer &Opt)
+      : Options(Options), Places(Places), Opt(Opt) {}
 
   /// An abi::WarpKernel, or null.
   Constant *make(Function &Thread);
@@ -45,6 +48,7 @@ private:
                                                GangLayout Layout);
 
   const LoweringOptions &Options;
+  SiteTable &Places;
   Optimizer &Opt;
   std::map<std::pair<Function *, unsigned>, Function *> WideMath;
 };
@@ -56,6 +60,7 @@ Function *WarpCodeMaker::declare(Function &Source, FunctionType *Type) {
   F->addFnAttrs(
       AttrBuilder(F->getContext(), Source.getAttributes().getFnAttrs()));
   F->removeFnAttr(KernelAttribute);
+  F->removeFnAttr(CountedCopyAttribute);
   F->removeFnAttr(Attribute::Memory);
   F->addFnAttr(WarpAttribute);
   F->addFnAttr("prefer-vector-width", "512");
@@ -79,7 +84,8 @@ WarpCodeMaker::widen(Function &Code, Function &Result, GangLayout Layout) {
 
 Function *WarpCodeMaker::wideMath(Function &F, unsigned Width) {
   auto [Known, IsNew] = WideMath.try_emplace({&F, Width});
-  Function *Code = IsNew ? makeLaneCode(F, Options.Check, Opt) : nullptr;
+  Function *Code =
+      IsNew ? makeLaneCode(F, Options.Check, Places, Opt) : nullptr;
   if (!Code)
     return Known->second;
   auto AppendLeaves = [&](SmallVectorImpl<Type *> &To, Type *T) {
@@ -98,10 +104,10 @@ Function *WarpCodeMaker::wideMath(Function &F, unsigned Width) {
 }
 
 Constant *WarpCodeMaker::make(Function &Thread) {
-  Function *Code = makeLaneCode(Thread, Options.Check, Opt);
+  Function *Code = makeLaneCode(Thread, Options.Check, Places, Opt);
   if (!Code)
     return nullptr;
-  bool Meets = false, HasRows = false, Waits = false;
+  bool Meets = isCountedCopy(Thread), HasRows = false, Waits = false;
   for (Instruction &I : instructions(Code)) {
     Meets |= collectiveOf(I).has_value();
     Waits |= effectOf(I) == Effect::Barrier;
@@ -146,11 +152,17 @@ Constant *WarpCodeMaker::make(Function &Thread) {
 } // namespace
 
 void makeWarpCode(MutableArrayRef<Kernel> Kernels,
-                  const LoweringOptions &Options, Optimizer &Opt) {
-  WarpCodeMaker Maker(Options, Opt);
-  for (Kernel &K : Kernels)
-    if (K.RunThread && K.FrameBytes <= MostLocalBytes)
-      K.Warp = Maker.make(*K.RunThread);
+                  const LoweringOptions &Options, SiteTable &Sites,
+                  Optimizer &Opt) {
+  WarpCodeMaker Maker(Options, Sites, Opt);
+  for (Kernel &K : Kernels) {
+    if (K.FrameBytes > MostLocalBytes ||
+        (!Options.Check && suitsBlockLoops(*K.RunThread)))
+      continue;
+    K.Warp = Maker.make(*K.RunThread);
+    if (Function *Copy = countedCopyOf(*K.RunThread))
+      K.CountingWarp = Maker.make(*Copy);
+  }
 }
 
 void finishWarpCode(Module &M, Optimizer &Opt) {

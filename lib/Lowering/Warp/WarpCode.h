@@ -11,13 +11,16 @@
 #include "Lowering/Kernel.h"
 #include "Lowering/Lowering.h"
 #include "Lowering/Optimizer.h"
+#include "Lowering/Sites.h"
 
 namespace gpuport {
 
-/// Sets Kernel::Warp of each kernel that runs on fibers, where it can. The
-/// checks of the fibers must not have gone in yet.
+/// Sets Kernel::Warp and Kernel::CountingWarp where it can. Without checks, it
+/// leaves the kernels that run faster as loops. The checks of the fibers must
+/// not have gone in yet.
 void makeWarpCode(llvm::MutableArrayRef<Kernel> Kernels,
-                  const LoweringOptions &Options, Optimizer &Opt);
+                  const LoweringOptions &Options, SiteTable &Sites,
+                  Optimizer &Opt);
 
 /// Optimises that code, and keeps the module's pipeline away from it.
 void finishWarpCode(llvm::Module &M, Optimizer &Opt);

@@ -6,8 +6,8 @@
 #include "Lowering/Warp/Widener.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/IntrinsicsX86.h"
+#include "llvm/IR/MDBuilder.h"
 
 using namespace llvm;
 
@@ -69,8 +69,9 @@ Widener::Wide Widener::emitShuffle(CallInst &Call, Collective Which) {
   Value *Sources = vector(Call.getArgOperand(HasMembers + 1));
   Value *Full = Constant::getAllOnesValue(Mask->getType());
   Value *IsWhole = B.CreateICmpEQ(
-      B.CreateAnd(HasMembers ? B.CreateAnd(Mask, scalar(First)) : Mask,
-                  toBits(B.CreateICmpULT(Sources, splat(B.getInt32(Layout.Width))))),
+      B.CreateAnd(
+          HasMembers ? B.CreateAnd(Mask, scalar(First)) : Mask,
+          toBits(B.CreateICmpULT(Sources, splat(B.getInt32(Layout.Width))))),
       Full);
   auto Permute = [&]() -> Values {
     constexpr unsigned Step = 16;
@@ -90,7 +91,8 @@ Widener::Wide Widener::emitShuffle(CallInst &Call, Collective Which) {
           Layout.Width == 2 * Step
               ? Pick(0)
               : B.CreateSelect(
-                    B.CreateICmpULT(Own, ConstantInt::get(Own->getType(), 2 * Step)),
+                    B.CreateICmpULT(Own,
+                                    ConstantInt::get(Own->getType(), 2 * Step)),
                     Pick(0), Pick(2 * Step)));
     }
     Value *Taken = concatenateVectors(B, Parts);
@@ -229,6 +231,8 @@ Widener::Wide Widener::emitCall(CallInst &Call) {
   };
   if (callsRuntime(Call, lane::Check)) {
     emitCheck(Call);
+  } else if (callsRuntime(Call, lane::Count)) {
+    emitCount(Call);
   } else if (callsRuntime(Call, lane::CopyKinds)) {
     emitCopyKinds(Call);
   } else if (callsRuntime(Call, lane::SuspectIf)) {

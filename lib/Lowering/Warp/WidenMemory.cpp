@@ -28,16 +28,21 @@ Value *Widener::accessData(size_t Offset) {
   return field(AccessScratch, Offset);
 }
 
-/// Adds the site of \p Check to the kernel's, and returns its abi::Route.
+/// Adds an abi::WarpSite to the kernel's, and returns its abi::Route.
+Value *Widener::addSite(ArrayRef<Constant *> Fields) {
+  Sites.push_back(ConstantStruct::getAnon(Fields));
+  return field(Result.getArg(RoutesParameter),
+               (Sites.size() - 1) * abi::RouteBytes);
+}
+
 Value *Widener::newRoute(CallInst &Check, uint32_t Span) {
   auto Of = [&](lane::CheckArgument Which) {
     return cast<Constant>(Check.getArgOperand(Which));
   };
-  Sites.push_back(ConstantStruct::getAnon(
-      {Of(lane::Operand), Of(lane::Size), Of(lane::Alignment), Of(lane::Flags),
-       B.getInt32(Span), B.getInt8(lane::constantOf(Check, lane::Kind))}));
-  return field(Result.getArg(RoutesParameter),
-               (Sites.size() - 1) * abi::RouteBytes);
+  return addSite({ConstantExpr::getIntToPtr(Of(lane::Operand), B.getPtrTy()),
+                  Of(lane::Size), Of(lane::Alignment), Of(lane::Flags),
+                  B.getInt32(Span),
+                  B.getInt8(lane::constantOf(Check, lane::Kind))});
 }
 
 Value *Widener::passOrigin(CallInst &Check) {
@@ -135,6 +140,60 @@ Values Widener::emitAtomic(CallInst &Call) {
                               Aligned)};
 }
 
+void Widener::emitCount(CallInst &Call) {
+  auto Of = [&](lane::CheckArgument Which) {
+    return cast<Constant>(Call.getArgOperand(Which));
+  };
+  Value *Route = addSite({Of(lane::Origin), Of(lane::Size), Of(lane::Alignment),
+                          Of(lane::Flags), B.getInt32(0), B.getInt8(0)});
+  auto Add = [&](size_t Offset, Value *Number) {
+    Value *Sum = field(Route, Offset);
+    B.CreateStore(B.CreateAdd(B.CreateLoad(B.getInt64Ty(), Sum),
+                              B.CreateZExt(Number, B.getInt64Ty())),
+                  Sum);
+  };
+  uint64_t Flags = lane::constantOf(Call, lane::Flags);
+  if (Flags & abi::SiteIsBarrier)
+    return Add(offsetof(abi::Route, Start),
+               B.CreateIsNull(emitCoordinate(Coordinate::Rank).Base));
+
+  Value *Counted = Call.getArgOperand(lane::Address);
+  auto CountEach = [&] {
+    B.CreateAlignedStore(vector(Counted), accessData(),
+                         Align(alignof(AccessData)));
+    call("warp_count_each", {Route, accessData(), wideMask()});
+    return Values();
+  };
+  if (!(Flags & abi::SiteIsBranch)) {
+    emitChoice(
+        isLinear(Counted),
+        [&] {
+          call("warp_count_row",
+               {Route, base(Counted), B.getInt64(Shape[Counted].Stride),
+                wideMask()});
+          return Values();
+        },
+        CountEach);
+    return;
+  }
+  // The lanes are sure to agree if they all take one of the first two ways.
+  auto AllTake = [&](unsigned Way) {
+    Value *Others =
+        toBits(B.CreateICmpNE(vector(Counted), splat(B.getInt64(Way))));
+    return B.CreateIsNull(B.CreateAnd(Mask, Others));
+  };
+  emitChoice(
+      Shape[Counted].isUniform() ? B.getTrue()
+                                 : B.CreateOr(AllTake(0), AllTake(1)),
+      [&] {
+        Add(offsetof(abi::Route, Start), B.getTrue());
+        Add(offsetof(abi::Route, Size),
+            B.CreateUnaryIntrinsic(Intrinsic::ctpop, Mask));
+        return Values();
+      },
+      CountEach);
+}
+
 void Widener::emitCopyKinds(CallInst &Call) {
   Align Aligned(alignof(AccessData));
   B.CreateAlignedStore(vector(Call.getArgOperand(0)), accessData(), Aligned);
@@ -208,7 +267,8 @@ Value *Widener::move(Value *Pointer, Leaf Part, Value *Stored) {
   Values Moved = emitChoice(
       IsSimple, [&] { return AsResult(Simply()); },
       [&] {
-        return AsResult(moveScattered(Pointer, Part, Stored, /*IsRare=*/true));
+        return AsResult(
+            moveScattered(Pointer, Part, Stored, /*IsRare=*/!Layout.SpansRows));
       });
   return Stored ? nullptr : Moved.front();
 }

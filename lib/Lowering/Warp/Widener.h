@@ -91,12 +91,14 @@ private:
   bool hasFeature(llvm::StringRef Name) const;
   llvm::Value *field(llvm::Value *Object, size_t Offset);
   llvm::Value *accessData(size_t Offset = 0);
+  llvm::Value *addSite(llvm::ArrayRef<llvm::Constant *> Fields);
   llvm::Value *newRoute(llvm::CallInst &Check, uint32_t Span);
   llvm::Value *passOrigin(llvm::CallInst &Check);
   llvm::Value *isOnRoute(llvm::CallInst &Check, llvm::Value *Route,
                          llvm::Value *Address);
   void emitCheck(llvm::CallInst &Check);
   Values emitAtomic(llvm::CallInst &Call);
+  void emitCount(llvm::CallInst &Call);
   void emitCopyKinds(llvm::CallInst &Call);
   llvm::Value *move(llvm::Value *Pointer, Leaf Part, llvm::Value *Stored);
   llvm::Value *moveScattered(llvm::Value *Pointer, Leaf Part,

@@ -1,10 +1,10 @@
 #include "Runtime/Checks/Profiler.h"
 
 #include "Runtime/Checks/Rehearsal.h"
-#include "Runtime/Checks/RequestCost.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Engine/Monitor.h"
+#include "Runtime/WarpAbi.h"
 
 #include <algorithm>
 #include <array>
@@ -14,24 +14,8 @@
 namespace gpuport::rt {
 namespace {
 
-// Each count of requests is followed by that of their cost.
-enum Counter {
-  GlobalLoadRequests,
-  GlobalLoadSectors,
-  GlobalStoreRequests,
-  GlobalStoreSectors,
-  SharedLoadRequests,
-  SharedLoadConflicts,
-  SharedStoreRequests,
-  SharedStoreConflicts,
-  Atomics,
-  Barriers,
-  Branches,
-  DivergentBranches,
-  ActiveLanes,
-  LaneSlots,
-  CounterCount
-};
+using enum LaunchCounts::Counter;
+using Counters = LaunchCounts::Counters;
 
 constexpr const char *CounterNames[CounterCount] = {"global_load_requests",
                                                     "global_load_sectors",
@@ -48,30 +32,8 @@ constexpr const char *CounterNames[CounterCount] = {"global_load_requests",
                                                     "active_lanes",
                                                     "lane_slots"};
 
-using Counters = std::array<uint64_t, CounterCount>;
-
 /// Later launches get their totals only, to bound the journal.
 constexpr uint64_t LaunchesInDetail = 1000;
-
-enum SampleKind { Global, Shared, Branch };
-
-/// The costliest of a line's requests of one kind, for a picture.
-struct Sample {
-  int Cost = -1;
-  JsonObject Description;
-};
-
-struct Line {
-  const abi::Site *Where = nullptr;
-  Counters Counts = {};
-  std::array<Sample, 3> Samples;
-};
-
-using LineKey = std::pair<std::string_view, uint32_t>;
-
-LineKey keyOf(const abi::Site *Where) {
-  return Where ? LineKey(Where->File, Where->Line) : LineKey();
-}
 
 JsonObject toJson(const Counters &Counts) {
   JsonObject Object;
@@ -84,44 +46,38 @@ JsonObject toJson(abi::Dim3 Size) {
   return JsonObject().add("x", Size.X).add("y", Size.Y).add("z", Size.Z);
 }
 
-/// Keeps \p Lanes if they are the costliest so far. \p Origin is subtracted.
-void sample(Sample &Kept, unsigned Cost, const char *Kind, unsigned Bytes,
-            std::span<const LaneAccess> Lanes, uintptr_t Origin) {
-  if (int(Cost) <= Kept.Cost)
-    return;
+JsonObject toJson(const LaunchCounts::Sample &Kept, const char *Kind) {
   std::vector<JsonObject> Described;
-  for (const LaneAccess &Access : Lanes)
+  Described.reserve(Kept.Lanes.size());
+  for (const LaneAccess &Access : Kept.Lanes)
     Described.push_back(JsonObject()
                             .add("lane", Access.Lane)
-                            .add("value", int64_t(Access.Address - Origin)));
-  Kept = {int(Cost), JsonObject()
-                         .add("kind", Kind)
-                         .add("bytes", Bytes)
-                         .add("cost", Cost)
-                         .add("lanes", Described)};
+                            .add("value", int64_t(Access.Address)));
+  return JsonObject()
+      .add("kind", Kind)
+      .add("bytes", Kept.Bytes)
+      .add("cost", Kept.Cost)
+      .add("lanes", Described);
 }
 
 class Profiler final : public Observer {
 public:
-  Line &lineAt(const abi::Site *Where);
-  void countAccess(const abi::Access &Site, std::vector<LaneAccess> &Lanes);
-  void countBranch(std::span<const LaneAccess> Lanes);
+  /// Of the present launch.
+  LaunchCounts Counts;
+  /// How many events the fibers have given it.
+  uint64_t Events = 0;
 
 private:
-  void countRequest(const abi::Access &Site, unsigned Bytes,
-                    std::span<const LaneAccess> Lanes, bool IsShared);
-  Line &countLanes(size_t Active);
   void launchEnded(const Launch &What, std::span<Allocation *const>) override;
   void transferred(const Transfer &What) override;
   void programEnded() override;
 
-  std::map<LineKey, Line> Lines;
   uint64_t Launches = 0;
   struct Copies {
     const abi::Site *Where = nullptr;
     uint64_t Bytes = 0;
   };
-  std::map<std::pair<LineKey, std::string>, Copies> Copied;
+  std::map<std::pair<LaunchCounts::LineKey, std::string>, Copies> Copied;
 };
 
 Profiler *Instance = nullptr;
@@ -131,87 +87,18 @@ Profiler *Instance = nullptr;
     addObserver(*(Instance = new Profiler));
 });
 
-Line &Profiler::lineAt(const abi::Site *Where) {
-  Where = userSite(Where);
-  return Lines.try_emplace(keyOf(Where), Where).first->second;
-}
-
-Line &Profiler::countLanes(size_t Active) {
-  Line &Here = lineAt(currentThread().Where);
-  Here.Counts[ActiveLanes] += Active;
-  Here.Counts[LaneSlots] += gpu().WarpSize;
-  return Here;
-}
-
-void Profiler::countRequest(const abi::Access &Site, unsigned Bytes,
-                            std::span<const LaneAccess> Lanes, bool IsShared) {
-  if (Lanes.empty())
-    return;
-  Line &Here = countLanes(Lanes.size());
-  bool IsWrite = Site.Flags & abi::Writes;
-  if (IsWrite && Site.Flags & (abi::Atomic | abi::Reads)) {
-    Here.Counts[Atomics] += Lanes.size();
-    return;
-  }
-  unsigned Requests =
-      IsShared ? (IsWrite ? SharedStoreRequests : SharedLoadRequests)
-               : (IsWrite ? GlobalStoreRequests : GlobalLoadRequests);
-  unsigned Cost =
-      IsShared ? countBankConflicts(Lanes, Bytes) : countSectors(Lanes, Bytes);
-  ++Here.Counts[Requests];
-  Here.Counts[Requests + 1] += Cost;
-  constexpr uintptr_t RowBytes = 128;
-  uintptr_t Lowest = std::ranges::min(Lanes, {}, &LaneAccess::Address).Address;
-  sample(Here.Samples[IsShared ? Shared : Global], Cost,
-         IsShared ? "shared" : "global", Bytes, Lanes, Lowest & -RowBytes);
-}
-
-void Profiler::countAccess(const abi::Access &Site,
-                           std::vector<LaneAccess> &Lanes) {
-  std::vector<LaneAccess> InShared;
-  std::erase_if(Lanes, [&](const LaneAccess &Access) {
-    abi::AddressSpace Space =
-        spaceInRehearsal(reinterpret_cast<const char *>(Access.Address));
-    if (Space == abi::AddressSpace::Shared)
-      InShared.push_back(Access);
-    return Space != abi::AddressSpace::Global;
-  });
-  // A struct moves in pieces as wide as its alignment allows.
-  for (unsigned Left = Site.Size; Left;) {
-    unsigned Piece = std::min(Site.Alignment, std::bit_floor(Left));
-    for (std::vector<LaneAccess> *Part : {&Lanes, &InShared}) {
-      countRequest(Site, Piece, *Part, Part == &InShared);
-      for (LaneAccess &Access : *Part)
-        Access.Address += Piece;
-    }
-    Left -= Piece;
-  }
-}
-
-void Profiler::countBranch(std::span<const LaneAccess> Lanes) {
-  Line &Here = countLanes(Lanes.size());
-  size_t Others = std::ranges::count_if(Lanes, [&](const LaneAccess &Way) {
-    return Way.Address != Lanes.front().Address;
-  });
-  ++Here.Counts[Branches];
-  if (!Others)
-    return;
-  ++Here.Counts[DivergentBranches];
-  sample(Here.Samples[Branch], std::min(Others, Lanes.size() - Others),
-         "branch", 0, Lanes, 0);
-}
-
 void Profiler::launchEnded(const Launch &What, std::span<Allocation *const>) {
   Counters Totals = {};
   std::vector<JsonObject> Details;
-  for (const auto &[Key, Here] : Lines) {
+  for (const auto &[Key, Here] : Counts.lines()) {
     std::ranges::transform(Totals, Here.Counts, Totals.begin(), std::plus());
     if (Launches >= LaunchesInDetail)
       continue;
     std::vector<JsonObject> Samples;
-    for (const Sample &Kept : Here.Samples)
-      if (Kept.Cost >= 0)
-        Samples.push_back(Kept.Description);
+    constexpr const char *KindNames[] = {"global", "shared", "branch"};
+    for (size_t Kind = 0; Kind < Here.Samples.size(); ++Kind)
+      if (Here.Samples[Kind].Cost >= 0)
+        Samples.push_back(toJson(Here.Samples[Kind], KindNames[Kind]));
     Details.push_back(JsonObject()
                           .addSite(Here.Where)
                           .add("counters", toJson(Here.Counts))
@@ -225,7 +112,7 @@ void Profiler::launchEnded(const Launch &What, std::span<Allocation *const>) {
                              .add("warp_size", gpu().WarpSize)
                              .add("counters", toJson(Totals))
                              .add("lines", Details));
-  Lines.clear();
+  Counts = {};
   ++Launches;
 }
 
@@ -239,7 +126,7 @@ void Profiler::transferred(const Transfer &What) {
                ? "device"
                : "host";
   };
-  Copies &Total = Copied[{keyOf(What.Op.Where),
+  Copies &Total = Copied[{LaunchCounts::keyOf(What.Op.Where),
                           SideOf(What.From) + " to " + SideOf(What.To)}];
   Total = {What.Op.Where, Total.Bytes + What.Bytes};
 }
@@ -259,23 +146,34 @@ struct Slot {
 };
 
 void countTogether(LaneMask Present, void *const *Slots) {
-  std::vector<LaneAccess> Lanes;
-  Lanes.reserve(std::popcount(Present));
-  const abi::Access *Site = nullptr;
-  for (; Present; Present &= Present - 1) {
-    unsigned Lane = std::countr_zero(Present);
-    const auto &Own = *static_cast<const Slot *>(Slots[Lane]);
-    Lanes.push_back({Lane, Own.Value});
-    Site = Own.Site;
+  uint64_t Values[abi::WidestGang];
+  const abi::Access *Site =
+      static_cast<const Slot *>(Slots[std::countr_zero(Present)])->Site;
+  LaneMask InGlobal = 0, InShared = 0;
+  for (LaneMask Left = Present; Left; Left &= Left - 1) {
+    unsigned Lane = std::countr_zero(Left);
+    Values[Lane] = static_cast<const Slot *>(Slots[Lane])->Value;
+    if (!Site)
+      continue;
+    abi::AddressSpace Space =
+        spaceInRehearsal(reinterpret_cast<const char *>(Values[Lane]));
+    InGlobal |= LaneMask{Space == abi::AddressSpace::Global} << Lane;
+    InShared |= LaneMask{Space == abi::AddressSpace::Shared} << Lane;
   }
-  Site ? Instance->countAccess(*Site, Lanes) : Instance->countBranch(Lanes);
+  WarpEvent Event = {
+      currentThread().Where, Present, Values, 1, {0, Instance->Events++}};
+  if (!Site)
+    return Instance->Counts.countBranch(Event);
+  bool IsWrite = Site->Flags & abi::Writes;
+  Instance->Counts.countAccess(
+      Event, {Site->Size, Site->Alignment, IsWrite,
+              IsWrite && Site->Flags & (abi::Atomic | abi::Reads), InGlobal,
+              InShared});
 }
 
 } // namespace
 
-void countBarrier(const abi::Site *Where) {
-  ++Instance->lineAt(Where).Counts[Barriers];
-}
+LaunchCounts &launchCounts() { return Instance->Counts; }
 
 extern "C" {
 

@@ -4,12 +4,12 @@
 #ifndef GPUPORT_RUNTIME_CHECKS_PROFILER_H
 #define GPUPORT_RUNTIME_CHECKS_PROFILER_H
 
-#include "Runtime/Abi.h"
+#include "Runtime/Checks/LaunchCounts.h"
 
 namespace gpuport::rt {
 
-/// The running block has passed the barrier at \p Where.
-void countBarrier(const abi::Site *Where);
+/// Those of the launch that is being rehearsed.
+LaunchCounts &launchCounts();
 
 } // namespace gpuport::rt
 

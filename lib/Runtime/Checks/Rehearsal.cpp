@@ -39,7 +39,15 @@ public:
 private:
   void begin(const Launch &What) override;
   void undo() override;
-  void blockMet(const abi::Site *Where) override { countBarrier(Where); }
+  void blockMet(const abi::Site *Where) override {
+    launchCounts().countBarriers(Where, 1);
+  }
+  std::unique_ptr<Tally> newTally() const override {
+    return std::make_unique<LaunchCounts>();
+  }
+  void keep(const Tally &Part) override {
+    launchCounts().add(static_cast<const LaunchCounts &>(Part));
+  }
   void save(const Allocation &Memory, const char *Address, size_t Bytes);
 
   std::vector<std::span<char>> Shared;

@@ -13,7 +13,7 @@ constexpr unsigned Banks = 32, BankBytes = 4;
 /// The different units of \p UnitBytes that the lanes touch.
 std::span<const uintptr_t> unitsTouched(std::span<const LaneAccess> Lanes,
                                         unsigned Bytes, unsigned UnitBytes) {
-  static auto &Units = *new std::vector<uintptr_t>;
+  static thread_local auto &Units = *new std::vector<uintptr_t>;
   Units.clear();
   for (const LaneAccess &Access : Lanes)
     for (uintptr_t Unit = Access.Address / UnitBytes;

@@ -141,7 +141,7 @@ KernelStatus execute(const Launch &What) {
   for (Observer *Listener : observers())
     Listener->launchBegan(What);
 
-  if (RehearsalWatcher)
+  if (RehearsalWatcher && !countOnWarps(What, *RehearsalWatcher))
     rehearse(What);
   Status = KernelStatus::Finished;
   WarpOutcome Outcome = tryOnWarps(What);

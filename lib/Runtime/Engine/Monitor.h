@@ -5,7 +5,7 @@
 #define GPUPORT_RUNTIME_ENGINE_MONITOR_H
 
 #include "Runtime/Core/Footprint.h"
-#include "Runtime/Engine/Lanes.h"
+#include "Runtime/Engine/Tally.h"
 
 #include <string>
 
@@ -47,6 +47,12 @@ class Rehearser : public Monitor {
 public:
   virtual void begin(const Launch &What) = 0;
   virtual void undo() = 0;
+
+  // The warp engine undoes its own run, and counts in parts.
+
+  virtual std::unique_ptr<Tally> newTally() const = 0;
+  /// \p Part is one of those, and belongs to the running launch.
+  virtual void keep(const Tally &Part) = 0;
 };
 
 /// \p New must never be destroyed.

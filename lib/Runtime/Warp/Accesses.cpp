@@ -224,26 +224,6 @@ GPUPORT_INLINE inline void Worker::checkRow(SiteRoute &Route, uint64_t Origin,
                   GPUPORT_INLINE { touchGlobal(Route, Line, Cells, Pattern); });
 }
 
-/// Those of \p Lanes for which \p Holds, which is given eight at a time: their
-/// \p Numbers and their places in the gang, and the flags to set.
-GPUPORT_INLINE static inline LaneMask lanesWhere(const uint64_t *Numbers,
-                                                 LaneMask Lanes, auto Holds) {
-  constexpr unsigned Count = 8;
-  constexpr Vector<uint64_t, Count> Places = {0, 1, 2, 3, 4, 5, 6, 7};
-  LaneMask Found = 0;
-  for (unsigned First = 0; First < unsigned(std::bit_width(Lanes));
-       First += Count) {
-    Vector<uint64_t, Count> Some, Own = Places + First;
-    Vector<int64_t, Count> Flags;
-    std::memcpy(&Some, Numbers + First, sizeof Some);
-    Holds(Some, Own, Flags);
-    Found |= LaneMask{__builtin_bit_cast(
-                 uint8_t, __builtin_convertvector(Flags, Vector<bool, Count>))}
-             << First;
-  }
-  return Found & Lanes;
-}
-
 GPUPORT_INLINE inline void Worker::checkBounds(const SiteRoute &Route,
                                                const abi::AccessData &Data,
                                                LaneMask Lanes) {

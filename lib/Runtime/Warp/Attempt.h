@@ -4,7 +4,7 @@
 #define GPUPORT_RUNTIME_WARP_ATTEMPT_H
 
 #include "Runtime/Core/Footprint.h"
-#include "Runtime/Core/Observer.h"
+#include "Runtime/Engine/Monitor.h"
 #include "Runtime/Warp/Arena.h"
 #include "Runtime/Warp/AtomicLog.h"
 #include "Runtime/Warp/Plan.h"
@@ -78,6 +78,8 @@ public:
   const abi::WarpKernel &Code;
   const Plan &Chosen;
   const std::span<const abi::Gang> Gangs;
+  /// Null unless the code is that of a counted copy.
+  const Rehearser *Counting = nullptr;
   OrderedAtomics GlobalAtomics;
 
   std::mutex Lock;

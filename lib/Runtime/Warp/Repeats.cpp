@@ -1,4 +1,5 @@
 #include "Runtime/Warp/Repeats.h"
+#include <algorithm>
 
 namespace gpuport::rt::warp {
 
@@ -19,14 +20,14 @@ static std::string keyOf(const Launch &What) {
   return Key;
 }
 
-void Repeats::add(const Launch &What, std::vector<Footprint> Used) {
+void Repeats::add(const Launch &What, PastLaunch Ran) {
   constexpr size_t MostKept = 8;
   // Not every write of the host is seen.
-  if (std::ranges::any_of(Used, [](const Footprint &Own) {
+  if (std::ranges::any_of(Ran.Used, [](const Footprint &Own) {
         return (Own.Reads && Own.Writes) || Own.Memory->isHostAccessible();
       }))
     return;
-  Past New = {keyOf(What), std::move(Used)};
+  Past New = {std::move(Ran), keyOf(What)};
   New.Changes.reserve(New.Used.size());
   for (const Footprint &Own : New.Used)
     New.Changes.push_back(Own.Memory->Kinds.changes());
@@ -36,7 +37,7 @@ void Repeats::add(const Launch &What, std::vector<Footprint> Used) {
   Launches.push_back(std::move(New));
 }
 
-const std::vector<Footprint> *Repeats::find(const Launch &What) const {
+const PastLaunch *Repeats::find(const Launch &What) const {
   if (Launches.empty())
     return nullptr;
   auto Old = std::ranges::find(Launches, keyOf(What), &Past::Key);
@@ -46,7 +47,7 @@ const std::vector<Footprint> *Repeats::find(const Launch &What) const {
     if (const Allocation &Memory = *Old->Used[Index].Memory;
         Memory.Freed || Memory.Kinds.changes() != Old->Changes[Index])
       return nullptr;
-  return &Old->Used;
+  return &*Old;
 }
 
 } // namespace gpuport::rt::warp

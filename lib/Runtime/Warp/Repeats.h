@@ -6,27 +6,34 @@
 #define GPUPORT_RUNTIME_WARP_REPEATS_H
 
 #include "Runtime/Core/Footprint.h"
-#include "Runtime/Core/Observer.h"
+#include "Runtime/Engine/Tally.h"
 
 #include <deque>
 #include <string>
 
 namespace gpuport::rt::warp {
 
+using Tallies = std::vector<std::shared_ptr<Tally>>;
+
+struct PastLaunch {
+  std::vector<Footprint> Used;
+  /// Empty unless the warp engine counted it for a profile.
+  Tallies Counts;
+};
+
 /// The last few launches of one kernel, in a checked run.
 class Repeats {
 public:
   /// \p What has just run, and its kinds are recorded.
-  void add(const Launch &What, std::vector<Footprint> Used);
+  void add(const Launch &What, PastLaunch Ran);
 
-  /// The footprints of an earlier launch that \p What repeats, or null.
-  const std::vector<Footprint> *find(const Launch &What) const;
+  /// An earlier launch that \p What repeats, or null.
+  const PastLaunch *find(const Launch &What) const;
 
 private:
-  struct Past {
+  struct Past : PastLaunch {
     std::string Key;
-    std::vector<Footprint> Used;
-    /// For each of those, KindMap::changes once the launch had ended.
+    /// For each footprint, KindMap::changes once the launch had ended.
     std::vector<uint64_t> Changes;
   };
 

@@ -11,35 +11,9 @@
 #ifndef GPUPORT_RUNTIME_WARP_STAMPS_H
 #define GPUPORT_RUNTIME_WARP_STAMPS_H
 
-#include "Runtime/Core/Footprint.h"
-
-#include <cstring>
-
-/// Compiles a function for each generation of vectors, with the helpers that it
-/// inlines.
-#define GPUPORT_VECTOR_CODE                                                    \
-  [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
-#define GPUPORT_INLINE __attribute__((always_inline, min_vector_width(512)))
+#include "Runtime/Warp/Vectors.h"
 
 namespace gpuport::rt::warp {
-
-template <class T, unsigned Count>
-using Vector [[clang::ext_vector_type(Count)]] = T;
-
-/// A number for each cell of a line. Functions take it by reference, since its
-/// calling convention differs between the generations.
-using LineVector = Vector<uint32_t, CellsPerLine>;
-
-constexpr LineVector CellNumbers = {0, 1, 2,  3,  4,  5,  6,  7,
-                                    8, 9, 10, 11, 12, 13, 14, 15};
-
-/// The cells whose element of \p Conditions is not zero.
-template <class T>
-GPUPORT_INLINE inline CellMask cellsWhere(const T &Conditions) {
-  return __builtin_bit_cast(
-      uint16_t,
-      __builtin_convertvector(Conditions, Vector<bool, CellsPerLine>));
-}
 
 /// The low bits of a stamp hold its Touch, and whether several lanes share it.
 constexpr uint32_t TouchBits = 3, SeveralLanes = 4, TimeStep = 8;

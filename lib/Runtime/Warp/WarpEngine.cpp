@@ -12,19 +12,18 @@
 #include "Runtime/Warp/Worker.h"
 
 #include <unordered_map>
+#include <utility>
 
 namespace gpuport::rt {
 namespace {
 
 using namespace warp;
 
-struct KnownKernel {
-  Plan Chosen;
-  Repeats Earlier;
-};
-
 struct WarpEngine {
-  std::unordered_map<const abi::WarpKernel *, KnownKernel> Kernels;
+  std::unordered_map<const abi::WarpKernel *, Plan> Plans;
+  std::unordered_map<const abi::Kernel *, Repeats> Launches;
+  /// Those of the present launch, if it was rehearsed here.
+  Tallies Counts;
   /// One for each host thread that takes part in a launch.
   std::deque<Arena> Arenas;
 };
@@ -82,52 +81,85 @@ std::deque<Worker> runBlocks(Attempt &Try, std::deque<Arena> &Arenas) {
   return Workers;
 }
 
-} // namespace
-
-WarpOutcome tryOnWarps(const Launch &What) {
-  const abi::WarpKernel *Code = What.Code->Warp;
-  if (!Code)
-    return WarpOutcome::Declined;
+/// Makes attempts until one raises no suspicion, and calls \p Accept with it
+/// and its workers. Returns false, with all undone, if none does or that
+/// declines.
+bool attempt(const Launch &What, const abi::WarpKernel &Code,
+             const Rehearser *Counting, auto Accept) {
   auto &Engine = currentDevice().part<WarpEngine>();
-  auto [Entry, IsNew] = Engine.Kernels.try_emplace(Code);
-  auto &[Chosen, Earlier] = Entry->second;
+  auto [Entry, IsNew] = Engine.Plans.try_emplace(&Code);
+  Plan &Chosen = Entry->second;
   if (IsNew)
-    Chosen = firstPlanFor(*Code);
+    Chosen = firstPlanFor(Code);
   // Other kernels leave the same in any order, if they have no race.
   if (isReordered() && !(Chosen.Shared.Commutes && Chosen.Global.Commutes))
-    return WarpOutcome::Declined;
-
-  Monitor *Watcher = monitor();
-  if (const std::vector<Footprint> *Used = Earlier.find(What);
-      Used && Watcher->admitLaunch(*Used))
-    return WarpOutcome::Repeated;
-  std::vector<abi::Gang> Gangs = formGangs(*Code, What.Block);
+    return false;
+  std::vector<abi::Gang> Gangs = formGangs(Code, What.Block);
   if (Gangs.empty())
-    return WarpOutcome::Declined;
+    return false;
 
   while (true) {
-    Attempt Try(What, *Code, Chosen, Gangs);
+    Attempt Try(What, Code, Chosen, Gangs);
+    Try.Counting = Counting;
     std::deque<Worker> Workers = runBlocks(Try, Engine.Arenas);
     if (!Try.hasStopped())
       mergeWorkers(Try, Workers);
-    if (!Try.hasStopped()) {
-      if (!Watcher)
-        return WarpOutcome::Ran;
-      if (std::vector<Footprint> Used = footprintsOf(Try);
-          Watcher->admitLaunch(Used)) {
-        commitKinds(Try);
-        Earlier.add(What, std::move(Used));
-        return WarpOutcome::Ran;
-      }
-    }
+    if (!Try.hasStopped() && Accept(Try, Workers))
+      return true;
     Try.undo();
-    recountFinishedBlocks(isProfiled() ? What.Grid.volume() : 0);
+    recountFinishedBlocks(isProfiled() && !Counting ? What.Grid.volume() : 0);
     for (Observer *Listener : observers())
       Listener->launchUndone();
     if (Try.Better == Chosen)
-      return WarpOutcome::Declined;
+      return false;
     Chosen = Try.Better;
   }
+}
+
+} // namespace
+
+WarpOutcome tryOnWarps(const Launch &What) {
+  if (!What.Code->Warp)
+    return WarpOutcome::Declined;
+  auto &Engine = currentDevice().part<WarpEngine>();
+  Repeats &Earlier = Engine.Launches[What.Code];
+  Tallies Counts = std::exchange(Engine.Counts, {});
+  Monitor *Watcher = monitor();
+  if (const PastLaunch *Same = Earlier.find(What);
+      Same && Watcher->admitLaunch(Same->Used))
+    return WarpOutcome::Repeated;
+
+  bool Ran =
+      attempt(What, *What.Code->Warp, nullptr, [&](Attempt &Try, auto &) {
+        if (!Watcher)
+          return true;
+        std::vector<Footprint> Used = footprintsOf(Try);
+        if (!Watcher->admitLaunch(Used))
+          return false;
+        commitKinds(Try);
+        Earlier.add(What, {std::move(Used), std::move(Counts)});
+        return true;
+      });
+  return Ran ? WarpOutcome::Ran : WarpOutcome::Declined;
+}
+
+bool countOnWarps(const Launch &What, Rehearser &Profile) {
+  auto &Engine = currentDevice().part<WarpEngine>();
+  Tallies &Counts = Engine.Counts;
+  Counts.clear();
+  if (const PastLaunch *Same = Engine.Launches[What.Code].find(What))
+    Counts = Same->Counts;
+  if (Counts.empty() && What.Code->CountingWarp)
+    attempt(What, *What.Code->CountingWarp, &Profile,
+            [&](Attempt &Try, std::deque<Worker> &Workers) {
+              Try.undo();
+              for (Worker &Each : Workers)
+                Counts.push_back(Each.takeTally());
+              return true;
+            });
+  for (const std::shared_ptr<Tally> &Part : Counts)
+    Profile.keep(*Part);
+  return !Counts.empty();
 }
 
 } // namespace gpuport::rt

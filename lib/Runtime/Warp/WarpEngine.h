@@ -9,7 +9,7 @@
 #ifndef GPUPORT_RUNTIME_WARP_WARPENGINE_H
 #define GPUPORT_RUNTIME_WARP_WARPENGINE_H
 
-#include "Runtime/Core/Observer.h"
+#include "Runtime/Engine/Monitor.h"
 
 namespace gpuport::rt {
 
@@ -22,6 +22,10 @@ enum class WarpOutcome {
 };
 
 WarpOutcome tryOnWarps(const Launch &What);
+
+/// Rehearses the launch with its counted copy, and changes nothing. Returns
+/// false if that must be done on fibers.
+bool countOnWarps(const Launch &What, Rehearser &Profile);
 
 } // namespace gpuport::rt
 

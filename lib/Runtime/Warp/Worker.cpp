@@ -32,6 +32,8 @@ Worker::Worker(Attempt &Try, Arena &Room)
     Route.Site = Try.Code.Sites[Number];
     Route.MustStamp = Try.Chosen.MustStamp[Number];
   }
+  if (Try.Counting)
+    Counts.emplace(Try.Code, Try.Counting->newTally(), locateShared(Try.What));
   Frames = Room.take(Try.Gangs.size() * Try.Code.FrameBytes);
   unsigned Shift = Try.Chosen.Shared.Shift;
   for (std::span<char> Bytes : locateShared(Try.What)) {
@@ -40,6 +42,12 @@ Worker::Worker(Attempt &Try, Arena &Room)
         {Bytes, Room.takeZeroed<LineStamps>(linesFor(Cells)),
          Room.takeZeroed<ValueKind>(linesFor(Cells) * CellsPerLine), Cells});
   }
+}
+
+std::unique_ptr<Tally> Worker::takeTally() {
+  for (const SiteRoute &Route : Routes)
+    Counts->countRoute(Route.Number, Route);
+  return Counts->finish();
 }
 
 void Worker::suspect() {
@@ -112,7 +120,10 @@ bool Worker::run(uint64_t First, uint64_t End) {
   if (_setjmp(Escape))
     return false;
   FirstOfRun = First;
+  uint64_t Linear = First;
   if (!forEachBlock(First, End, Group, [&] {
+        if (Counts)
+          Counts->beginBlock(Linear++);
         runBlock();
         return !Try.hasStopped();
       }))

@@ -10,17 +10,13 @@
 
 #include "Runtime/Engine/Lanes.h"
 #include "Runtime/Warp/Attempt.h"
+#include "Runtime/Warp/Counter.h"
 #include "Runtime/Warp/Rows.h"
 #include "Runtime/Warp/SharedTrace.h"
 
 #include <csetjmp>
 
 namespace gpuport::rt::warp {
-
-GPUPORT_INLINE inline void forEachLane(LaneMask Lanes, auto Visit) {
-  for (; Lanes; Lanes &= Lanes - 1)
-    Visit(unsigned(std::countr_zero(Lanes)));
-}
 
 /// A variable of the running block's shared memory.
 struct SharedVariable {
@@ -101,6 +97,8 @@ public:
   bool run(uint64_t First, uint64_t End);
 
   std::deque<BufferView> &views() { return Views; }
+  /// What it has counted, once it has run all its blocks.
+  std::unique_ptr<Tally> takeTally();
   void noteKind(Page &In, size_t Line, CellMask Cells, abi::ValueKind Kind);
 
   // Warp code calls these.
@@ -118,6 +116,7 @@ public:
   void copyKinds(const abi::AccessData &Data, uint32_t Size, LaneMask Lanes);
   void meet(abi::Collective Which, abi::MeetingData &Data, LaneMask Lanes);
   void noteMeeting(bool IsWhole, bool Orders);
+  Counter &counter() { return *Counts; }
   void vote(LaneMask Lanes) { Votes += std::popcount(Lanes); }
   uint32_t votes() const { return LastVotes; }
 
@@ -263,6 +262,7 @@ private:
   LaneMask OrderedLanes = 0;
   bool HasMetInPart = false;
 
+  std::optional<Counter> Counts;
   std::jmp_buf Escape;
 };
 

@@ -1,0 +1,80 @@
+#include "Lowering/Warp/Counting.h"
+
+#include "Lowering/AccessTraits.h"
+#include "Lowering/Warp/LaneCode.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace gpuport {
+
+void markCounts(Function &F, SiteTable &Sites) {
+  DominatorTree Tree(F);
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    NeutralBuilder B(&I);
+    auto Count = [&](Value *Counted, uint32_t Flags, uint64_t Size = 0,
+                     Align Alignment = {}) {
+      B.callRuntime(lane::Count, Effect::Memory, B.getVoidTy(),
+                    {Counted, Sites.pointer(I), B.getInt32(Flags),
+                     B.getInt32(Size), B.getInt32(Alignment.value())});
+    };
+    for (const MemoryAccess &Access : accessesOf(I)) {
+      const Value &Origin = *originOf(Access.pointer(), Tree);
+      if (isPrivate(Origin) || isKernelArguments(Origin) ||
+          !constantSize(Access))
+        continue;
+      uint32_t Flags = flagsOf(Access, Tree);
+      bool Updates = Access.Writes && Flags & (abi::Atomic | abi::Reads);
+      Count(Access.pointer(),
+            (Access.Writes ? abi::SiteWrites : abi::SiteReads) |
+                (Updates ? abi::SiteIsAtomic : 0),
+            constantSize(Access), std::min(Access.Alignment, WidestAccess));
+    }
+    if (callsRuntime(I, "barrier") || callsRuntime(I, "counting_barrier")) {
+      Count(ConstantPointerNull::get(B.getPtrTy()), abi::SiteIsBarrier);
+    } else if (callsRuntime(I, "count_branch")) {
+      Value *Way = B.CreateZExt(I.getOperand(0), B.getInt64Ty());
+      Count(B.CreateIntToPtr(Way, B.getPtrTy()), abi::SiteIsBranch);
+      I.eraseFromParent();
+    }
+  }
+}
+
+/// Whether \p I decides what is counted, whatever it computes.
+static bool steers(const Instruction &I) {
+  return I.isTerminator() || callsRuntime(I, lane::Count) ||
+         callsRuntime(I, lane::SuspectIf) || effectOf(I) == Effect::Barrier;
+}
+
+void keepOnlyCounts(Function &F) {
+  SetVector<Value *> Needed;
+  for (Instruction &I : instructions(F))
+    if (steers(I))
+      Needed.insert(&I);
+    else if (collectiveOf(I) && collectiveOf(I) < abi::Collective::Converge)
+      Needed.insert(I.getOperand(0));
+  for (size_t Next = 0; Next < Needed.size(); ++Next) {
+    auto *I = dyn_cast<Instruction>(Needed[Next]);
+    if (!I)
+      continue;
+    if ((isa<LoadInst>(I) && !isFixedForLaunch(I)) ||
+        callsRuntime(*I, lane::Atomic))
+      return;
+    Needed.insert_range(I->operand_values());
+  }
+
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (Needed.contains(&I))
+      continue;
+    // Lanes that wait for each other by a mask may converge in another way.
+    if (NeutralBuilder B(&I);
+        collectiveOf(I) && collectiveOf(I) < abi::Collective::Converge)
+      B.callRuntime("sync_warp", Effect::Collective, B.getVoidTy(),
+                    {I.getOperand(0)});
+    if (!I.use_empty())
+      I.replaceAllUsesWith(PoisonValue::get(I.getType()));
+    I.eraseFromParent();
+  }
+}
+
+} // namespace gpuport
