@@ -1,8 +1,8 @@
 #include "Execute/Emit.h"
 
 #include "Frontend/DefaultStream.h"
-#include "Lowering/Sites.h"
-#include "Lowering/Statements.h"
+#include "Lowering/Common/Sites.h"
+#include "Lowering/Common/Statements.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclGroup.h"

@@ -4,7 +4,7 @@
 #ifndef GPUPORT_LOWERING_INSTRUCTIONS_CALLS_H
 #define GPUPORT_LOWERING_INSTRUCTIONS_CALLS_H
 
-#include "Lowering/Neutral.h"
+#include "Lowering/Common/Neutral.h"
 #include "Runtime/Operations.h"
 #include "Target/Target.h"
 

@@ -5,7 +5,7 @@
 #ifndef GPUPORT_LOWERING_INSTRUCTIONS_NUMERICS_H
 #define GPUPORT_LOWERING_INSTRUCTIONS_NUMERICS_H
 
-#include "Lowering/Neutral.h"
+#include "Lowering/Common/Neutral.h"
 #include "Runtime/Operations.h"
 #include "Target/Target.h"
 

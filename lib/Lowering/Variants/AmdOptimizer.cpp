@@ -1,8 +1,8 @@
 #include "Lowering/Variants/AmdOptimizer.h"
 
+#include "Lowering/Common/Optimizer.h"
 #include "Lowering/Instructions/Calls.h"
-#include "Lowering/Optimizer.h"
-#include "Lowering/Retarget.h"
+#include "Lowering/Prepare/Retarget.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 

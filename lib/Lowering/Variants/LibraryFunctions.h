@@ -3,7 +3,7 @@
 #ifndef GPUPORT_LOWERING_VARIANTS_LIBRARYFUNCTIONS_H
 #define GPUPORT_LOWERING_VARIANTS_LIBRARYFUNCTIONS_H
 
-#include "Lowering/Sites.h"
+#include "Lowering/Common/Sites.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace gpuport {

@@ -1,7 +1,7 @@
 #include "Lowering/Variants/NvidiaMaths.h"
 
 #include "Lowering/Instructions/Instructions.h"
-#include "Lowering/Retarget.h"
+#include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Variants/LibraryFunctions.h"
 #include "Support/Error.h"
 #include "Support/Files.h"

@@ -1,9 +1,9 @@
 #include "Lowering/Variants/OptimizedCode.h"
 
+#include "Lowering/Common/MemoryAccess.h"
+#include "Lowering/Common/Optimizer.h"
 #include "Lowering/Instructions/Arithmetic.h"
 #include "Lowering/Instructions/Calls.h"
-#include "Lowering/MemoryAccess.h"
-#include "Lowering/Optimizer.h"
 #include "Support/Error.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/AttributeMask.h"

@@ -1,6 +1,6 @@
 #include "Lowering/Warp/Counting.h"
 
-#include "Lowering/AccessTraits.h"
+#include "Lowering/Checks/AccessTraits.h"
 #include "Lowering/Warp/LaneCode.h"
 #include "llvm/IR/InstIterator.h"
 

@@ -4,7 +4,7 @@
 #ifndef GPUPORT_LOWERING_WARP_COUNTING_H
 #define GPUPORT_LOWERING_WARP_COUNTING_H
 
-#include "Lowering/Sites.h"
+#include "Lowering/Common/Sites.h"
 
 namespace gpuport {
 

@@ -1,8 +1,8 @@
 #include "Lowering/Warp/LaneAccesses.h"
 
-#include "Lowering/AccessTraits.h"
-#include "Lowering/Kernel.h"
-#include "Lowering/Retarget.h"
+#include "Lowering/Checks/AccessTraits.h"
+#include "Lowering/Common/Kernel.h"
+#include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Warp/LaneCode.h"
 #include "Lowering/Warp/Leaves.h"
 #include "llvm/ADT/SmallVectorExtras.h"

@@ -8,9 +8,9 @@
 #ifndef GPUPORT_LOWERING_WARP_LANECODE_H
 #define GPUPORT_LOWERING_WARP_LANECODE_H
 
-#include "Lowering/Neutral.h"
-#include "Lowering/Optimizer.h"
-#include "Lowering/Sites.h"
+#include "Lowering/Common/Neutral.h"
+#include "Lowering/Common/Optimizer.h"
+#include "Lowering/Common/Sites.h"
 #include "Runtime/WarpAbi.h"
 
 namespace gpuport {

@@ -1,6 +1,6 @@
 #include "Lowering/Warp/Resumption.h"
 
-#include "Lowering/AccessTraits.h"
+#include "Lowering/Checks/AccessTraits.h"
 #include "Lowering/Warp/Widener.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"

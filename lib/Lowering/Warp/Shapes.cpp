@@ -1,6 +1,6 @@
 #include "Lowering/Warp/Shapes.h"
 
-#include "Lowering/Retarget.h"
+#include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Warp/LaneCode.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 

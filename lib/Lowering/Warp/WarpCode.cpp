@@ -1,9 +1,9 @@
 #include "Lowering/Warp/WarpCode.h"
 
-#include "Lowering/BlockLoops.h"
-#include "Lowering/CountedCopies.h"
-#include "Lowering/Retarget.h"
-#include "Lowering/Sites.h"
+#include "Lowering/Common/Sites.h"
+#include "Lowering/Counters/CountedCopies.h"
+#include "Lowering/Loops/BlockLoops.h"
+#include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Warp/LaneAccesses.h"
 #include "Lowering/Warp/Resumption.h"
 #include "Lowering/Warp/Widener.h"

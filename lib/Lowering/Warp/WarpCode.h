@@ -8,10 +8,10 @@
 #ifndef GPUPORT_LOWERING_WARP_WARPCODE_H
 #define GPUPORT_LOWERING_WARP_WARPCODE_H
 
-#include "Lowering/Kernel.h"
+#include "Lowering/Common/Kernel.h"
+#include "Lowering/Common/Optimizer.h"
+#include "Lowering/Common/Sites.h"
 #include "Lowering/Lowering.h"
-#include "Lowering/Optimizer.h"
-#include "Lowering/Sites.h"
 
 namespace gpuport {
 

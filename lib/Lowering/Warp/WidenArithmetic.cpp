@@ -1,6 +1,6 @@
 // The Widener's values, and the instructions that only compute.
 
-#include "Lowering/Retarget.h"
+#include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Warp/Widener.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"

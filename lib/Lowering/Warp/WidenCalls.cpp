@@ -1,8 +1,8 @@
 // The Widener's calls: coordinates, barriers, collectives and maths.
 
-#include "Lowering/AccessTraits.h"
-#include "Lowering/LineProbes.h"
-#include "Lowering/ThreadState.h"
+#include "Lowering/Checks/AccessTraits.h"
+#include "Lowering/Counters/LineProbes.h"
+#include "Lowering/Finish/ThreadState.h"
 #include "Lowering/Warp/Widener.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/VectorUtils.h"

@@ -1,7 +1,7 @@
 // The Widener's control flow. Masks and phis are kept in variables, which are
 // promoted to registers at the end.
 
-#include "Lowering/Retarget.h"
+#include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Warp/Widener.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/MDBuilder.h"

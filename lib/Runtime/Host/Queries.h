@@ -9,7 +9,7 @@
 // - So does a query after the host was busy or blocked for long.
 //
 // A success counts as a wait, unless the program discards the answer. A query
-// from code that Lowering/HostQueries.h has not seen always succeeds.
+// from code that Lowering/Host/HostQueries.h has not seen always succeeds.
 
 #ifndef GPUPORT_RUNTIME_HOST_QUERIES_H
 #define GPUPORT_RUNTIME_HOST_QUERIES_H

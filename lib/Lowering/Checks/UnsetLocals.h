@@ -1,0 +1,19 @@
+// A thread's own variables that are computed with before anything sets them, as
+// in `float sum; sum += x`. They become registers, which no access check sees.
+
+#ifndef GPUPORT_LOWERING_CHECKS_UNSETLOCALS_H
+#define GPUPORT_LOWERING_CHECKS_UNSETLOCALS_H
+
+#include "Lowering/Common/Sites.h"
+
+namespace gpuport {
+
+/// Puts a report before each such read in the user's code. \p M must be as
+/// Clang left it. A variable that some paths set is let be: many kernels carry
+/// such a value through a shuffle or a sum, and never use the result.
+/// It also reports each read of a __shared__ pointer that no code sets.
+void reportUnsetLocals(llvm::Module &M, SiteTable &Sites);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,64 @@
+// Has the user's device code note which of its lines run. Probes go in while
+// each line still has its instructions. They touch no memory until the checks
+// are in, so no check, counter or analysis of accesses sees them.
+
+#ifndef GPUPORT_LOWERING_COUNTERS_LINEPROBES_H
+#define GPUPORT_LOWERING_COUNTERS_LINEPROBES_H
+
+#include "Lowering/Common/Kernel.h"
+#include "Lowering/Common/Sites.h"
+#include "llvm/ADT/BitVector.h"
+
+#include <set>
+
+namespace gpuport {
+
+class LineProbes {
+public:
+  /// \p M is as Clang left it, with the labels of Statements.h, but that its
+  /// \p Kernels are wrapped.
+  void insert(llvm::Module &M, llvm::ArrayRef<Kernel> Kernels,
+              SiteTable &Sites);
+
+  /// Makes each probe set a flag. A line whose probes have all been simplified
+  /// away cannot run, and is no longer one of code.
+  void lower(llvm::Module &M);
+
+  /// Has the program tell the runtime of the lines, the flags and the same
+  /// \p Kernels, whose entries must be final.
+  void emitTable(llvm::Module &M, llvm::ArrayRef<Kernel> Kernels,
+                 SiteTable &Sites) const;
+
+private:
+  /// From a line to the end of its function. An empty File is a library's.
+  struct Span {
+    std::string File;
+    unsigned Line = 0, End = 0;
+
+    auto operator<=>(const Span &) const = default;
+  };
+
+  void insert(llvm::Function &F, SiteTable &Sites);
+
+  /// The lines that each flag stands for. Flag 0 stands for none.
+  std::vector<std::set<Span>> Lines = {{}};
+  std::vector<Span> KernelSpans;
+  llvm::BitVector CanBeSet;
+  llvm::GlobalVariable *Flags = nullptr;
+};
+
+/// Returns whether \p F had any.
+bool eraseLineProbes(llvm::Function &F);
+
+/// Moves the probes out of the blocks that \p FoldBranches would remove but for
+/// them, since checks and counters see whether a branch is there. Returns
+/// whether any moved; once those blocks are gone, more may.
+bool liftLineProbes(llvm::Function &F,
+                    llvm::function_ref<void(llvm::Function &)> FoldBranches);
+
+/// A probe's first argument is the condition that picks one of its two flags.
+bool isLineProbe(const llvm::Instruction &I);
+
+} // namespace gpuport
+
+#endif

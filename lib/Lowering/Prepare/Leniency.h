@@ -1,0 +1,20 @@
+// Clang compiles HIP's device code with the assumptions that hipcc makes, which
+// AMD's optimiser needs to see. The plain build takes them back, and runs what
+// the source says, as it does for CUDA.
+
+#ifndef GPUPORT_LOWERING_PREPARE_LENIENCY_H
+#define GPUPORT_LOWERING_PREPARE_LENIENCY_H
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace gpuport {
+
+/// Lets \p Device, as Clang left it, pun types, pass unset values, and fall off
+/// the end of a function, which then returns zero.
+void makeLenient(llvm::Module &Device);
+
+} // namespace gpuport
+
+#endif
