@@ -1,34 +1,13 @@
 #include "Lowering/Lowering.h"
 
-#include "Lowering/Checks/AccessChecks.h"
-#include "Lowering/Checks/LocalOverruns.h"
-#include "Lowering/Checks/UnsetLocals.h"
-#include "Lowering/Counters/CountedCopies.h"
-#include "Lowering/Counters/LineProbes.h"
-#include "Lowering/Counters/MergeAccesses.h"
 #include "Lowering/Counters/Work.h"
-#include "Lowering/Finish/Atomics.h"
-#include "Lowering/Finish/DebugNames.h"
-#include "Lowering/Finish/Descriptor.h"
-#include "Lowering/Finish/ThreadState.h"
 #include "Lowering/Host/HostCode.h"
 #include "Lowering/Host/HostCopies.h"
-#include "Lowering/Instructions/Instructions.h"
-#include "Lowering/Loops/BlockLoops.h"
-#include "Lowering/Prepare/Inline.h"
-#include "Lowering/Prepare/Leniency.h"
-#include "Lowering/Prepare/Retarget.h"
-#include "Lowering/Prepare/Simplify.h"
-#include "Lowering/Prepare/Synchronization.h"
-#include "Lowering/Prepare/Wrapping.h"
-#include "Lowering/Variants/AmdOptimizer.h"
-#include "Lowering/Variants/OptimizedCode.h"
-#include "Lowering/Warp/WarpCode.h"
+#include "Lowering/Passes.h"
 #include "Support/Error.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Linker/Linker.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
@@ -36,122 +15,12 @@ using namespace llvm;
 namespace gpuport {
 namespace {
 
-Error checkSharedMemory(const Kernel &K, const Target &Gpu) {
-  if (K.staticSharedBytes() <= Gpu.SharedMemoryPerBlock)
-    return Error::success();
-  return make_error<Failure>(
-      ExitCode::Problem,
-      formatv("kernel {0} declares {1} bytes of shared memory, but a block on "
-              "{2} can have {3}",
-              K.Name, K.staticSharedBytes(), Gpu.Name,
-              Gpu.SharedMemoryPerBlock),
-      "use smaller tiles");
-}
-
-/// Leaves ordinary IR and neutral operations, with every kernel's arguments,
-/// variables and waits in the open.
-Expected<std::vector<Kernel>>
-neutralize(Module &M, std::vector<Variable> &Variables, LineProbes &Probes,
-           const LoweringOptions &Options, Optimizer &Opt) {
-  const Target &Gpu = *Options.Gpu;
-  const Target &FloatModel = Options.FloatModel ? *Options.FloatModel : Gpu;
-  StringSet<> MustBeModelled;
-  if (Options.IsOptimized) {
-    MustBeModelled = intrinsicsAddedByOptimizer(M);
-    if (Error E = normalizeOptimizedCode(M))
-      return E;
-  } else {
-    makeLenient(M);
-  }
-  interceptLibraryCalls(M, Gpu);
-  std::vector<Kernel> Kernels = wrapKernels(M);
-  Variables = retargetModule(M, Opt.machine(), Options.Relocatable);
-  Opt.run(M, "globaldce");
-  if (Options.Check && !Options.IsOptimized) {
-    SiteTable Sites(M, Options.LibraryFolders);
-    reportUnsetLocals(M, Sites);
-  }
-  if (Options.Coverage) {
-    SiteTable Sites(M, Options.LibraryFolders);
-    Probes.insert(M, Kernels, Sites);
-  }
-  inlineCalls(M, Opt);
-  simplify(M, Opt);
-  lowerTargetInstructions(M, Gpu, FloatModel);
-  for (const Function &F : M)
-    if (MustBeModelled.contains(F.getName()))
-      return cannotTell("the virtual GPU does not model the instruction " +
-                        F.getName() + ", which AMD's optimiser uses here");
-  simplify(M, Opt);
-  pinArithmetic(M, Gpu, FloatModel);
-  finishRetargeting(M, Opt.machine(), Options.Relocatable);
-  if (Options.Profile)
-    mergeAccesses(M, Opt);
-  for (Function &F : M) {
-    if (F.isDeclaration())
-      continue;
-    exposeSynchronization(F, Gpu);
-    letIntsWrap(F, /*ProductsOnly=*/!Options.Check);
-    if (!Options.Check)
-      defuseLocalOverruns(F);
-  }
-  for (Kernel &K : Kernels)
-    analyzeKernel(K);
-  return Kernels;
-}
-
 Expected<std::vector<Variable>>
 lowerDevice(Module &M, const LoweringOptions &Options, Optimizer &Opt) {
-  std::vector<Variable> Variables;
-  LineProbes Probes;
-  std::vector<Kernel> Kernels;
-  if (Error E =
-          neutralize(M, Variables, Probes, Options, Opt).moveInto(Kernels))
+  DeviceCode Code(M, Options, Opt);
+  if (Error E = runPasses(Code, devicePasses()))
     return E;
-  for (const Kernel &K : Kernels)
-    if (Error E = checkSharedMemory(K, *Options.Gpu))
-      return E;
-
-  SiteTable Sites(M, Options.LibraryFolders);
-  Descriptor Description(M, Variables, Options, Sites);
-  bool MayUseVectors = !Options.DebugInfo && !Options.GeneralPathOnly;
-  // Warp code does not count steps.
-  bool MayUseWarps = MayUseVectors && !Options.CountWork;
-  if (Options.Check)
-    checkMemberArrays(M, Sites);
-  for (Function &F : M)
-    if (isCountedCopy(F))
-      prepareRehearsal(F);
-  if (MayUseWarps)
-    makeWarpCode(Kernels, Options, Sites, Opt);
-  if (Options.Check)
-    insertAccessChecks(M, Sites);
-  if (Options.CountWork)
-    countWork(M, Sites);
-  if (Options.Coverage)
-    Probes.lower(M);
-  eraseFences(M);
-  if (!Options.Check && MayUseVectors)
-    for (Kernel &K : Kernels)
-      formBlockLoops(K, Opt);
-  recordThreadState(M, Sites);
-  if (Options.DebugInfo)
-    describeForDebugger(M);
-  else
-    StripDebugInfo(M);
-  relaxAtomics(M, Kernels, /*OneWorker=*/Options.Check);
-  readCoordinatesFromThread(M);
-  Description.emit(Kernels);
-  if (Options.Coverage)
-    Probes.emitTable(M, Kernels, Sites);
-
-  finishWarpCode(M, Opt);
-  if (!Options.Check)
-    inlineVectorizableMath(M);
-  // A checked kernel's time goes to the checks, and not to its own code.
-  if (!Options.DebugInfo)
-    Opt.run(M, Options.Check ? "default<O1>" : "default<O3>");
-  return Variables;
+  return std::move(Code.Variables);
 }
 
 void lowerHost(Module &M, ArrayRef<Variable> Variables,

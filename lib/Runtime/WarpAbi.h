@@ -46,6 +46,8 @@ enum WarpSiteFlags : uint32_t {
   /// the lanes agreed on the branch, and in Route::Size how many lanes did.
   SiteIsBarrier = 512,
   SiteIsBranch = 1024,
+  /// Only the first block counts it, since all would count the same.
+  SiteStandsForAllBlocks = 2048,
 };
 
 enum class AtomicOperation : uint32_t {

@@ -1,5 +1,6 @@
 #include "Lowering/Common/Optimizer.h"
 
+#include "Lowering/Common/HostCpu.h"
 #include "Support/Error.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -97,6 +98,8 @@ Expected<Optimizer> Optimizer::createForAmd(const Triple &Amdgcn,
 }
 
 Expected<Optimizer> Optimizer::create(const Triple &Host) {
+  if (Error E = checkChosenCpu())
+    return E;
   registerTargets();
   std::string Problem;
   const llvm::Target *Backend = TargetRegistry::lookupTarget(Host, Problem);

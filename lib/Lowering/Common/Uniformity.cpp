@@ -8,12 +8,7 @@ using namespace llvm;
 
 namespace gpuport {
 
-bool BlockUniformity::varies(const Instruction &I) const {
-  if (std::optional<Coordinate> Which = coordinateOf(I))
-    return *Which < Coordinate::BlockX;
-  if (isa<AllocaInst>(I) || I.isAtomic() || I.isVolatile() ||
-      (isa<CallBase>(I) && I.mayWriteToMemory() && !I.use_empty()))
-    return true;
+bool Uniformity::varies(const Instruction &I) const {
   if (const auto *Phi = dyn_cast<PHINode>(&I))
     if (any_of(Phi->blocks(), [&](const BasicBlock *From) {
           return !isReachedByAll(From) || !isUniform(From->getTerminator());
@@ -24,9 +19,10 @@ bool BlockUniformity::varies(const Instruction &I) const {
   });
 }
 
-BlockUniformity::BlockUniformity(Function &F) {
+Uniformity::Uniformity(Function &F,
+                       function_ref<bool(const Instruction &)> Differs) {
   PostDominatorTree Tree(F);
-  // Threads that part at a branch are apart until its post-dominator.
+  // Members that part at a branch are apart until its post-dominator.
   auto MarkDependents = [&](BasicBlock *From) {
     const DomTreeNode *Above = Tree.getNode(From)->getIDom();
     BasicBlock *Join = Above ? Above->getBlock() : nullptr;
@@ -41,11 +37,21 @@ BlockUniformity::BlockUniformity(Function &F) {
   };
   for (bool Grew = true; std::exchange(Grew, false);)
     for (Instruction &I : instructions(F))
-      if (isUniform(&I) && varies(I)) {
+      if (isUniform(&I) && (Differs(I) || varies(I))) {
         Grew = Varying.insert(&I).second;
         if (I.isTerminator())
           MarkDependents(I.getParent());
       }
 }
+
+static bool differsByThread(const Instruction &I) {
+  if (std::optional<Coordinate> Which = coordinateOf(I))
+    return *Which < Coordinate::BlockX;
+  return isa<AllocaInst>(I) || I.isAtomic() || I.isVolatile() ||
+         (isa<CallBase>(I) && I.mayWriteToMemory() && !I.use_empty());
+}
+
+BlockUniformity::BlockUniformity(Function &F)
+    : Uniformity(F, differsByThread) {}
 
 } // namespace gpuport

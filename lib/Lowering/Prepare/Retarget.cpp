@@ -1,5 +1,6 @@
 #include "Lowering/Prepare/Retarget.h"
 
+#include "Lowering/Common/HostCpu.h"
 #include "Lowering/Common/Kernel.h"
 #include "Lowering/Common/Neutral.h"
 #include "Lowering/Common/Sites.h"
@@ -11,7 +12,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -117,17 +117,6 @@ void hideSymbols(Module &M, bool Relocatable) {
   }
 }
 
-const std::string &hostFeatures() {
-  static const std::string Features = [] {
-    std::vector<std::string> Flags;
-    for (const auto &Feature : sys::getHostCPUFeatures())
-      Flags.push_back((Feature.second ? "+" : "-") + Feature.first().str());
-    sort(Flags);
-    return join(Flags, ",");
-  }();
-  return Features;
-}
-
 void retargetAttributes(Function &F) {
   F.setCallingConv(CallingConv::C);
   bool IsKernel = F.hasFnAttribute(KernelAttribute);
@@ -139,8 +128,7 @@ void retargetAttributes(Function &F) {
     for (Argument &Parameter : F.args())
       Parameter.removeAttr(Attribute::NoAlias);
   }
-  F.addFnAttr("target-cpu", sys::getHostCPUName());
-  F.addFnAttr("target-features", hostFeatures());
+  compileForHostCpu(F);
   F.addFnAttr("no-builtins");
   F.setDoesNotThrow();
   F.setConvergent();

@@ -1,8 +1,10 @@
 #include "Lowering/Warp/Counting.h"
 
 #include "Lowering/Checks/AccessTraits.h"
+#include "Lowering/Common/Uniformity.h"
 #include "Lowering/Warp/LaneCode.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -46,7 +48,63 @@ static bool steers(const Instruction &I) {
          callsRuntime(I, lane::SuspectIf) || effectOf(I) == Effect::Barrier;
 }
 
-void keepOnlyCounts(Function &F) {
+static bool differsByBlock(const Instruction &I) {
+  if (std::optional<Coordinate> Which = coordinateOf(I))
+    return *Which >= Coordinate::BlockX && *Which <= Coordinate::BlockZ;
+  return effectOf(I) >= Effect::Collective && !I.use_empty();
+}
+
+/// Has every block but the first run \p Others in place of \p F, and erases it.
+static void divertLaterBlocks(Function &F, Function &Others) {
+  BasicBlock &Entry = F.getEntryBlock();
+  BasicBlock *First =
+      Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca());
+  BasicBlock *Later = BasicBlock::Create(F.getContext(), "", &F);
+  Entry.getTerminator()->eraseFromParent();
+  NeutralBuilder B(&Entry);
+  B.CreateCondBr(B.CreateIsNull(B.CreateOr({B.coordinate(Coordinate::BlockX),
+                                            B.coordinate(Coordinate::BlockY),
+                                            B.coordinate(Coordinate::BlockZ)})),
+                 First, Later);
+  B.SetInsertPoint(Later);
+  CallInst *Call = B.CreateCall(&Others, F.getArg(0));
+  B.CreateRetVoid();
+  InlineFunctionInfo Info;
+  [[maybe_unused]] InlineResult Inlined =
+      InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
+                     /*InsertLifetime=*/false);
+  assert(Inlined.isSuccess() && "lane code can always be inlined");
+  Others.eraseFromParent();
+}
+
+static void countCommonEventsOnce(Function &F, Optimizer &Opt) {
+  Uniformity Grid(F, differsByBlock);
+  SmallVector<Instruction *> Common;
+  for (Instruction &I : instructions(F))
+    if (effectOf(I) > Effect::Pure && Grid.isUniform(&I) &&
+        Grid.isReachedByAll(I.getParent()) && I.use_empty())
+      Common.push_back(&I);
+  if (Common.empty())
+    return;
+
+  ValueToValueMapTy Copies;
+  Function *Others = CloneFunction(&F, Copies);
+  for (Instruction *I : Common) {
+    cast<Instruction>(Copies[I])->eraseFromParent();
+    if (callsRuntime(*I, lane::Count))
+      I->setOperand(lane::Flags,
+                    NeutralBuilder(I).getInt32(
+                        lane::constantOf(*cast<CallInst>(I), lane::Flags) |
+                        abi::SiteStandsForAllBlocks));
+  }
+  // A loop that is left with nothing to count may go, since it ends in the
+  // first block. Other passes could change where the lanes meet.
+  Others->setMustProgress();
+  Opt.run(*Others, "adce,loop(loop-deletion),adce");
+  divertLaterBlocks(F, *Others);
+}
+
+void keepOnlyCounts(Function &F, Optimizer &Opt) {
   SetVector<Value *> Needed;
   for (Instruction &I : instructions(F))
     if (steers(I))
@@ -75,6 +133,7 @@ void keepOnlyCounts(Function &F) {
       I.replaceAllUsesWith(PoisonValue::get(I.getType()));
     I.eraseFromParent();
   }
+  countCommonEventsOnce(F, Opt);
 }
 
 } // namespace gpuport

@@ -220,7 +220,7 @@ Function *makeLaneCode(Function &F, bool KeepsKinds, SiteTable &Sites,
     return nullptr;
   }
   if (isCountedCopy(F))
-    keepOnlyCounts(*Code);
+    keepOnlyCounts(*Code, Opt);
   recomputeAfterBarriers(*Code);
   // A lane that is switched off still computes, with whatever it holds.
   for (Instruction &I : instructions(Code)) {

@@ -21,8 +21,8 @@ std::span<char> Counter::memoryAt(uint64_t Address, bool &IsShared) const {
 
 void Counter::judge(unsigned Number, const Pattern &Seen) {
   const abi::WarpSite &Site = Code.Sites[Number];
-  WarpEvent Event = {placeOf(Site), Seen.Lanes, Seen.Values, Seen.Times,
-                     Seen.First};
+  WarpEvent Event = {placeOf(Site), Seen.Lanes, Seen.Values,
+                     Seen.Times * weightOf(Site), Seen.First};
   if (Site.Flags & abi::SiteIsBranch)
     return Counts->countBranch(Event);
   CountedAccess How = {Site.Size,
@@ -127,10 +127,12 @@ Counter::countEach(unsigned Site, const uint64_t *Values, LaneMask Lanes) {
 
 void Counter::countRoute(unsigned Number, const abi::Route &Route) {
   const abi::WarpSite &Site = Code.Sites[Number];
+  uint64_t Weight = weightOf(Site);
   if (Route.Start && Site.Flags & abi::SiteIsBarrier)
-    Counts->countBarriers(placeOf(Site), Route.Start);
+    Counts->countBarriers(placeOf(Site), Route.Start * Weight);
   else if (Route.Start && Site.Flags & abi::SiteIsBranch)
-    Counts->countEvenBranches(placeOf(Site), Route.Start, Route.Size);
+    Counts->countEvenBranches(placeOf(Site), Route.Start * Weight,
+                              Route.Size * Weight);
 }
 
 std::unique_ptr<Tally> Counter::finish() {

@@ -13,10 +13,10 @@ namespace gpuport::rt::warp {
 class Counter {
 public:
   /// \p Shared are the worker's own variables.
-  Counter(const abi::WarpKernel &Code, std::unique_ptr<Tally> Counts,
-          std::vector<std::span<char>> Shared)
-      : Code(Code), Counts(std::move(Counts)), Shared(std::move(Shared)),
-        Sites(Code.SiteCount) {}
+  Counter(const abi::WarpKernel &Code, uint64_t Blocks,
+          std::unique_ptr<Tally> Counts, std::vector<std::span<char>> Shared)
+      : Code(Code), Blocks(Blocks), Counts(std::move(Counts)),
+        Shared(std::move(Shared)), Sites(Code.SiteCount) {}
 
   void beginBlock(uint64_t Linear) { Place = {Linear, 0}; }
   void countRow(unsigned Site, uint64_t Base, uint64_t Stride, LaneMask Lanes);
@@ -51,9 +51,13 @@ private:
              const uint64_t *Values, LaneMask Lanes);
   void beginRow(unsigned Site, std::unique_ptr<Pattern> &Slot, uint64_t Base,
                 uint64_t Stride, LaneMask Lanes);
+  uint64_t weightOf(const abi::WarpSite &Site) const {
+    return Site.Flags & abi::SiteStandsForAllBlocks ? Blocks : 1;
+  }
   void judge(unsigned Site, const Pattern &Seen);
 
   const abi::WarpKernel &Code;
+  const uint64_t Blocks;
   std::unique_ptr<Tally> Counts;
   const std::vector<std::span<char>> Shared;
   std::vector<Patterns> Sites;

@@ -33,7 +33,8 @@ Worker::Worker(Attempt &Try, Arena &Room)
     Route.MustStamp = Try.Chosen.MustStamp[Number];
   }
   if (Try.Counting)
-    Counts.emplace(Try.Code, Try.Counting->newTally(), locateShared(Try.What));
+    Counts.emplace(Try.Code, Try.What.Grid.volume(), Try.Counting->newTally(),
+                   locateShared(Try.What));
   Frames = Room.take(Try.Gangs.size() * Try.Code.FrameBytes);
   unsigned Shift = Try.Chosen.Shared.Shift;
   for (std::span<char> Bytes : locateShared(Try.What)) {

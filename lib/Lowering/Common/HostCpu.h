@@ -1,0 +1,20 @@
+// The processor that device code is compiled for: this machine's, held down to
+// the level of x86-64 that GPUPORT_CPU names, if it is set.
+
+#ifndef GPUPORT_LOWERING_COMMON_HOSTCPU_H
+#define GPUPORT_LOWERING_COMMON_HOSTCPU_H
+
+#include "llvm/IR/Function.h"
+#include "llvm/Support/Error.h"
+
+namespace gpuport {
+
+/// Fails if GPUPORT_CPU names no such level.
+llvm::Error checkChosenCpu();
+
+/// checkChosenCpu must have passed.
+void compileForHostCpu(llvm::Function &F);
+
+} // namespace gpuport
+
+#endif
