@@ -13,7 +13,7 @@ build = Path(config.build_root)
 
 config.name = "gpuport"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".cu", ".hip", ".test"]
+config.suffixes = [".cu", ".hip", ".ll", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(project / "test")
 config.test_exec_root = str(build / config.suite)
