@@ -27,7 +27,7 @@ Error checkChosenCpu() {
 
 static std::string listFeatures() {
   std::string Level = chosenLevel();
-  SmallVector<StringRef> Named = {"64bit"};
+  SmallVector<StringRef> Named = {"64bit", "sse2"};
   if (!Level.empty())
     X86::getFeaturesForCPU(Level, Named);
   StringMap<bool> Allowed;

@@ -6,6 +6,7 @@
 #include "Lowering/Warp/Widener.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsX86.h"
 #include "llvm/IR/MDBuilder.h"
 
@@ -18,6 +19,11 @@ using abi::MeetingData;
 
 Value *Widener::call(StringRef Name, ArrayRef<Value *> Arguments,
                      Type *Returns) {
+  if (HasShuffled)
+    emitIf(B.CreateLoad(B.getInt1Ty(), HasShuffled), [&] {
+      B.callRuntime("warp_shuffled", Effect::Memory, B.getVoidTy(), {});
+      B.CreateStore(B.getFalse(), HasShuffled);
+    });
   return B.callRuntime(Name, Effect::Memory, Returns ? Returns : B.getVoidTy(),
                        Arguments);
 }
@@ -57,14 +63,28 @@ Widener::Wide Widener::emitBarrier(CallInst &Call) {
     call("warp_vote", {B.CreateZExt(B.CreateAnd(Mask, Votes), B.getInt64Ty())});
   }
   B.barrier();
+  if (HasShuffled)
+    B.CreateStore(B.getFalse(), HasShuffled);
   return {Counts ? call("warp_votes", {}, B.getInt32Ty()) : nullptr};
+}
+
+static bool isShuffle(const Instruction &I) {
+  return collectiveOf(I) == Collective::Shuffle ||
+         collectiveOf(I) == Collective::WaveShuffle;
+}
+
+void Widener::prepareShuffles() {
+  if (!hasFeature("avx512f") || none_of(instructions(Source), isShuffle))
+    return;
+  HasShuffled = Variables.emplace_back(newVariable(B.getInt1Ty()));
+  B.CreateStore(B.getFalse(), HasShuffled);
 }
 
 /// With AVX-512, a shuffle of a whole, full warp is a few permutations.
 Widener::Wide Widener::emitShuffle(CallInst &Call, Collective Which) {
   bool HasMembers = Which == Collective::Shuffle;
   Value *First = Call.getArgOperand(0);
-  if (!hasFeature("avx512f") || (HasMembers && !Shape[First].isUniform()))
+  if (!HasShuffled || (HasMembers && !Shape[First].isUniform()))
     return emitCollective(Call, Which);
   Value *Sources = vector(Call.getArgOperand(HasMembers + 1));
   Value *Full = Constant::getAllOnesValue(Mask->getType());
@@ -95,9 +115,8 @@ Widener::Wide Widener::emitShuffle(CallInst &Call, Collective Which) {
                                     ConstantInt::get(Own->getType(), 2 * Step)),
                     Pick(0), Pick(2 * Step)));
     }
-    Value *Taken = concatenateVectors(B, Parts);
-    call("warp_shuffled", {});
-    return {Taken};
+    B.CreateStore(B.getTrue(), HasShuffled);
+    return {concatenateVectors(B, Parts)};
   };
   return {.Lanes = emitChoice(IsWhole, Permute, [&] {
             return emitCollective(Call, Which).Lanes;
@@ -209,9 +228,8 @@ Widener::Wide Widener::emitCall(CallInst &Call) {
   if (std::optional<Coordinate> Which = coordinateOf(Call))
     return emitCoordinate(*Which);
   if (std::optional<Collective> Which = collectiveOf(Call))
-    return Which == Collective::Shuffle || Which == Collective::WaveShuffle
-               ? emitShuffle(Call, *Which)
-               : emitCollective(Call, *Which);
+    return isShuffle(Call) ? emitShuffle(Call, *Which)
+                           : emitCollective(Call, *Which);
   if (effectOf(Call) == Effect::Barrier)
     return emitBarrier(Call);
   if (callsRuntime(Call, lane::Number))

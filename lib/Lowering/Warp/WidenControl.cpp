@@ -258,6 +258,7 @@ void Widener::emitTree(BasicBlock *Block, Value *Entering) {
 std::vector<Constant *> Widener::run() {
   if (Source.hasFnAttribute(KernelAttribute)) {
     Widened[Source.getArg(0)].Base = Result.getArg(ArgumentsParameter);
+    prepareShuffles();
     emitTree(&Source.getEntryBlock(), gangLanes());
     B.CreateRet(B.getInt32(0));
   } else {

@@ -1,8 +1,10 @@
 // The Widener's accesses. A check comes first, and leaves only if the access is
 // safe; the data then moves without the runtime wherever the host can do that.
 
+#include "Lowering/Common/Kernel.h"
 #include "Lowering/Warp/Widener.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
 
@@ -227,6 +229,21 @@ Value *Widener::moveScattered(Value *Pointer, Leaf Part, Value *Stored,
   return Stored ? nullptr : B.CreateAlignedLoad(T, Packed, Aligned);
 }
 
+/// Later gangs tend to go on where a row of global memory ends, and a masked
+/// access does not make the processor fetch ahead.
+void Widener::prefetchAfter(Value *Pointer, Value *First, unsigned Bytes) {
+  if (pointsToShared(Pointer) || isa<AllocaInst>(getUnderlyingObject(Pointer)))
+    return;
+  constexpr unsigned RowsAhead = 16, LineBytes = 64;
+  for (unsigned Offset = 0; Offset < Bytes; Offset += LineBytes)
+    B.CreateIntrinsic(
+        Intrinsic::prefetch, B.getPtrTy(),
+        {B.CreateConstGEP1_64(
+             B.getInt8Ty(), B.CreateAddrSpaceCast(First, B.getPtrTy()),
+             (Layout.Width > 16 ? RowsAhead : 2) * Bytes + Offset),
+         B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+}
+
 /// Loads one leaf of what \p Pointer points to, or stores \p Stored there.
 Value *Widener::move(Value *Pointer, Leaf Part, Value *Stored) {
   unsigned Size = Part.Type->getScalarSizeInBits() / 8;
@@ -254,6 +271,7 @@ Value *Widener::move(Value *Pointer, Leaf Part, Value *Stored) {
                                   First, Align());
     if (!Stride)
       return splat(B.CreateAlignedLoad(Part.Type, First, Align()));
+    prefetchAfter(Pointer, First, Size * Layout.Width);
     if (!CanMask && Stored)
       return B.CreateAlignedStore(Stored, First, Align());
     if (!CanMask)

@@ -103,6 +103,7 @@ private:
   llvm::Value *move(llvm::Value *Pointer, Leaf Part, llvm::Value *Stored);
   llvm::Value *moveScattered(llvm::Value *Pointer, Leaf Part,
                              llvm::Value *Stored, bool IsRare);
+  void prefetchAfter(llvm::Value *Pointer, llvm::Value *First, unsigned Bytes);
   Values emitLoad(llvm::LoadInst &Load);
   void emitStore(llvm::StoreInst &Store);
 
@@ -110,6 +111,7 @@ private:
   Wide emitCall(llvm::CallInst &Call);
   Wide emitCoordinate(Coordinate Which);
   Wide emitBarrier(llvm::CallInst &Call);
+  void prepareShuffles();
   Wide emitShuffle(llvm::CallInst &Call, abi::Collective Which);
   Wide emitCollective(llvm::CallInst &Call, abi::Collective Which);
   Values emitIntrinsic(llvm::CallInst &Call);
@@ -141,6 +143,9 @@ private:
   std::vector<llvm::AllocaInst *> Variables;
   llvm::SmallVector<llvm::AllocaInst *, 2> Returned;
   llvm::AllocaInst *AccessScratch = nullptr, *MeetingScratch = nullptr;
+  /// Whether the gang has made a shuffle that the runtime does not yet know of.
+  /// Null if the code has none.
+  llvm::AllocaInst *HasShuffled = nullptr;
   llvm::BasicBlock *Suspicion = nullptr;
   std::vector<llvm::Constant *> Sites;
 };

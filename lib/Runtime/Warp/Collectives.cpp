@@ -105,7 +105,7 @@ GPUPORT_INLINE inline void Worker::meet(Collective Which,
   noteMeeting(IsWhole, Which != Converge || gpu().Lang == Language::Hip);
 }
 
-/// Warp code has made a shuffle of all the gang's lanes by itself.
+/// Warp code has made one or more shuffles of all the gang's lanes by itself.
 extern "C" void __gpuport_warp_shuffled() {
   Worker::current().noteMeeting(/*IsWhole=*/true, /*Orders=*/true);
 }
