@@ -1,10 +1,11 @@
-// A binary tree with a node for each stream. The bits of the stream's number
-// plus one, from the lowest to before the highest, are the path to it.
+// A binary tree with a node for each stream, laid out as a heap is: after its
+// highest, the bits of the stream's number plus one are the path to its node.
 
 #include "Runtime/Core/Progress.h"
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace gpuport::rt {
 
@@ -29,8 +30,9 @@ struct Progress::Node {
 
 bool Progress::includes(OperationId Id) const {
   const Node *At = Root.get();
-  for (uint32_t Path = Id.Stream + 1; At && Path > 1; Path >>= 1)
-    At = At->Children[Path & 1].get();
+  uint32_t Path = Id.Stream + 1;
+  for (uint32_t Bit = std::bit_floor(Path) / 2; At && Bit; Bit /= 2)
+    At = At->Children[(Path & Bit) != 0].get();
   return Id.Sequence <= (At ? At->Reached : 0);
 }
 
@@ -40,12 +42,13 @@ bool Progress::vouchesFor(const Node &Part) const {
 
 void Progress::add(OperationId Id) {
   Tree *At = &Root;
-  for (uint32_t Path = Id.Stream + 1;; Path >>= 1) {
+  uint32_t Path = Id.Stream + 1;
+  for (uint32_t Bit = std::bit_floor(Path) / 2;; Bit /= 2) {
     *At = std::make_shared<Node>(*At ? Node{(*At)->Reached, (*At)->Children}
                                      : Node());
-    if (Path == 1)
+    if (!Bit)
       break;
-    At = &(*At)->Children[Path & 1];
+    At = &(*At)->Children[(Path & Bit) != 0];
   }
   (*At)->Reached = Id.Sequence;
   Root->attest(Id);
