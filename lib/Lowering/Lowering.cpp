@@ -1,6 +1,7 @@
 #include "Lowering/Lowering.h"
 
 #include "Lowering/Counters/Work.h"
+#include "Lowering/Host/HostChecks.h"
 #include "Lowering/Host/HostCode.h"
 #include "Lowering/Host/HostCopies.h"
 #include "Lowering/Passes.h"

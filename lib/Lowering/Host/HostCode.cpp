@@ -1,15 +1,11 @@
 #include "Lowering/Host/HostCode.h"
 
-#include "Lowering/Common/MemoryAccess.h"
 #include "Lowering/Common/Neutral.h"
 #include "Lowering/Finish/Descriptor.h"
 #include "Lowering/Host/HostCopies.h"
 #include "Lowering/Host/HostQueries.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -71,62 +67,6 @@ DenseSet<const Function *> functionsReachingApi(Module &Host) {
   return Reaching;
 }
 
-/// Whether the memory at \p Object may be the runtime's, as an i1.
-Value *isWatched(Value *Object, Instruction &Access) {
-  IRBuilder<> B(&Access);
-  if (auto *Definition = dyn_cast<Instruction>(Object);
-      Definition && !Definition->isTerminator())
-    B.SetInsertPoint(*Definition->getInsertionPointAfterDef());
-  else if (!Definition)
-    B.SetInsertPointPastAllocas(Access.getFunction());
-  Constant *Ranges = Access.getModule()->getOrInsertGlobal(
-      "__gpuport_watched", ArrayType::get(B.getInt64Ty(), 4));
-  auto Word = [&](unsigned Index) {
-    return B.CreateLoad(B.getInt64Ty(),
-                        B.CreateConstGEP1_64(B.getInt64Ty(), Ranges, Index));
-  };
-  Value *Address = B.CreatePtrToInt(Object, B.getInt64Ty());
-  Value *Inside = B.getFalse();
-  for (unsigned Range : {0, 2}) {
-    Value *Offset = B.CreateSub(Address, Word(Range));
-    Inside = B.CreateOr(B.CreateICmpULT(Offset, Word(Range + 1)), Inside);
-  }
-  return Inside;
-}
-
-bool isHostsOwn(const Value *Object) {
-  return isa<AllocaInst>(Object) ||
-         (isa<Constant>(Object) &&
-          !Object->getName().starts_with(DevicePrefix));
-}
-
-void insertChecks(Function &F, SiteTable &Sites) {
-  SmallVector<std::pair<MemoryAccess, Constant *>> Accesses;
-  for (Instruction &I : instructions(F))
-    for (const MemoryAccess &Access : accessesOf(I))
-      if (!isHostsOwn(getUnderlyingObject(Access.pointer())) &&
-          Sites.userLocation(I))
-        Accesses.emplace_back(Access, Sites.pointer(I));
-
-  // An array is tested once, where its pointer is made.
-  DenseMap<Value *, Value *> Tested;
-  for (auto &[Access, Site] : Accesses) {
-    Instruction &I = Access.instruction();
-    Value *Object = getUnderlyingObject(Access.pointer());
-    Value *Watched = Tested.lookup(Object);
-    if (!Watched)
-      Watched = isWatched(Object, I);
-    if (!isa<InvokeInst>(Object))
-      Tested[Object] = Watched;
-    NeutralBuilder B(SplitBlockAndInsertIfThen(
-        Watched, &I, false,
-        MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
-    B.callRuntime("host_access", Effect::Memory, B.getVoidTy(),
-                  {Access.pointer(), B.CreateZExt(Access.Size, B.getInt64Ty()),
-                   B.getInt32(Access.Writes), Site});
-  }
-}
-
 } // namespace
 
 bool isVendorApi(const Function &F) {
@@ -173,11 +113,6 @@ void markApiCalls(Module &Host, SiteTable &Sites) {
     }
   }
   instrumentQueries(Host);
-}
-
-void insertHostChecks(Module &Host, SiteTable &Sites) {
-  for (Function &F : Host)
-    insertChecks(F, Sites);
 }
 
 /// The runtimes' headers always come from the SDK. Those of other libraries may

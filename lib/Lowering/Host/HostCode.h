@@ -23,9 +23,6 @@ void bindToDevice(llvm::Module &Host, llvm::ArrayRef<Variable> Variables,
 /// what it must know to answer queries.
 void markApiCalls(llvm::Module &Host, SiteTable &Sites);
 
-/// Has the runtime check each of the user's accesses to memory that it knows.
-void insertHostChecks(llvm::Module &Host, SiteTable &Sites);
-
 /// Gives each vendor function a weak definition that stops with its name. The
 /// adapter's own definition, if there is one, wins. A function that the user
 /// declared is left to the linker.

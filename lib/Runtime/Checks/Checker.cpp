@@ -2,6 +2,7 @@
 
 #include "Runtime/Checks/AbsentLanes.h"
 #include "Runtime/Checks/MemoryFaults.h"
+#include "Runtime/Core/HostWindows.h"
 #include "Runtime/Core/Program.h"
 
 #include <bit>
@@ -359,8 +360,9 @@ void Checker::copyKinds(const char *To, const char *From, size_t Bytes) {
       Target[I] = Source[I];
 }
 
-void Checker::hostAccess(const char *Address, size_t Bytes, bool IsWrite,
+void Checker::hostAccess(const char *Address, size_t Bytes, unsigned Window,
                          const abi::Site *Where) {
+  bool IsWrite = Window % 2;
   std::scoped_lock Lock(runtimeLock());
   Allocation *Memory = findAllocation(Address);
   if (!Memory || !Bytes)
@@ -368,9 +370,13 @@ void Checker::hostAccess(const char *Address, size_t Bytes, bool IsWrite,
   if (!Memory->isHostAccessible() || Memory->Freed ||
       !Memory->contains(Address, Bytes))
     return reportHostFault(*Memory, Address, IsWrite, Where);
-  Streams.checkHostAccess(*Memory, Address, Bytes, IsWrite, Where);
+  abi::Range Clear =
+      Streams.checkHostAccess(*Memory, Address, Bytes, IsWrite, Where);
   for (Observer *Watcher : observers())
-    Watcher->hostAccessing(*Memory, Address, Bytes, IsWrite);
+    if (Watcher->hostAccessing(*Memory, Address, Bytes, IsWrite))
+      Clear = {};
+  __gpuport_host_windows[Window] = {uintptr_t(Clear.Start), Clear.Size,
+                                    __gpuport_host_epoch};
 }
 
 extern "C" {
@@ -427,9 +433,10 @@ void __gpuport_share_substitute(const char *Address, uint64_t Bytes) {
 
 void __gpuport_fence(uint32_t Flags) { Checker::get()->fence(Flags); }
 
-void __gpuport_host_access(const char *Address, uint64_t Bytes,
-                           uint32_t IsWrite, const abi::Site *Where) {
-  Checker::get()->hostAccess(Address, Bytes, IsWrite, Where);
+void __gpuport_host_access(const char *Address, uint64_t Bytes, uint32_t Window,
+                           const abi::Site *Where) {
+  if (!__gpuport_host_windows[Window].isOpenOn(Address, Bytes))
+    Checker::get()->hostAccess(Address, Bytes, Window, Where);
 }
 }
 

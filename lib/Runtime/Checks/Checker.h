@@ -33,7 +33,8 @@ public:
   /// faulty read.
   void markShared(uint32_t Mark, const char *Address, size_t Bytes);
   void fence(uint32_t FenceFlags) { Signals.fence(FenceFlags); }
-  void hostAccess(const char *Address, size_t Bytes, bool IsWrite,
+  /// \p Window is the number of the HostWindow that it may open.
+  void hostAccess(const char *Address, size_t Bytes, unsigned Window,
                   const abi::Site *Where);
 
   /// Like findAllocation, with the running block's shared memory.

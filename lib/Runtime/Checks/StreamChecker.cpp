@@ -2,6 +2,7 @@
 
 #include "Runtime/Checks/Wording.h"
 #include "Runtime/Core/Device.h"
+#include "Runtime/Core/HostWindows.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Engine/Monitor.h"
 
@@ -109,6 +110,7 @@ std::optional<PastUses::Use> findStamp(AccessHistory &History, size_t Begin,
 } // namespace
 
 void StreamChecker::beginLaunch(const Operation &Op, Time Start) {
+  closeHostWindows();
   Running = summarize(Op);
   Before = Op.After;
   Before.add(Op.Id);
@@ -228,11 +230,19 @@ void StreamChecker::checkKernelAccess(Allocation &Memory, const char *Address,
                  /*IsHost=*/false);
 }
 
-void StreamChecker::checkHostAccess(Allocation &Memory, const char *Address,
-                                    size_t Bytes, bool IsWrite,
-                                    const abi::Site *Where) {
-  if (!isInCallback())
-    dropFinished(historyOf(Memory).LastKernels, {});
+abi::Range StreamChecker::checkHostAccess(Allocation &Memory,
+                                          const char *Address, size_t Bytes,
+                                          bool IsWrite,
+                                          const abi::Site *Where) {
+  AccessHistory &History = historyOf(Memory);
+  if (!isInCallback()) {
+    dropFinished(History.LastKernels, {});
+    std::erase_if(History.Transfers, [](const PendingTransfer &Old) {
+      return isFinished(Old.Op.Id, {});
+    });
+  }
+  if (History.LastKernels.empty() && History.Transfers.empty())
+    return {Memory.Start, Memory.Size};
   std::optional<Conflict> Found =
       findConflict(Memory, Address, Bytes, IsWrite, hostProgress());
   if (Found && !countRepeat(Check, Where))
@@ -240,6 +250,19 @@ void StreamChecker::checkHostAccess(Allocation &Memory, const char *Address,
                    (IsWrite ? "the host writes " : "the host reads ") +
                        describeByte(Memory, Found->Address),
                    Found->Owner, Found->OwnerWrites, /*IsHost=*/true);
+  if (Found ||
+      countFinished(History.LastKernels, {}) < History.LastKernels.size())
+    return {};
+  size_t Offset = Address - Memory.Start, Begin = 0, End = Memory.Size;
+  for (const PendingTransfer &Old : History.Transfers) {
+    if (!(IsWrite || Old.IsWrite) || isFinished(Old.Op.Id, {}))
+      continue;
+    if (Old.End <= Offset)
+      Begin = std::max(Begin, Old.End);
+    else
+      End = std::min(End, std::max(Old.Begin, Offset));
+  }
+  return {Memory.Start + Begin, End - Begin};
 }
 
 void StreamChecker::checkTransferSide(const Operation &Op, const void *Address,

@@ -30,8 +30,11 @@ public:
   bool mayConflict(const Footprint &Used) const;
   void record(const Footprint &Used) const;
   void checkTransfer(const Transfer &What);
-  void checkHostAccess(Allocation &Memory, const char *Address, size_t Bytes,
-                       bool IsWrite, const abi::Site *Where);
+  /// Returns a range around the access in which no other of its kind can
+  /// conflict before the next operation. It may be empty.
+  abi::Range checkHostAccess(Allocation &Memory, const char *Address,
+                             size_t Bytes, bool IsWrite,
+                             const abi::Site *Where);
   void forgetFinished();
 
 private:

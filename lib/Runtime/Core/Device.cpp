@@ -2,9 +2,6 @@
 
 namespace gpuport::rt {
 
-Device &currentDevice() {
-  [[clang::no_destroy]] static constinit Device Only;
-  return Only;
-}
+[[clang::no_destroy]] constinit Device OnlyDevice;
 
 } // namespace gpuport::rt

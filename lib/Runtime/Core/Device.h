@@ -58,7 +58,10 @@ struct Device : PartOwner {
 };
 
 /// The device that this thread's calls and kernels go to. A program has one.
-Device &currentDevice();
+inline Device &currentDevice() {
+  extern Device OnlyDevice;
+  return OnlyDevice;
+}
 
 } // namespace gpuport::rt
 

@@ -1,6 +1,7 @@
 #include "Runtime/Core/Memory.h"
 
 #include "Runtime/Core/Device.h"
+#include "Runtime/Core/HostWindows.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Core/Process.h"
@@ -189,6 +190,7 @@ Allocation &adopt(void *Start, size_t Size, MemoryKind Kind,
 void release(Allocation &Memory, const abi::Site *Where) {
   for (Observer *Watcher : observers())
     Watcher->releasing(Memory);
+  closeHostWindows();
   Memory.Freed = true;
   Memory.FreedAt = Where;
   Memory.Kinds = {};

@@ -50,8 +50,12 @@ public:
   virtual void launchEnded(const Launch &What,
                            std::span<Allocation *const> Written) {}
   /// Checked host code is about to touch managed, pinned or registered memory.
-  virtual void hostAccessing(Allocation &Memory, const void *Address,
-                             size_t Bytes, bool IsWrite) {}
+  /// Returns whether the observer needs to hear of further such accesses to
+  /// \p Memory before the next operation.
+  virtual bool hostAccessing(Allocation &Memory, const void *Address,
+                             size_t Bytes, bool IsWrite) {
+    return false;
+  }
   /// The program was handed \p Text as the name or description of an error.
   /// \p Meaning names that error in the same words for both vendors.
   virtual void errorWorded(const char *Text, const char *Meaning) {}

@@ -1,6 +1,7 @@
 #include "Runtime/Core/Operation.h"
 
 #include "Runtime/Core/Device.h"
+#include "Runtime/Core/HostWindows.h"
 #include "Runtime/Core/Observer.h"
 
 #include <cstring>
@@ -37,6 +38,7 @@ void copyKinds(Allocation &Target, const void *To, const void *From,
 }
 
 void announce(const Transfer &What) {
+  closeHostWindows();
   for (Observer *Watcher : observers())
     Watcher->transferred(What);
 }
@@ -57,6 +59,7 @@ CallbackScope::CallbackScope(const Operation &Op) : Outside(waitedFor()) {
 }
 
 CallbackScope::~CallbackScope() {
+  closeHostWindows();
   waitedFor() = std::move(Outside);
   --currentDevice().part<WaitedFor>().Callbacks;
 }

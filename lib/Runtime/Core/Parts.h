@@ -21,13 +21,8 @@ class PartOwner {
 public:
   /// The one T of this owner. \p Arguments count only if this call makes it.
   template <typename T, typename... Types> T &part(Types &&...Arguments) {
-    if (T *Known = findPart<T>())
-      return *Known;
-    T *Made = new T(std::forward<Types>(Arguments)...);
-    if (void *None = nullptr;
-        !Parts[slotOf<T>()].compare_exchange_strong(None, Made))
-      delete Made;
-    return *findPart<T>();
+    T *Known = findPart<T>();
+    return Known ? *Known : make<T>(std::forward<Types>(Arguments)...);
   }
 
   /// Null if nobody has made it.
@@ -39,6 +34,15 @@ private:
   static constexpr size_t MostTypes = 128;
 
   static size_t newSlot();
+
+  template <typename T, typename... Types>
+  [[gnu::cold, gnu::noinline]] T &make(Types &&...Arguments) {
+    T *Made = new T(std::forward<Types>(Arguments)...);
+    if (void *None = nullptr;
+        !Parts[slotOf<T>()].compare_exchange_strong(None, Made))
+      delete Made;
+    return *findPart<T>();
+  }
 
   template <typename T> static size_t slotOf() {
     static const size_t Slot = newSlot();

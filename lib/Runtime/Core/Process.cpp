@@ -2,9 +2,6 @@
 
 namespace gpuport::rt {
 
-Process &process() {
-  [[clang::no_destroy]] static constinit Process Only;
-  return Only;
-}
+[[clang::no_destroy]] constinit Process ThisProcess;
 
 } // namespace gpuport::rt

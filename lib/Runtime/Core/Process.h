@@ -24,7 +24,10 @@ struct Process : PartOwner {
   uintptr_t LastHandle = 0x1000;
 };
 
-Process &process();
+inline Process &process() {
+  extern Process ThisProcess;
+  return ThisProcess;
+}
 
 } // namespace gpuport::rt
 

@@ -2,6 +2,7 @@
 
 #include "Runtime/Host/BlasElements.h"
 #include "Runtime/Host/BlasRoutine.h"
+#include "Runtime/Host/TiledProduct.h"
 
 #include <climits>
 
@@ -49,11 +50,21 @@ void compute(auto Function, const Matmul &What, int Index, T Alpha, T Beta) {
     A = valuesOf<T>(What.A, Index);
     B = valuesOf<T>(What.B, Index);
   }
-  Function(CblasColMajor, What.TransposesA ? CblasTrans : CblasNoTrans,
-           What.TransposesB ? CblasTrans : CblasNoTrans, D.Rows, D.Columns,
-           Alpha == 0 ? 0 : depthOf(What), Alpha, A.data(),
-           std::max<int64_t>(What.A.Rows, 1), B.data(),
-           std::max<int64_t>(What.B.Rows, 1), Beta, Sums.data(), D.Rows);
+  auto Packed = [](const std::vector<T> &Values, const MatmulOperand &Shape) {
+    return Operand{Values.data(), ElementOf<T>, Shape.Rows, Shape.Columns,
+                   std::max<int64_t>(Shape.Rows, 1)};
+  };
+  Operand Left = Packed(A, What.A), Right = Packed(B, What.B);
+  forEachTile(Left, What.TransposesA, Right, What.TransposesB, Packed(Sums, D),
+              [&](const Tile &Part) {
+                Function(
+                    CblasColMajor, What.TransposesA ? CblasTrans : CblasNoTrans,
+                    What.TransposesB ? CblasTrans : CblasNoTrans, Part.Rows,
+                    Part.Columns, Alpha == 0 ? 0 : depthOf(What), Alpha,
+                    static_cast<const T *>(Part.A), Left.Leading,
+                    static_cast<const T *>(Part.B), Right.Leading, Beta,
+                    static_cast<T *>(Part.C), D.Rows);
+              });
   void *Start = const_cast<void *>(stored(D, Index).Start);
   for (int64_t Column = 0; Column < D.Columns; ++Column)
     for (int64_t Row = 0; Row < D.Rows; ++Row) {

@@ -2,6 +2,7 @@
 
 #include "Runtime/Host/BlasElements.h"
 #include "Runtime/Host/BlasRoutine.h"
+#include "Runtime/Host/TiledProduct.h"
 
 namespace gpuport::rt::host {
 namespace {
@@ -30,14 +31,19 @@ bool isZero(const void *Factor, Element Type) {
 
 template <typename T>
 void multiply(auto Function, const Product &P, auto Alpha, auto Beta) {
-  Function(CblasColMajor, cblas(P.Call.A.Op), cblas(P.Call.B.Op), P.Call.M,
-           P.Call.N, P.Call.K, Alpha, static_cast<const T *>(P.A.Start),
-           P.A.Leading, static_cast<const T *>(P.B.Start), P.B.Leading, Beta,
-           static_cast<T *>(const_cast<void *>(P.C.Start)), P.C.Leading);
+  forEachTile(P.A, P.Call.A.Op != Transpose::No, P.B,
+              P.Call.B.Op != Transpose::No, P.C, [&](const Tile &Part) {
+                Function(CblasColMajor, cblas(P.Call.A.Op), cblas(P.Call.B.Op),
+                         Part.Rows, Part.Columns, P.Call.K, Alpha,
+                         static_cast<const T *>(Part.A), P.A.Leading,
+                         static_cast<const T *>(Part.B), P.B.Leading, Beta,
+                         static_cast<T *>(Part.C), P.C.Leading);
+              });
 }
 
 /// Copies \p A into \p Values, and makes it describe them.
 template <typename T> void widen(Operand &A, std::vector<T> &Values) {
+  Values.reserve(A.Rows * A.Columns);
   for (int64_t Column = 0; Column < A.Columns; ++Column)
     for (int64_t Row = 0; Row < A.Rows; ++Row)
       Values.push_back(load(A.Start, A.Type, Column * A.Leading + Row));

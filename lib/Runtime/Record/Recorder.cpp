@@ -76,7 +76,7 @@ public:
   void launchBegan(const Launch &What) override;
   void launchEnded(const Launch &What,
                    std::span<Allocation *const> Written) override;
-  void hostAccessing(Allocation &Memory, const void *Address, size_t Bytes,
+  bool hostAccessing(Allocation &Memory, const void *Address, size_t Bytes,
                      bool IsWrite) override;
   void errorWorded(const char *Text, const char *Meaning) override;
   void programEnded() override;
@@ -104,6 +104,8 @@ private:
   const int Rounding;
   int HostRounding = FE_TONEAREST;
   std::unordered_map<uint64_t, BufferState> States;
+  /// The entry of States for the host's last access, if any.
+  std::pair<uint64_t, BufferState *> Touched;
   std::set<std::pair<std::string, std::string>> Wordings;
   OperationId LastRoutine;
   uint64_t Launches = 0, BytesDigested = 0;
@@ -164,6 +166,7 @@ void Recorder::finish(const Allocation &Memory) {
   closeVisible(State);
   if (State.Writer && !HostHasResults && Memory.Kind != MemoryKind::DeviceHeap)
     Out.add(takeResult(Memory, 0, Memory.Size, Reach::LeftBehind));
+  Touched = {};
   States.erase(Memory.Number);
 }
 
@@ -288,16 +291,23 @@ void Recorder::launchEnded(const Launch &What,
     addWritten(*Memory);
 }
 
-void Recorder::hostAccessing(Allocation &Memory, const void *Address,
+bool Recorder::hostAccessing(Allocation &Memory, const void *Address,
                              size_t Bytes, bool IsWrite) {
   std::scoped_lock Guard(Lock);
   size_t Offset = static_cast<const char *>(Address) - Memory.Start;
-  keepVisible(Memory, Offset, Offset + Bytes);
-  VisibleParts &Visible = States[Memory.Number].Visible;
+  if (Memory.Number != Touched.first || !Touched.second)
+    Touched = {Memory.Number, &States[Memory.Number]};
+  BufferState &State = *Touched.second;
+  if (!State.Fresh && !State.Exposed)
+    return false;
+  VisibleParts &Visible = State.Visible;
+  if (!Visible.isInLatest(Offset, Offset + Bytes))
+    keepVisible(Memory, Offset, Offset + Bytes);
   if (IsWrite)
     Visible.markWritten(Offset, Offset + Bytes);
   else
     Visible.markRead(Offset, Offset + Bytes);
+  return true;
 }
 
 void Recorder::errorWorded(const char *Text, const char *Meaning) {

@@ -26,6 +26,8 @@ public:
       auto After = Parts.upper_bound(From);
       const record::Snapshot *Before =
           After == Parts.begin() ? nullptr : &std::prev(After)->second.Data;
+      if (Before)
+        Latest = &std::prev(After)->second;
       uint64_t Reached = Before ? Before->Offset + Before->Size : 0;
       if (From < Reached) {
         From = Reached;
@@ -40,19 +42,23 @@ public:
     }
   }
 
+  /// Whether these bytes are in the part that was last looked up.
+  bool isInLatest(uint64_t From, uint64_t To) const {
+    return Latest && Latest->Data.Offset <= From &&
+           To <= Latest->Data.Offset + Latest->Data.Size;
+  }
+
   /// Notes that the host reads these bytes, if they are covered.
   void markRead(uint64_t From, uint64_t To) {
     // What it has written itself is no longer the device's.
     if (WrittenFrom <= From && To <= WrittenTo)
       return;
+    if (isInLatest(From, To))
+      return markRead(*Latest, From, To);
     for (auto After = Parts.lower_bound(To); After != Parts.begin();) {
       auto &[Start, Part] = *--After;
-      uint64_t First = std::max(From, Start),
-               Last = std::min(To, Start + Part.Data.Size);
-      if (std::exchange(Part.How, record::Reach::Read) != record::Reach::Read)
-        Part.UsedFrom = Part.UsedTo = First;
-      Part.UsedFrom = std::min(Part.UsedFrom, First);
-      Part.UsedTo = std::max(Part.UsedTo, Last);
+      markRead(Part, std::max(From, Start),
+               std::min(To, Start + Part.Data.Size));
       if (Start <= From)
         return;
     }
@@ -67,7 +73,15 @@ public:
   PartMap take() { return std::exchange(*this, {}).Parts; }
 
 private:
+  static void markRead(record::Result &Part, uint64_t From, uint64_t To) {
+    if (std::exchange(Part.How, record::Reach::Read) != record::Reach::Read)
+      Part.UsedFrom = Part.UsedTo = From;
+    Part.UsedFrom = std::min(Part.UsedFrom, From);
+    Part.UsedTo = std::max(Part.UsedTo, To);
+  }
+
   PartMap Parts;
+  record::Result *Latest = nullptr;
   /// The latest bytes that the host has written with no gap.
   uint64_t WrittenFrom = 0, WrittenTo = 0;
 };
