@@ -21,6 +21,9 @@ namespace {
 
 constexpr size_t Granule = size_t{64} << 10;
 constexpr size_t HugePage = size_t{2} << 20;
+/// Huge pages are several times quicker to get. A larger allocation than this
+/// may be meant to stay mostly untouched, so its memory follows what is.
+constexpr size_t LargestDense = size_t{2} << 30;
 constexpr size_t WidestGap = size_t{64} << 20;
 #ifdef __SANITIZE_THREAD__
 /// ThreadSanitizer leaves a program only part of the address space.
@@ -112,8 +115,7 @@ char *Arena::place(Allocation &Memory) {
   std::fill_n(Owners + Next / Granule, Span / Granule, &Memory);
   char *Start = Base + Next + Gap;
   Next += Span;
-  // A checked run's memory must follow what the program touches.
-  if (Unit == HugePage && !isChecked())
+  if (Unit == HugePage && Body <= LargestDense)
     madvise(Start, Body, MADV_HUGEPAGE);
   return Start;
 }
