@@ -1,7 +1,7 @@
 #include "Runtime/Checks/AbsentLanes.h"
 
 #include "Runtime/Core/Journal.h"
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 
 #include <algorithm>
 
@@ -9,8 +9,10 @@ namespace gpuport::rt {
 
 /// A mark is a place in this list, counted from 1.
 static std::vector<const abi::Site *> &shuffles() {
-  static auto *All = new std::vector<const abi::Site *>;
-  return *All;
+  struct Shuffles {
+    std::vector<const abi::Site *> All;
+  };
+  return currentDevice().part<Shuffles>().All;
 }
 
 uint32_t markOfAbsentLane() {

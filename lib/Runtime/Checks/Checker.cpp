@@ -13,17 +13,14 @@ namespace gpuport::rt {
 
 using abi::ValueKind;
 
-Checker *Checker::Instance = nullptr;
-Checker::Route Checker::Routes[Stamp::LastId + 1];
-
 [[maybe_unused]] static const bool Registered = atProgramStart(Checker::start);
 
 void Checker::start() {
   if (!isChecked())
     return;
-  Instance = new Checker;
-  addObserver(*Instance);
-  setMonitor(*Instance);
+  auto &Own = currentDevice().part<Checker>();
+  addObserver(Own);
+  currentDevice().Checks = &Own;
 }
 
 void Checker::launchBegan(const Launch &What) {
@@ -254,7 +251,7 @@ void *Checker::followSubstitute(char *Address, const abi::Access &Site,
     if (Allocation *Holder = locate(Address))
       Memory = Holder;
 
-  if (!Bytes || (!Memory && (isLocal(Address) || isLiteral(Address))))
+  if (!Bytes || (!Memory && (threads().isLocal(Address) || isLiteral(Address))))
     return Address;
   if (!Memory) {
     reportStrayPointer(Address, Site);
@@ -383,24 +380,23 @@ extern "C" {
 
 void *__gpuport_access(char *Address, const char *Origin, abi::Access *Site,
                        uint64_t Bytes, uint64_t Stored) {
-  return Checker::get()->access(Address, Origin, *Site, Site->Flags, Bytes,
-                                Stored);
+  return Checker::get().access(Address, Origin, *Site, Site->Flags, Bytes,
+                               Stored);
 }
 
 void *__gpuport_load_word(char *Address, const char *Origin,
                           abi::Access *Site) {
-  return Checker::get()->accessWord<abi::Reads>(Address, Origin, *Site, 0);
+  return Checker::get().accessWord<abi::Reads>(Address, Origin, *Site, 0);
 }
 
 void *__gpuport_store_word(char *Address, const char *Origin, abi::Access *Site,
                            uint64_t Stored) {
-  return Checker::get()->accessWord<abi::Writes>(Address, Origin, *Site,
-                                                 Stored);
+  return Checker::get().accessWord<abi::Writes>(Address, Origin, *Site, Stored);
 }
 
 void *__gpuport_update_word(char *Address, const char *Origin,
                             abi::Access *Site) {
-  return Checker::get()->accessWord<abi::Reads | abi::Writes | abi::Atomic>(
+  return Checker::get().accessWord<abi::Reads | abi::Writes | abi::Atomic>(
       Address, Origin, *Site, 0);
 }
 
@@ -408,7 +404,7 @@ void *__gpuport_update_word(char *Address, const char *Origin,
 abi::Access *__gpuport_describe_swap(const char *Address, uint64_t Expected,
                                      abi::Access *Updating,
                                      abi::Access *Reading) {
-  Allocation *Memory = Checker::get()->locate(Address);
+  Allocation *Memory = Checker::get().locate(Address);
   size_t Bytes = Updating->Size;
   bool Fails = Memory && !Memory->Freed && Memory->contains(Address, Bytes) &&
                !writesConstant(*Memory, *Updating, abi::Writes) &&
@@ -418,25 +414,25 @@ abi::Access *__gpuport_describe_swap(const char *Address, uint64_t Expected,
 }
 
 void __gpuport_copy_kinds(const char *To, const char *From, uint64_t Bytes) {
-  Checker::get()->copyKinds(To, From, Bytes);
+  Checker::get().copyKinds(To, From, Bytes);
 }
 
 void __gpuport_share_shuffled(uint32_t Mark, const char *Address,
                               uint64_t Bytes) {
   if (Mark)
-    Checker::get()->markShared(Mark, Address, Bytes);
+    Checker::get().markShared(Mark, Address, Bytes);
 }
 
 void __gpuport_share_substitute(const char *Address, uint64_t Bytes) {
-  Checker::get()->markShared(0, Address, Bytes);
+  Checker::get().markShared(0, Address, Bytes);
 }
 
-void __gpuport_fence(uint32_t Flags) { Checker::get()->fence(Flags); }
+void __gpuport_fence(uint32_t Flags) { Checker::get().fence(Flags); }
 
 void __gpuport_host_access(const char *Address, uint64_t Bytes, uint32_t Window,
                            const abi::Site *Where) {
   if (!__gpuport_host_windows[Window].isOpenOn(Address, Bytes))
-    Checker::get()->hostAccess(Address, Bytes, Window, Where);
+    Checker::get().hostAccess(Address, Bytes, Window, Where);
 }
 }
 

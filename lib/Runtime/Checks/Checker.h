@@ -6,14 +6,16 @@
 #include "Runtime/Checks/RaceChecker.h"
 #include "Runtime/Checks/StreamChecker.h"
 #include "Runtime/Checks/UnwrittenReads.h"
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 
 namespace gpuport::rt {
 
 class Checker final : public Observer, public Monitor {
 public:
-  /// Null unless the program is checked.
-  static Checker *get() { return Instance; }
+  /// Only if the program is checked.
+  static Checker &get() {
+    return static_cast<Checker &>(*currentDevice().Checks);
+  }
   static void start();
 
   /// Checks an access by the running thread through \p Origin, and returns the
@@ -106,10 +108,8 @@ private:
                 size_t Bytes, uint64_t Stored);
   void addSeat();
 
-  static Checker *Instance;
-
   /// By the site's id.
-  static Route Routes[Stamp::LastId + 1];
+  ZeroedArray<Route> Routes{Stamp::LastId + 1};
   /// Routes last until the next launch, release, or change of shared memory.
   uint64_t Epoch = 1;
   ThreadOrder Order;

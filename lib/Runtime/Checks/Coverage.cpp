@@ -29,6 +29,7 @@ JsonObject describe(const abi::UserKernel &Kernel) {
 
 class CoverageWriter final : public Observer {
 public:
+  CoverageWriter() { addObserver(*this); }
   void add(const abi::LineTable &Table);
 
 private:
@@ -93,12 +94,7 @@ void CoverageWriter::launchEnded(const Launch &, std::span<Allocation *const>) {
 
 /// Called for each source file, before any of the program's constructors.
 extern "C" void __gpuport_register_lines(const abi::LineTable *Table) {
-  static CoverageWriter &Writer = []() -> CoverageWriter & {
-    auto *New = new CoverageWriter;
-    addObserver(*New);
-    return *New;
-  }();
-  Writer.add(*Table);
+  currentDevice().part<CoverageWriter>().add(*Table);
 }
 
 } // namespace gpuport::rt

@@ -1,6 +1,7 @@
 #include "Runtime/Checks/History.h"
 
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Process.h"
 
 #include <bit>
 #include <utility>
@@ -10,7 +11,10 @@ namespace gpuport::rt {
 const abi::Access *Stamp::Sites[LastId + 1];
 
 uint32_t Stamp::enrol(abi::Access &Site) {
-  static uint32_t Count = 0;
+  struct Enrolled {
+    uint32_t Count = 0;
+  };
+  uint32_t &Count = process().part<Enrolled>().Count;
   if (Count == LastId)
     stopUnsupported("checking more than 65,535 accesses of the source",
                     &Site.Where);

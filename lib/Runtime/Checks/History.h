@@ -60,6 +60,8 @@ private:
   explicit Stamp(uint64_t Bits) : Bits(Bits) {}
   static uint32_t enrol(abi::Access &Site);
 
+  /// By id. The race check reads it at most accesses, so it has a fixed
+  /// address.
   static const abi::Access *Sites[LastId + 1];
   uint64_t Bits = 0;
 };

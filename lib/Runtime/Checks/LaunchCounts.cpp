@@ -1,7 +1,7 @@
 #include "Runtime/Checks/LaunchCounts.h"
 
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Core/Program.h"
-#include "Runtime/Engine/Monitor.h"
 #include "Runtime/WarpAbi.h"
 
 #include <algorithm>

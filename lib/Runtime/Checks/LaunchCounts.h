@@ -4,7 +4,7 @@
 #define GPUPORT_RUNTIME_CHECKS_LAUNCHCOUNTS_H
 
 #include "Runtime/Checks/RequestCost.h"
-#include "Runtime/Engine/Tally.h"
+#include "Runtime/Core/Tally.h"
 
 #include <array>
 #include <map>

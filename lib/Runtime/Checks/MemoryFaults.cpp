@@ -2,8 +2,8 @@
 
 #include "Runtime/Checks/Wording.h"
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Core/Program.h"
-#include "Runtime/Engine/Monitor.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -42,7 +42,10 @@ void *harmlessMemory(size_t Bytes) {
   constexpr size_t Largest = size_t{1} << 28;
   if (Bytes > Largest)
     failThread(KernelStatus::IllegalAddress);
-  static auto &Scratch = *new std::vector<std::max_align_t>;
+  struct Harmless {
+    std::vector<std::max_align_t> Scratch;
+  };
+  auto &Scratch = currentDevice().part<Harmless>().Scratch;
   // Growing would move what the other half of a copy was just given.
   Scratch.reserve(Largest / sizeof Scratch[0] + 1);
   Scratch.assign(Bytes / sizeof Scratch[0] + 1, {});

@@ -2,8 +2,9 @@
 
 #include "Runtime/Checks/Rehearsal.h"
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Monitor.h"
+#include "Runtime/Core/Observer.h"
 #include "Runtime/Core/Program.h"
-#include "Runtime/Engine/Monitor.h"
 #include "Runtime/WarpAbi.h"
 
 #include <algorithm>
@@ -80,11 +81,11 @@ private:
   std::map<std::pair<LaunchCounts::LineKey, std::string>, Copies> Copied;
 };
 
-Profiler *Instance = nullptr;
+Profiler &profiler() { return currentDevice().part<Profiler>(); }
 
 [[maybe_unused]] const bool Registered = atProgramStart([] {
   if (isProfiled())
-    addObserver(*(Instance = new Profiler));
+    addObserver(profiler());
 });
 
 void Profiler::launchEnded(const Launch &What, std::span<Allocation *const>) {
@@ -161,11 +162,11 @@ void countTogether(LaneMask Present, void *const *Slots) {
     InShared |= LaneMask{Space == abi::AddressSpace::Shared} << Lane;
   }
   WarpEvent Event = {
-      currentThread().Where, Present, Values, 1, {0, Instance->Events++}};
+      currentThread().Where, Present, Values, 1, {0, profiler().Events++}};
   if (!Site)
-    return Instance->Counts.countBranch(Event);
+    return profiler().Counts.countBranch(Event);
   bool IsWrite = Site->Flags & abi::Writes;
-  Instance->Counts.countAccess(
+  profiler().Counts.countAccess(
       Event, {Site->Size, Site->Alignment, IsWrite,
               IsWrite && Site->Flags & (abi::Atomic | abi::Reads), InGlobal,
               InShared});
@@ -173,18 +174,18 @@ void countTogether(LaneMask Present, void *const *Slots) {
 
 } // namespace
 
-LaunchCounts &launchCounts() { return Instance->Counts; }
+LaunchCounts &launchCounts() { return profiler().Counts; }
 
 extern "C" {
 
 void __gpuport_count_access(const void *Address, const abi::Access *Site) {
   Slot Own = {uintptr_t(Address), Site};
-  observeConverged(&Own, countTogether);
+  threads().observeConverged(&Own, countTogether);
 }
 
 void __gpuport_count_branch(uint32_t Way) {
   Slot Own = {Way, nullptr};
-  observeConverged(&Own, countTogether);
+  threads().observeConverged(&Own, countTogether);
 }
 }
 

@@ -3,8 +3,8 @@
 #include "Runtime/Checks/MemoryFaults.h"
 #include "Runtime/Checks/Profiler.h"
 #include "Runtime/Core/Device.h"
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Core/Program.h"
-#include "Runtime/Engine/Monitor.h"
 
 #include <algorithm>
 #include <map>
@@ -59,11 +59,11 @@ private:
   int64_t WorkLeft = 0;
 };
 
-Rehearsal *Instance = nullptr;
+Rehearsal &rehearsal() { return currentDevice().part<Rehearsal>(); }
 
 [[maybe_unused]] const bool Registered = atProgramStart([] {
   if (isProfiled())
-    setRehearser(*(Instance = new Rehearsal));
+    currentDevice().Rehearsals = &rehearsal();
 });
 
 void Rehearsal::begin(const Launch &What) {
@@ -109,7 +109,8 @@ bool Rehearsal::admit(char *Address, const char *Origin,
     return true;
   const Allocation *Memory = findAllocation(Address);
   if (!Memory || !Memory->contains(Address, Bytes))
-    return isInHeap(Address, Bytes) || isLocal(Address) || isLiteral(Address);
+    return isInHeap(Address, Bytes) || threads().isLocal(Address) ||
+           isLiteral(Address);
   if (Memory->Freed)
     return false;
   if (Site.Flags & abi::Writes)
@@ -136,32 +137,33 @@ void Rehearsal::release(const char *Start) {
 } // namespace
 
 abi::AddressSpace spaceInRehearsal(const char *Address) {
-  if (Instance->isShared(Address, 1))
+  if (rehearsal().isShared(Address, 1))
     return abi::AddressSpace::Shared;
   if (const Allocation *Memory = findAllocation(Address))
     return Memory->Kind == MemoryKind::ConstantVariable
                ? abi::AddressSpace::Constant
                : abi::AddressSpace::Global;
-  return Instance->isInHeap(Address, 1) ? abi::AddressSpace::Global
-                                        : abi::AddressSpace::Local;
+  return rehearsal().isInHeap(Address, 1) ? abi::AddressSpace::Global
+                                          : abi::AddressSpace::Local;
 }
 
 extern "C" {
 
 void *__gpuport_rehearse_access(char *Address, const char *Origin,
                                 const abi::Access *Site, uint64_t Bytes) {
-  return Instance->admit(Address, Origin, *Site, Bytes) ? Address
-                                                        : harmlessMemory(Bytes);
+  return rehearsal().admit(Address, Origin, *Site, Bytes)
+             ? Address
+             : harmlessMemory(Bytes);
 }
 
 void *__gpuport_rehearse_malloc(uint64_t Bytes) {
-  return Instance->allocate(Bytes);
+  return rehearsal().allocate(Bytes);
 }
 
-void __gpuport_rehearse_free(const char *Start) { Instance->release(Start); }
+void __gpuport_rehearse_free(const char *Start) { rehearsal().release(Start); }
 
 /// Its steps are long, so that a loop that waits for a time ends soon.
-uint64_t __gpuport_rehearse_clock() { return Instance->Cycles += 1 << 20; }
+uint64_t __gpuport_rehearse_clock() { return rehearsal().Cycles += 1 << 20; }
 
 [[noreturn]] void __gpuport_rehearse_failure() {
   failThread(KernelStatus::Trapped);

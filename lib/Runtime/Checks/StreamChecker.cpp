@@ -4,7 +4,7 @@
 #include "Runtime/Core/Device.h"
 #include "Runtime/Core/HostWindows.h"
 #include "Runtime/Core/Journal.h"
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 
 namespace gpuport::rt {
 namespace {

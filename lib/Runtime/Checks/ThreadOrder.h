@@ -6,7 +6,7 @@
 #define GPUPORT_RUNTIME_CHECKS_THREADORDER_H
 
 #include "Runtime/Checks/VectorClock.h"
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 
 #include <deque>
 

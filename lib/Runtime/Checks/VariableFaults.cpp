@@ -2,7 +2,7 @@
 // of a variable's type and uses.
 
 #include "Runtime/Core/Journal.h"
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 
 namespace gpuport::rt {
 

@@ -1,6 +1,6 @@
 #include "Runtime/Checks/Wording.h"
 
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 
 namespace gpuport::rt {
 

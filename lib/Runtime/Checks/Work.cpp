@@ -3,9 +3,10 @@
 // where its results were computed.
 
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Core/Observer.h"
+#include "Runtime/Core/Process.h"
 #include "Runtime/Core/Program.h"
-#include "Runtime/Engine/Monitor.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -19,9 +20,11 @@ constinit int64_t __gpuport_work_left = INT64_MAX;
 namespace gpuport::rt {
 namespace {
 
-int64_t Budget = INT64_MAX;
-
 class WorkObserver final : public Observer {
+public:
+  int64_t Budget = INT64_MAX;
+
+private:
   void launchBegan(const Launch &What) override {
     // What the runtime does for a launch, in a loop's turns.
     constexpr int64_t LaunchSteps = 200;
@@ -60,8 +63,9 @@ class WorkObserver final : public Observer {
 
 [[maybe_unused]] const bool Registered = atProgramStart([] {
   if (const char *Limit = std::getenv("GPUPORT_WORK_LIMIT")) {
-    __gpuport_work_left = Budget = std::strtoll(Limit, nullptr, 10);
-    addObserver(*new WorkObserver);
+    auto &Work = process().part<WorkObserver>();
+    __gpuport_work_left = Work.Budget = std::strtoll(Limit, nullptr, 10);
+    addObserver(Work);
   }
 });
 
@@ -77,7 +81,8 @@ void __gpuport_out_of_work(const gpuport::abi::Site *Where) {
   report({.Check = "work-limit",
           .Where = userSite(Where),
           .Message = "the program used up its budget of " +
-                     std::to_string(Budget) + " steps here",
+                     std::to_string(process().part<WorkObserver>().Budget) +
+                     " steps here",
           .Help = "look for a loop that never ends, or does far too much"});
   stopProgram(1);
 }

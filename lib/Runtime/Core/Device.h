@@ -16,7 +16,10 @@
 
 namespace gpuport::rt {
 
+class Monitor;
 class Observer;
+class Rehearser;
+struct Launch;
 
 /// The numbers are CUDA's. HIP has the first three.
 enum class Limit {
@@ -45,6 +48,13 @@ struct Device : PartOwner {
   /// Whether a stream has been made that does not wait for the default one.
   bool HasNonBlockingStream = false;
   std::vector<Observer *> Observers;
+  /// Null unless the program is checked, and unless it is profiled.
+  Monitor *Checks = nullptr;
+  Rehearser *Rehearsals = nullptr;
+  /// Null between launches.
+  Launch *Running = nullptr;
+  /// How many have begun.
+  uint64_t Launches = 0;
 
   const Target &model() const {
     return Model ? *Model : defaultTarget(Language::Cuda);

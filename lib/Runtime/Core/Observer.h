@@ -5,22 +5,12 @@
 #ifndef GPUPORT_RUNTIME_CORE_OBSERVER_H
 #define GPUPORT_RUNTIME_CORE_OBSERVER_H
 
+#include "Runtime/Core/Launch.h"
 #include "Runtime/Core/Memory.h"
-#include "Runtime/Core/Operation.h"
 
 #include <span>
 
 namespace gpuport::rt {
-
-struct Launch {
-  const abi::Kernel *Code = nullptr;
-  abi::Dim3 Grid, Block;
-  uint32_t DynamicSharedBytes = 0;
-  bool Cooperative = false;
-  /// Laid out as Code->Parameters says, and aligned to 16 bytes.
-  const void *Arguments = nullptr;
-  const Operation *Op = nullptr;
-};
 
 /// A contiguous read, write or copy by an operation other than a kernel.
 struct Transfer {

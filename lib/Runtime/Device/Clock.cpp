@@ -1,23 +1,13 @@
 // The cycle counter that kernels read. It measures nothing: a thread's reading
 // depends only on how many it has taken, so that every run reads the same.
 
-#include "Runtime/Engine/Lanes.h"
+#include "Runtime/Core/Thread.h"
 
 #include <map>
 #include <tuple>
 
 namespace gpuport::rt {
 namespace {
-
-class LaunchCounter : public Observer {
-public:
-  LaunchCounter() { addObserver(*this); }
-  void launchBegan(const Launch &) override { ++Launches; }
-
-  uint64_t Launches = 0;
-};
-
-LaunchCounter &Counter = *new LaunchCounter;
 
 /// The cycles that each thread of this worker's running blocks has counted.
 struct Readings {
@@ -29,10 +19,10 @@ struct Readings {
     const abi::Block &Group = *Self.Group;
     std::tuple Key(Group.Index.X, Group.Index.Y, Group.Index.Z);
     // Only a cooperative launch comes back to a block that it has left.
-    if (Launch != Counter.Launches ||
+    if (Launch != currentDevice().Launches ||
         (!Group.Cooperative && !Blocks.contains(Key)))
       Blocks.clear();
-    Launch = Counter.Launches;
+    Launch = currentDevice().Launches;
     return Blocks.try_emplace(Key, Group.Size.volume())
         .first->second[Self.Rank];
   }
@@ -47,7 +37,7 @@ extern "C" uint64_t __gpuport_clock() {
   constexpr uint64_t LeastStep = 32, Growth = 8, GreatestStep = 1 << 24;
   uint64_t &Cycles = Worker.cyclesOf(currentThread());
   Cycles += std::min(LeastStep + Cycles / Growth, GreatestStep);
-  return (Counter.Launches << 32) + Cycles;
+  return (currentDevice().Launches << 32) + Cycles;
 }
 
 } // namespace gpuport::rt

@@ -59,7 +59,10 @@ uint32_t __gpuport_reduce(uint32_t Mask, uint32_t Value, uint32_t Operation) {
   return byMask(Reduce, Mask, {Value, Operation});
 }
 
-[[noreturn]] void __gpuport_exit() { exitThread(); }
+[[noreturn]] void __gpuport_exit() {
+  threads().exitThread();
+  __builtin_unreachable();
+}
 
 void __gpuport_line_up() { lineUpToPrint(); }
 

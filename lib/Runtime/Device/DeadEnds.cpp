@@ -1,7 +1,7 @@
 // Where code that AMD's optimiser has been through cannot go on.
 
 #include "Runtime/Core/Journal.h"
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 
 namespace gpuport::rt {
 

@@ -2,7 +2,8 @@
 
 #include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
-#include "Runtime/Engine/Lanes.h"
+#include "Runtime/Core/Memory.h"
+#include "Runtime/Core/Thread.h"
 
 namespace gpuport::rt {
 namespace {

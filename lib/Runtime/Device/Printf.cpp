@@ -21,7 +21,10 @@ namespace {
 const char *checked(const char *Text) {
   if (!Text || !isChecked())
     return Text;
-  static auto *Reads = new std::map<const abi::Site *, abi::Access>;
+  struct StringReads {
+    std::map<const abi::Site *, abi::Access> BySite;
+  };
+  auto &Reads = currentDevice().part<StringReads>().BySite;
   const abi::Site *Where = currentThread().Where;
   abi::Access Read = {.Where = *Where,
                       .Elements = "chars",
@@ -32,7 +35,7 @@ const char *checked(const char *Text) {
                       .Kind = abi::ValueKind::Int8};
   return static_cast<const char *>(
       __gpuport_access(const_cast<char *>(Text), Text,
-                       &Reads->try_emplace(Where, Read).first->second, 1, 0));
+                       &Reads.try_emplace(Where, Read).first->second, 1, 0));
 }
 
 /// CUDA's arguments: a structure with each at its natural alignment.

@@ -1,7 +1,6 @@
 // What __isShared and its relatives answer, where the compiler cannot tell.
 
-#include "Runtime/Engine/GridRunner.h"
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Operations.h"
 
 namespace gpuport::rt {

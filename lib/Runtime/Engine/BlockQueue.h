@@ -5,7 +5,7 @@
 #define GPUPORT_RUNTIME_ENGINE_BLOCKQUEUE_H
 
 #include "Runtime/Core/Activity.h"
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 
 #include <algorithm>
 #include <atomic>

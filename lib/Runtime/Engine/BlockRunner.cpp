@@ -1,8 +1,8 @@
 #include "Runtime/Engine/BlockRunner.h"
 
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Core/Program.h"
-#include "Runtime/Engine/Monitor.h"
 #include "Runtime/Engine/RunOrder.h"
 
 #include <bit>

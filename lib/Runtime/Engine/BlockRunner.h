@@ -140,9 +140,6 @@ private:
   bool Progressed = false;
 };
 
-/// Whether the running kernel has failed, so that no thread should wait longer.
-bool kernelHasStopped();
-
 } // namespace gpuport::rt
 
 #endif

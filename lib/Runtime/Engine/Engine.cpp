@@ -2,16 +2,16 @@
 
 #include "Runtime/Core/Activity.h"
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Engine/BlockQueue.h"
 #include "Runtime/Engine/Crash.h"
 #include "Runtime/Engine/GridRunner.h"
-#include "Runtime/Engine/Monitor.h"
 #include "Runtime/Engine/Workers.h"
 #include "Runtime/Warp/WarpEngine.h"
 
-#include <atomic>
 #include <cstdio>
+#include <utility>
 
 /// Lowered code tests it, to run its counted copy instead.
 extern "C" {
@@ -20,11 +20,6 @@ constinit bool __gpuport_rehearsing = false;
 
 namespace gpuport::rt {
 namespace {
-
-Monitor *Watcher = nullptr;
-Rehearser *RehearsalWatcher = nullptr;
-const Launch *Running = nullptr;
-std::atomic<KernelStatus> Status;
 
 void runAsLoops(const Launch &What, BlockQueue &Queue) {
   struct alignas(64) CacheLine {
@@ -60,7 +55,6 @@ void runAsFibers(const Launch &What, BlockQueue &Queue) {
 }
 
 void runGrid(const Launch &What) {
-  Status = KernelStatus::Finished;
   unsigned Workers = isChecked() || What.Code->Flags & abi::OrderSensitive
                          ? 1
                          : workersWorthWaking(What);
@@ -72,11 +66,14 @@ void runGrid(const Launch &What) {
   Workers > 1 ? runOnWorkers(Work) : Work();
 }
 
-void rehearse(const Launch &What) {
-  __gpuport_rehearsing = true;
-  RehearsalWatcher->begin(What);
+void rehearse(Launch What, Rehearser &Watcher) {
+  What.Watcher = &Watcher;
+  What.IsRehearsal = __gpuport_rehearsing = true;
+  Launch *Real = std::exchange(currentDevice().Running, &What);
+  Watcher.begin(What);
   runGrid(What);
-  RehearsalWatcher->undo();
+  Watcher.undo();
+  currentDevice().Running = Real;
   __gpuport_rehearsing = false;
 }
 
@@ -90,74 +87,35 @@ void tracePath(const Launch &What, WarpOutcome Outcome) {
                                                     : "fibers");
 }
 
-std::string describeIndex(abi::Dim3 Index) {
-  return '(' + std::to_string(Index.X) + ',' + std::to_string(Index.Y) + ',' +
-         std::to_string(Index.Z) + ')';
-}
-
 } // namespace
 
-void setMonitor(Monitor &New) { Watcher = &New; }
-
-void setRehearser(Rehearser &New) { RehearsalWatcher = &New; }
-
-bool isRehearsing() { return __gpuport_rehearsing; }
-
-bool isJudged() { return Watcher && !isRehearsing(); }
-
-void abandonKernel() {
-  if (Running && isJudged())
-    Watcher->kernelEnds();
-}
-
-Monitor *monitor() { return isRehearsing() ? RehearsalWatcher : Watcher; }
-
-const Launch &currentLaunch() { return *Running; }
-
-void failKernel(KernelStatus Why) {
-  KernelStatus Expected = KernelStatus::Finished;
-  Status.compare_exchange_strong(Expected, Why);
-}
-
-bool kernelHasStopped() {
-  return Status.load(std::memory_order_relaxed) != KernelStatus::Finished;
-}
-
-const abi::Site *userSite(const abi::Site *Where) {
-  bool IsUsers = Where && !Where->InLibrary;
-  return IsUsers || !Running || !Running->Op->Where ? Where
-                                                    : Running->Op->Where;
-}
-
-std::string describeThread(abi::Dim3 Thread, abi::Dim3 Block) {
-  return "thread " + describeIndex(Thread) + " of block " +
-         describeIndex(Block);
-}
-
-KernelStatus execute(const Launch &What) {
+KernelStatus execute(Launch What) {
+  Device &Gpu = currentDevice();
   ActivityScope Busy(What.Code->Name, What.Grid.volume(),
-                     RehearsalWatcher ? 2 : 1);
-  Running = &What;
+                     Gpu.Rehearsals ? 2 : 1);
+  What.Watcher = Gpu.Checks;
+  What.Threads = &fibers();
+  Gpu.Running = &What;
+  ++Gpu.Launches;
   for (Observer *Listener : observers())
     Listener->launchBegan(What);
 
-  if (RehearsalWatcher && !countOnWarps(What, *RehearsalWatcher))
-    rehearse(What);
-  Status = KernelStatus::Finished;
+  if (Gpu.Rehearsals && !countOnWarps(What, *Gpu.Rehearsals))
+    rehearse(What, *Gpu.Rehearsals);
   WarpOutcome Outcome = tryOnWarps(What);
   tracePath(What, Outcome);
   if (Outcome == WarpOutcome::Declined)
     runGrid(What);
 
   std::vector<Allocation *> Written;
-  if (Watcher) {
-    Watcher->kernelEnds();
-    Written = Watcher->takeWritten();
+  if (What.Watcher) {
+    What.Watcher->kernelEnds();
+    Written = What.Watcher->takeWritten();
   }
   for (Observer *Listener : observers())
     Listener->launchEnded(What, Written);
-  Running = nullptr;
-  return Status;
+  Gpu.Running = nullptr;
+  return What.Status;
 }
 
 } // namespace gpuport::rt

@@ -7,17 +7,8 @@
 
 namespace gpuport::rt {
 
-/// How a kernel ended. On a GPU, all but the first spoil the context.
-enum class KernelStatus {
-  Finished,
-  AssertionFailed,
-  Trapped,
-  IllegalAddress,
-  MisalignedAddress,
-};
-
 /// Runs \p What, whose shape the caller has validated, to its end.
-KernelStatus execute(const Launch &What);
+KernelStatus execute(Launch What);
 
 } // namespace gpuport::rt
 

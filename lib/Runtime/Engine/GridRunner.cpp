@@ -2,8 +2,8 @@
 
 #include "Runtime/Core/Activity.h"
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Core/Program.h"
-#include "Runtime/Engine/Monitor.h"
 #include "Runtime/Engine/RunOrder.h"
 
 namespace gpuport::rt {
@@ -17,19 +17,6 @@ static StackPool &threadStacks() {
 /// Each launch of a stream has a pseudo-random order of its own.
 static uint64_t saltOf(const Launch &What) {
   return What.Op->Id.Sequence << 32;
-}
-
-std::vector<std::span<char>> locateShared(const Launch &What) {
-  const abi::Kernel &Code = *What.Code;
-  std::vector<void *> Addresses(Code.SharedCount + 1);
-  Code.LocateShared(Addresses.data());
-  std::vector<std::span<char>> Spans;
-  Spans.reserve(Addresses.size());
-  for (uint32_t I = 0; I <= Code.SharedCount; ++I)
-    Spans.emplace_back(static_cast<char *>(Addresses[I]),
-                       I < Code.SharedCount ? Code.Shared[I].Size
-                                            : What.DynamicSharedBytes);
-  return Spans;
 }
 
 GridRunner::GridRunner(const Launch &What)

@@ -3,14 +3,12 @@
 #include "Runtime/Engine/Lanes.h"
 
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Engine/BlockRunner.h"
-#include "Runtime/Engine/Monitor.h"
 
 #include <cinttypes>
 #include <cstdio>
-
-thread_local constinit gpuport::abi::Thread *__gpuport_thread = nullptr;
 
 namespace gpuport::rt {
 
@@ -52,25 +50,23 @@ void meetConverged(void *Slot, Resolver Resolve) {
   meet(Wait::Converged, Slot, Resolve, /*Orders=*/true);
 }
 
-void observeConverged(void *Slot, Resolver Resolve) {
-  meet(Wait::Converged, Slot, Resolve, /*Orders=*/false);
-}
-
 void lineUpToPrint() {
   BlockRunner::self().Prints = true;
-  observeConverged(nullptr, nullptr);
+  fibers().observeConverged(nullptr, nullptr);
   BlockRunner::self().Prints = false;
 }
 
-bool isLocal(const void *Address) {
-  return BlockRunner::current().isLocal(Address);
-}
-
-void exitThread() { BlockRunner::current().exitThread(); }
-
-void failThread(KernelStatus Why) {
-  failKernel(Why);
-  BlockRunner::current().exitThread();
+const ThreadControl &fibers() {
+  static constexpr struct Fibers final : ThreadControl {
+    bool isLocal(const void *Address) const override {
+      return BlockRunner::current().isLocal(Address);
+    }
+    void observeConverged(void *Slot, Resolver Resolve) const override {
+      meet(Wait::Converged, Slot, Resolve, /*Orders=*/false);
+    }
+    void exitThread() const override { BlockRunner::current().exitThread(); }
+  } Control;
+  return Control;
 }
 
 extern "C" {

@@ -3,20 +3,12 @@
 #ifndef GPUPORT_RUNTIME_ENGINE_LANES_H
 #define GPUPORT_RUNTIME_ENGINE_LANES_H
 
-#include "Runtime/Engine/Engine.h"
-
-extern "C" thread_local constinit gpuport::abi::Thread *__gpuport_thread;
+#include "Runtime/Core/Thread.h"
 
 namespace gpuport::rt {
 
-using LaneMask = uint64_t;
-
-/// Only for functions lowered with Effect::Thread or Effect::Collective.
-inline abi::Thread &currentThread() { return *__gpuport_thread; }
-
-/// Computes a collective, once for all the lanes that met. Slots[L] is the slot
-/// of lane L if bit L of \p Present is set.
-using Resolver = void (*)(LaneMask Present, void *const *Slots);
+/// What the fibers do for a checker.
+const ThreadControl &fibers();
 
 /// CUDA's rule: waits until every lane in \p Mask that has not exited calls
 /// this with the same mask and resolver, from whatever place in the code.
@@ -26,20 +18,9 @@ void meetByMask(LaneMask Mask, void *Slot, Resolver Resolve);
 /// the same operation through the same calls and loop iterations.
 void meetConverged(void *Slot, Resolver Resolve);
 
-/// Like meetConverged, but only to look on: the lanes' memory accesses stay as
-/// unordered as they were.
-void observeConverged(void *Slot, Resolver Resolve);
-
-/// Like observeConverged, before a printf. Lanes at different ones may go on in
-/// any order.
+/// Like meetConverged, before a printf, but it orders no memory accesses. Lanes
+/// at different ones may go on in any order.
 void lineUpToPrint();
-
-/// Ends the current thread, as returning from its kernel would.
-[[noreturn]] void exitThread();
-
-/// Ends the current thread, and with \p Why the kernel. The threads that have
-/// begun may still run until they would have to wait for this one.
-[[noreturn]] void failThread(KernelStatus Why);
 
 } // namespace gpuport::rt
 

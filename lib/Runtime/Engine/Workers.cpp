@@ -1,5 +1,7 @@
 #include "Runtime/Engine/Workers.h"
 
+#include "Runtime/Core/Process.h"
+
 #include <algorithm>
 #include <condition_variable>
 #include <cstdlib>
@@ -74,8 +76,7 @@ unsigned workersWorthWaking(const Launch &What) {
 }
 
 void runOnWorkers(const std::function<void()> &Work) {
-  static auto *Workers = new Pool;
-  Workers->run(Work);
+  process().part<Pool>().run(Work);
 }
 
 } // namespace gpuport::rt

@@ -1,6 +1,6 @@
 #include "Runtime/Warp/Attempt.h"
 
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 
 #include <thread>
 

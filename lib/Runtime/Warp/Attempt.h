@@ -4,7 +4,7 @@
 #define GPUPORT_RUNTIME_WARP_ATTEMPT_H
 
 #include "Runtime/Core/Footprint.h"
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Warp/Arena.h"
 #include "Runtime/Warp/AtomicLog.h"
 #include "Runtime/Warp/Plan.h"

@@ -4,7 +4,7 @@
 #ifndef GPUPORT_RUNTIME_WARP_COUNTER_H
 #define GPUPORT_RUNTIME_WARP_COUNTER_H
 
-#include "Runtime/Engine/Tally.h"
+#include "Runtime/Core/Tally.h"
 #include "Runtime/Warp/Vectors.h"
 #include "Runtime/WarpAbi.h"
 

@@ -6,7 +6,7 @@
 #define GPUPORT_RUNTIME_WARP_REPEATS_H
 
 #include "Runtime/Core/Footprint.h"
-#include "Runtime/Engine/Tally.h"
+#include "Runtime/Core/Tally.h"
 
 #include <deque>
 #include <string>

@@ -1,10 +1,10 @@
 #include "Runtime/Warp/WarpEngine.h"
 
 #include "Runtime/Core/Device.h"
+#include "Runtime/Core/Monitor.h"
 #include "Runtime/Core/Program.h"
 #include "Runtime/Engine/BlockQueue.h"
 #include "Runtime/Engine/Crash.h"
-#include "Runtime/Engine/Monitor.h"
 #include "Runtime/Engine/RunOrder.h"
 #include "Runtime/Engine/Workers.h"
 #include "Runtime/Warp/Repeats.h"

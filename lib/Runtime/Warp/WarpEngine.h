@@ -9,7 +9,7 @@
 #ifndef GPUPORT_RUNTIME_WARP_WARPENGINE_H
 #define GPUPORT_RUNTIME_WARP_WARPENGINE_H
 
-#include "Runtime/Engine/Monitor.h"
+#include "Runtime/Core/Monitor.h"
 
 namespace gpuport::rt {
 

@@ -1,10 +1,10 @@
 // What a profile counts. The fibers and the warp engine give it the same
 // events.
 
-#ifndef GPUPORT_RUNTIME_ENGINE_TALLY_H
-#define GPUPORT_RUNTIME_ENGINE_TALLY_H
+#ifndef GPUPORT_RUNTIME_CORE_TALLY_H
+#define GPUPORT_RUNTIME_CORE_TALLY_H
 
-#include "Runtime/Engine/Lanes.h"
+#include "Runtime/Core/Thread.h"
 
 namespace gpuport::rt {
 

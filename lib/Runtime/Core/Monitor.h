@@ -1,13 +1,11 @@
 // How the threads of a kernel synchronise, for the checker that needs to know.
 // A monitored kernel runs on one host thread.
 
-#ifndef GPUPORT_RUNTIME_ENGINE_MONITOR_H
-#define GPUPORT_RUNTIME_ENGINE_MONITOR_H
+#ifndef GPUPORT_RUNTIME_CORE_MONITOR_H
+#define GPUPORT_RUNTIME_CORE_MONITOR_H
 
 #include "Runtime/Core/Footprint.h"
-#include "Runtime/Engine/Tally.h"
-
-#include <string>
+#include "Runtime/Core/Tally.h"
 
 namespace gpuport::rt {
 
@@ -55,45 +53,8 @@ public:
   virtual void keep(const Tally &Part) = 0;
 };
 
-/// \p New must never be destroyed.
-void setMonitor(Monitor &New);
-void setRehearser(Rehearser &New);
-
-bool isRehearsing();
-
-/// The program is about to stop inside a kernel: reports what is held back.
-void abandonKernel();
-
-/// Whether the faults of the running kernel are to be reported.
-bool isJudged();
-
-/// Null if there is none.
-Monitor *monitor();
-
-/// The launch that is running.
-const Launch &currentLaunch();
-
-/// The calling host thread's copy of each of the kernel's shared variables, and
-/// last of its dynamic shared memory.
-std::vector<std::span<char>> locateShared(const Launch &What);
-
-/// Whether \p Address is in the stack of the running GPU thread.
-bool isLocal(const void *Address);
-
-/// Makes the running kernel end with \p Why, unless it has failed already.
-void failKernel(KernelStatus Why);
-
-/// \p Where, unless that is inside a library: then the line of the launch.
-const abi::Site *userSite(const abi::Site *Where);
-
-/// "thread (232,0,0) of block (3,0,0)".
-std::string describeThread(abi::Dim3 Thread, abi::Dim3 Block);
-
-/// The \p Linear-th index within \p Size, with x running fastest.
-inline abi::Dim3 indexAt(uint64_t Linear, abi::Dim3 Size) {
-  return {uint32_t(Linear % Size.X), uint32_t(Linear / Size.X % Size.Y),
-          uint32_t(Linear / Size.X / Size.Y)};
-}
+/// That of the running launch. Null if it has none.
+inline Monitor *monitor() { return currentLaunch().Watcher; }
 
 } // namespace gpuport::rt
 
