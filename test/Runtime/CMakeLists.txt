@@ -1,1 +1,2 @@
-gpuport_test_program(compare-progress SOURCES CompareProgress.cpp DEPENDS gpuportRuntime)
+gpuport_test_program(compare-progress
+  SOURCES CompareProgress.cpp "${PROJECT_SOURCE_DIR}/lib/Runtime/Core/Progress.cpp")

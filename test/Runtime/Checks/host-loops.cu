@@ -23,7 +23,7 @@ int main() {
   cudaMemset(device, 0, n * sizeof(int));
 
   SUM(managed, 0, n + 7);
-  // CHECK: host-loops.cu:[[@LINE-1]]:{{.*}} error: {{.*}}[out-of-bounds]{{.*}}7 times
+  // CHECK: host-loops.cu:[[@LINE-1]]:{{.*}} error: {{.*}}(7 times) [out-of-bounds]
   for (int round = 0; round < 2; ++round) {
     SUM(managed, 0, n);
     // CHECK: host-loops.cu:[[@LINE-1]]:{{.*}} error: the host reads managed at byte 400 while kernel fill {{.*}}32 times
@@ -53,7 +53,7 @@ int main() {
 
   for (int round = 0; round < 2; ++round) {
     SUM(managed, 0, n);
-    // CHECK: host-loops.cu:[[@LINE-1]]:{{.*}} error: {{.*}}[use-after-free]{{.*}}1000 times
+    // CHECK: host-loops.cu:[[@LINE-1]]:{{.*}} error: {{.*}}(1000 times) [use-after-free]
     if (round == 0)
       cudaFree(managed);
   }
