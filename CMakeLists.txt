@@ -18,8 +18,8 @@ include(cmake/Sanitizers.cmake)
 include(cmake/Libraries.cmake)
 
 # A library may depend only on those before it.
-foreach(library Target Runtime Support Ptx Report Frontend Analysis Lint Translate
-                Lowering Execute Toolkit Compare Verify Html Grade)
+foreach(library Target Runtime Support Ptx Report Frontend Project Analysis Lint
+                Translate Lowering Execute Toolkit Compare Verify Html Grade)
   add_subdirectory(lib/${library})
 endforeach()
 add_subdirectory(tools/gpuport)

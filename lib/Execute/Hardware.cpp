@@ -1,5 +1,6 @@
 #include "Execute/Hardware.h"
 
+#include "Execute/Nvcc.h"
 #include "Frontend/DefaultStream.h"
 #include "Frontend/Sdk.h"
 #include "Support/Files.h"
@@ -154,7 +155,15 @@ Expected<BuildResult> buildForHardware(ArrayRef<SourceFile> Files,
     Arguments.emplace_back("-std=c++17");
   if (Options.RelocatableDeviceCode)
     Arguments.emplace_back(ForAmd ? "-fgpu-rdc" : "-rdc=true");
-  for (const std::string &Flag : Compile.Flags)
+  // One command builds all the files, so each gets the others' flags too.
+  std::vector<std::string> Flags;
+  for (const SourceFile &File : Files)
+    append_range(Flags, ForAmd ? File.Flags : flagsForNvcc(File.Flags));
+  for (const SourceFile &File : Files)
+    if (!ForAmd && is_contained(File.Flags, PerThreadStreamFlag))
+      Flags.push_back(PerThreadStreamFlag.str());
+  append_range(Flags, Compile.Flags);
+  for (const std::string &Flag : Flags)
     Arguments.push_back(Flag == PerThreadStreamFlag && !ForAmd
                             ? "--default-stream=per-thread"
                             : Flag);
@@ -164,7 +173,8 @@ Expected<BuildResult> buildForHardware(ArrayRef<SourceFile> Files,
   for (const SourceFile &File : Files)
     Arguments.push_back(StringRef(File.Path).starts_with("-") ? "./" + File.Path
                                                               : File.Path);
-  append_range(Arguments, Options.LinkFlags);
+  for (const std::string &Flag : Options.LinkFlags)
+    Arguments.push_back(Flag == openMpLibrary() ? "-lgomp" : Flag);
   append_range(Arguments, Tools->After);
   Expected<ProcessResult> Compiler = runProcess(Request);
   if (!Compiler)

@@ -186,8 +186,10 @@ private:
   /// nvcc preprocesses both sides with the host's compiler, so the macros and
   /// folders of -Xcompiler hold for both. Those of Clang's -Xarch do not.
   void addSideFlag(const Twine &Flag, bool Preprocesses) {
-    if (SideMarker == "-Xcompiler" ? !Preprocesses : !SideMarker.empty())
-      addFlag(SideMarker == "-Xcompiler" ? "-Xarch_host" : SideMarker);
+    if (SideMarker.starts_with("-Xarch"))
+      addFlag(SideMarker);
+    else if (!Preprocesses && (!SideMarker.empty() || Command.ForwardsUnknown))
+      addFlag("-Xarch_host");
     addFlag(Flag);
   }
 

@@ -54,7 +54,9 @@ bool clangKnows(ArrayRef<std::string> Words) {
       Argv, MissingIndex, MissingCount,
       opt::Visibility(clang::options::ClangOption));
   return Parsed.size() == 1 && !Parsed.hasArg(clang::options::OPT_UNKNOWN) &&
-         !Parsed.hasArg(clang::options::OPT_INPUT);
+         !Parsed.hasArg(clang::options::OPT_INPUT) &&
+         // Clang would take this for a forced include of "-path".
+         !Words.front().starts_with("--include-path");
 }
 
 bool isAmdGpuList(StringRef Value) {

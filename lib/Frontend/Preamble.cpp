@@ -2,6 +2,7 @@
 
 #include "Support/Files.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -10,6 +11,33 @@ namespace {
 
 /// Bounds the work on headers that include each other.
 constexpr unsigned MaxUserHeaders = 64;
+
+/// A header in a folder of -isystem may lack an include guard. Its code would
+/// then be read twice.
+bool lacksGuard(StringRef Name, const SearchPath &Folders) {
+  const auto Folder = find_if(Folders.System, [&](StringRef Each) {
+    return sys::fs::is_regular_file(joinPath(Each, Name));
+  });
+  if (Folder == Folders.System.end() || Folder->starts_with("/usr/") ||
+      Name.starts_with("cuda") || Name.starts_with("hip/"))
+    return false;
+  std::string Text =
+      expectedToOptional(readFile(joinPath(*Folder, Name))).value_or("");
+  std::vector<RawToken> Tokens = lexRaw(Text);
+  for (ArrayRef<RawToken> Rest = Tokens; !Rest.empty();) {
+    ArrayRef<RawToken> Line = takeLine(Rest);
+    StringRef Directive = directiveName(Line);
+    if (Directive.empty())
+      return true;
+    if ((Directive == "pragma" && Line.back().Text == "once") ||
+        (Directive.starts_with("if") && directiveName(Rest) == "define" &&
+         Rest.size() > 2 && any_of(Line, [&](const RawToken &Token) {
+           return Token.Text == Rest[2].Text;
+         })))
+      return false;
+  }
+  return false;
+}
 
 class PreambleScanner {
 public:
@@ -74,7 +102,7 @@ private:
   }
 
   bool addSystemHeader(StringRef Name) {
-    if (!Folders.hasSystemHeader(Name))
+    if (!Folders.hasSystemHeader(Name) || lacksGuard(Name, Folders))
       return false;
     Directives += ("#include <" + Name + ">\n").str();
     Layer = Directives;

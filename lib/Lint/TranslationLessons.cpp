@@ -93,12 +93,30 @@ the port by hand, or split the expression in the CUDA so that each part stands
 alone, and translate again. Then check the port with `gpuport verify`.
 )"},
     {"build-file", CheckGroup::Translation, Severity::Error,
-     "A Makefile or CMake file names a part of CUDA that was not carried over.",
+     "The ported build would fail or do something else, or a file still names "
+     "CUDA.",
      R"(
-Build files are programs, and only their common patterns are ported. This is an
-error if the build needs what is named, such as `-lcudnn` or `-ptx`, and a warning
-if it does not, such as a rule that runs `nvprof`. Change that line of the ported
-build file by hand.
+Build files are programs, so gpuport ports their common patterns, and then reads the
+ported build and holds it against the original. This is an error if the build needs
+what is named, such as `-lcudnn` or `-ptx`, or if it would compile a file otherwise.
+It is a warning if the build works without it, as with a rule that runs `nvprof` or
+a README that names a renamed file. Change that line of the port by hand.
+)"},
+    {"inactive-branch", CheckGroup::Translation, Severity::Warning,
+     "No known build takes this branch, and its port may depend on types.",
+     R"(
+Only the branches that the compiler reads have types. In the others, names are
+ported, but an initializer of a `float4`, a shift or a call of `min` is left as it
+is, and may mean something else in HIP. Turn the branch on with `-D`, or give
+`--build` a command that builds each configuration that you use.
+)"},
+    {"hand-edit", CheckGroup::Translation, Severity::Error,
+     "A file of the port is not as gpuport wrote it, so it was kept.",
+     R"(
+gpuport records what it writes, and porting again never overwrites anything else.
+This is a warning if the file's port is still the one that you edited. It is an error
+if the port has changed: the new one is then written beside the file, as `NAME.new`.
+Merge the two and remove the new one, or give `--force` to lose the edit.
 )"},
 };
 

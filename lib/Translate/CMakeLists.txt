@@ -1,4 +1,4 @@
-gpuport_library(Translate PCH Ast DEPENDS gpuportAnalysis gpuportFrontend gpuportPtx)
+gpuport_library(Translate PCH Ast DEPENDS gpuportAnalysis gpuportProject gpuportPtx)
 
 # Builds the files that match PATTERN into the library, as NAME.inc.
 function(translate_embed name pattern)

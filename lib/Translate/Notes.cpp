@@ -31,8 +31,9 @@ void FileNotes::merge(FileNotes Other) {
        {&FileNotes::Headers, &FileNotes::OpeningLines, &FileNotes::UserNames,
         &FileNotes::Collisions, &FileNotes::OuterMacros})
     (this->*Names).merge(Other.*Names);
-  for (auto Places : {&FileNotes::VendorUses, &FileNotes::Kept,
-                      &FileNotes::UserIncludes, &FileNotes::LaunchExpressions})
+  for (auto Places :
+       {&FileNotes::VendorUses, &FileNotes::Kept, &FileNotes::UserIncludes,
+        &FileNotes::TakenBranches, &FileNotes::LaunchExpressions})
     (this->*Places).merge(Other.*Places);
   Edits.merge(Other.Edits);
   LastErrorEdits.merge(Other.LastErrorEdits);

@@ -24,6 +24,8 @@ inline constexpr char WarpSize[] = "warp-size";
 inline constexpr char Unchecked[] = "port-unchecked";
 /// The port does not compile as HIP.
 inline constexpr char Broken[] = "port-error";
+/// In a branch that no parse took, so that its types were not known.
+inline constexpr char InactiveBranch[] = "inactive-branch";
 /// Two rewrites want to change the same text.
 inline constexpr char Conflict[] = "edit-conflict";
 /// The lint's, for what AMD's GPUs have too little of.
@@ -84,6 +86,8 @@ struct FileNotes {
   std::set<unsigned> Kept;
   /// The '#' of each include that found a header of the user's.
   std::set<unsigned> UserIncludes;
+  /// The name of each conditional directive whose branch a parse took.
+  std::set<unsigned> TakenBranches;
   /// The "asm" of each statement seen, and whether it is in device code.
   std::map<unsigned, bool> Assembly;
   /// The "<<<" of each launch that must remain an expression.

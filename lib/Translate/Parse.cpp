@@ -57,6 +57,40 @@ private:
       Line.File->UserIncludes.insert(Line.Range.Begin);
   }
 
+  void enterBranch(SourceLocation Directive, bool IsTaken) {
+    if (!IsTaken || OpenConditionals.empty())
+      return;
+    OpenConditionals.back() = true;
+    if (Site Name = Files.spelling(Directive))
+      Name.File->TakenBranches.insert(Name.Range.Begin);
+  }
+  void openConditional(SourceLocation Directive, bool IsTaken) {
+    OpenConditionals.push_back(false);
+    enterBranch(Directive, IsTaken);
+  }
+  void If(SourceLocation Loc, SourceRange, ConditionValueKind Value) override {
+    openConditional(Loc, Value == CVK_True);
+  }
+  void Ifdef(SourceLocation Loc, const clang::Token &,
+             const MacroDefinition &Macro) override {
+    openConditional(Loc, bool(Macro));
+  }
+  void Ifndef(SourceLocation Loc, const clang::Token &,
+              const MacroDefinition &Macro) override {
+    openConditional(Loc, !Macro);
+  }
+  void Elif(SourceLocation Loc, SourceRange, ConditionValueKind Value,
+            SourceLocation) override {
+    enterBranch(Loc, Value == CVK_True);
+  }
+  void Else(SourceLocation Loc, SourceLocation) override {
+    enterBranch(Loc, !OpenConditionals.empty() && !OpenConditionals.back());
+  }
+  void Endif(SourceLocation, SourceLocation) override {
+    if (!OpenConditionals.empty())
+      OpenConditionals.pop_back();
+  }
+
   void MacroDefined(const clang::Token &Name, const MacroDirective *) override {
     SourceLocation Loc = Name.getLocation();
     StringRef Text = Name.getIdentifierInfo()->getName();
@@ -105,6 +139,8 @@ private:
 
   const SourceManager &Sources;
   FileIndex &Files;
+  /// Whether each has taken a branch yet.
+  std::vector<bool> OpenConditionals;
 };
 
 class NoteAction : public ASTFrontendAction {
@@ -228,7 +264,8 @@ Expected<ParsedUnit> parseSides(const SourceFile &File,
     Notes.HasErrors = !Result.Errors.empty();
     Notes.Checked = !Notes.HasErrors;
     Notes.IsHip = File.Lang == Language::Hip;
-    if (is_contained(Compile.Flags, PerThreadStreamFlag))
+    if (is_contained(concat<const std::string>(File.Flags, Compile.Flags),
+                     PerThreadStreamFlag))
       Notes.OuterMacros.emplace("CUDA_API_PER_THREAD_DEFAULT_STREAM");
   }
   return Result;

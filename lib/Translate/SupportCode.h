@@ -51,6 +51,19 @@ void collectSupportNames(llvm::StringRef Code, std::set<std::string> &Names);
 /// HIP's runtime header. With \p Guarded, they may be pasted more than once.
 std::string renderSupport(const std::set<std::string> &Names, bool Guarded);
 
+/// A header with those pieces, which may be included more than once. A piece
+/// that brings in a header of ROCm's, or adds to the global namespace, is only
+/// there for a file that has defined its switch.
+std::string renderSupportHeader(const std::set<std::string> &Names);
+
+/// The lines by which a file gets \p Names from the header \p Header.
+std::string renderSupportInclude(const std::set<std::string> &Names,
+                                 llvm::StringRef Header);
+
+/// Hides from \p Support those of \p Macros that share a name with its words.
+std::string shielded(const std::string &Support,
+                     const std::set<std::string, std::less<>> &Macros);
+
 } // namespace gpuport
 
 #endif

@@ -1,11 +1,15 @@
 #include "Translate/Translate.h"
 
 #include "Support/Error.h"
+#include "Support/Files.h"
 #include "Translate/FilePort.h"
 #include "Translate/Includers.h"
 #include "Translate/Parse.h"
 #include "Translate/PortCheck.h"
 #include "Translate/Rewrites/Rewrites.h"
+#include "Translate/SingleSource.h"
+#include "Translate/SupportCode.h"
+#include "Translate/VendoredHeaders.h"
 #include "llvm/Support/Parallel.h"
 
 #include <mutex>
@@ -24,6 +28,8 @@ struct AddedUnit {
   ProgramTraits Traits;
   /// It is CUDA, and it parsed.
   bool IsCheckable = false;
+  /// It includes a header of another party's that names CUDA.
+  bool HasVendoredCuda = false;
 };
 
 /// Whether the file includes a header of HIP's whatever is defined.
@@ -73,7 +79,8 @@ void countChanges(const FileNotes &File, PortStatistics &Statistics) {
 
 PortedFile portFile(FileNotes &File, const Tokens &Code,
                     const ProgramFacts &Program,
-                    const TranslateOptions &Options) {
+                    const TranslateOptions &Options,
+                    std::set<std::string> &Support) {
   FilePort Port(File, Code, Program, Options);
   if (File.IsHip)
     File.Edits = {};
@@ -85,6 +92,7 @@ PortedFile portFile(FileNotes &File, const Tokens &Code,
          "two rewrites overlap here, and '" + Lost.Rewrite + "' was not made",
          "it would have written '" + Lost.Text + "'; port this by hand"});
   countChanges(File, Port.Statistics);
+  Support.merge(Port.Support);
   return {File.Path,  File.Text,    std::move(Edited.Text),
           File.Given, File.Checked, std::move(Port.Statistics)};
 }
@@ -148,6 +156,9 @@ void Translator::State::add(const SourceFile &File,
   AddedUnit Added{
       Main,    {},          File.Kind,
       Compile, Unit.Traits, Unit.Errors.empty() && File.Lang == Language::Cuda};
+
+  if (Added.IsCheckable)
+    Added.HasVendoredCuda = fitVendoredHeaders(Unit.Files, Compile.Flags);
 
   std::lock_guard Guard(Lock);
   if (File.Kind == SourceKind::Cxx)
@@ -238,18 +249,43 @@ std::map<std::string, PortedFile> Translator::State::portFiles() {
   shareTraits();
   IsInDoubt = any_of(Program.Words, invitesDoubt);
   std::map<std::string, PortedFile> Ports;
-  for (auto [Entry, Lexed] : zip(Files, Code))
-    Ports[Entry.first] = portFile(Entry.second, Lexed, Program, Options);
+  std::set<std::string> Support;
+  NameSet Macros;
+  for (auto [Entry, Lexed] : zip(Files, Code)) {
+    Ports[Entry.first] =
+        portFile(Entry.second, Lexed, Program, Options, Support);
+    Macros.insert(Entry.second.OuterMacros.begin(),
+                  Entry.second.OuterMacros.end());
+  }
+  if (Options.SharedSupport)
+    Result.SupportHeader = shielded(renderSupportHeader(Support), Macros);
   return Ports;
 }
 
 void Translator::State::checkPorts(
     const std::map<std::string, PortedFile> &Ports) {
+  // The support header has no place yet.
+  std::optional<TemporaryFolder> Scratch;
+  if (!Result.SupportHeader.empty()) {
+    Expected<TemporaryFolder> Made = TemporaryFolder::create();
+    if (Error Problem =
+            Made
+                ? writeFile(
+                      Scratch.emplace(std::move(*Made)).file(SupportHeaderName),
+                      Result.SupportHeader)
+                : Made.takeError())
+      return Result.Findings.push_back({checks::Unchecked,
+                                        Severity::Error,
+                                        {},
+                                        toString(std::move(Problem))});
+    for (AddedUnit &Unit : Units)
+      Unit.Options.Flags.push_back("-iquote" + Scratch->path());
+  }
   parallelForEach(Units, [&](const AddedUnit &Unit) {
     if (!Unit.IsCheckable)
       return;
     std::vector<const FileNotes *> Parts;
-    bool Trusted = !IsInDoubt;
+    bool Trusted = !IsInDoubt && !Unit.HasVendoredCuda;
     for (const std::string &Key : Unit.Files) {
       Parts.push_back(&Files.at(Key));
       // What is left unported would only be reported a second time.
@@ -301,6 +337,12 @@ Translation Translator::finish() {
   Self->checkPorts(Ports);
 
   Translation Result = std::move(Self->Result);
+  if (Self->Options.SingleSource) {
+    SingleSource Both(Self->Files);
+    for (auto &[Key, File] : Self->Files)
+      Ports[Key].Text = Both.merge(File);
+    Result.CompatibilityHeader = Both.header();
+  }
   for (auto &[Key, File] : Self->Files) {
     Result.Files.push_back(std::move(Ports[Key]));
     // What both APIs call by one name, such as threadIdx, took no porting.

@@ -12,6 +12,15 @@ struct VerifyRequest {
   /// Files or folders. Hip may be empty.
   std::string Cuda, Hip;
   VerifyOptions Options;
+  /// The user's -I flags, which each side reads as folders of its own tree.
+  std::vector<std::string> Folders;
+  /// As given to -p and --exclude.
+  std::vector<std::string> Databases, Excludes;
+
+  /// What findPairs() takes for that side, but for the commands of a build.
+  ProjectSpec specOf(Language Side) const;
+  /// Moves the -I flags from Options to Folders.
+  void takeFolders();
 
   llvm::json::Object save(const Pairing &Pairs) const;
 

@@ -1,6 +1,7 @@
 #include "Verify/SideProgram.h"
 
 #include "Frontend/SearchPath.h"
+#include "Project/BuildGraph.h"
 #include "Support/Paths.h"
 #include "Translate/Translate.h"
 #include "llvm/ADT/StringExtras.h"
@@ -70,14 +71,23 @@ Expected<SideProgram> SideProgram::read(const ProgramPair &Pair,
   Side.Build.Compile.Gpu = &Gpu;
   Side.Build.Check = Side.Build.CompileForHardware = Side.Build.KeepCode =
       Side.Build.Coverage = true;
-  bool IsPort = Gpu.Lang == Language::Hip && !Pair.Hip.empty();
-  for (StringRef Path : IsPort ? Pair.Hip : Pair.Cuda) {
+  bool IsPort = Gpu.Lang == Language::Hip && !Pair.Hip.Files.empty();
+  const ProgramSources &Own = IsPort ? Pair.Hip : Pair.Cuda;
+  append_range(Side.Build.LinkFlags, Own.LinkFlags);
+  for (const ProgramFile &Given : Own.Files) {
+    StringRef Path = Given.Path;
     SourceFile &File = Side.Sources.emplace_back();
     if (Error E = readSource(Path).moveInto(File))
       return E;
+    File.Flags = Given.Flags;
+    File.Kind = Given.Kind.value_or(File.Kind);
+    // Parallel regions run on one thread, so that runs repeat.
+    if (is_contained(File.Flags, OpenMpMacroFlag))
+      Side.Build.LinkFlags.push_back(openMpLibrary());
     // A .cpp port that still reads as CUDA is a bad port, and not bad usage.
-    if (IsPort ? File.Lang == Language::Cuda && Path.ends_with(".cu")
-               : File.Lang == Language::Hip)
+    if (!Pair.IsSingleSource &&
+        (IsPort ? File.Lang == Language::Cuda && Path.ends_with(".cu")
+                : File.Lang == Language::Hip))
       return usageError(
           formatv("'{0}' is {1}, but stands where the {2} side belongs", Path,
                   languageName(File.Lang), IsPort ? "HIP" : "CUDA"),
@@ -88,7 +98,7 @@ Expected<SideProgram> SideProgram::read(const ProgramPair &Pair,
 }
 
 Error SideProgram::translateIfNeeded() {
-  if (gpu().Lang != Language::Hip || !Pair.Hip.empty())
+  if (gpu().Lang != Language::Hip || !Pair.Hip.Files.empty())
     return Error::success();
   CompileOptions AsCuda = Build.Compile;
   AsCuda.Gpu = nullptr;
@@ -101,7 +111,7 @@ Error SideProgram::translateIfNeeded() {
           [](const Finding &F) { return F.Level == Severity::Error; });
 
   PortFolder Place(Port.Files, Folder.file("port"));
-  Sources.clear();
+  std::vector<SourceFile> Originals = std::exchange(Sources, {});
   for (const PortedFile &File : Port.Files) {
     std::string Path = Place.mirror(File.Path);
     if (File.Given && Path.ends_with(".cu")) {
@@ -117,14 +127,29 @@ Error SideProgram::translateIfNeeded() {
       continue;
     if (Error E = readSource(Path).moveInto(Sources.emplace_back()))
       return E;
-    Sources.back().Lang = Language::Hip;
+    SourceFile &Ported = Sources.back();
+    const SourceFile &Original =
+        *std::ranges::find(Originals, File.Path, &SourceFile::Path);
+    Ported.Lang = Language::Hip;
+    if (Original.Kind != SourceKind::Cxx)
+      Ported.Kind = Original.Kind;
+    // The folders of others' headers have no port.
+    Ported.Flags = withChangedPaths(Original.Flags, [&](StringRef Named) {
+      return Place.holds(Named) &&
+                     !is_contained(Original.Flags, "-isystem" + Named.str()) &&
+                     any_of(Port.Files,
+                            [&](const PortedFile &Other) {
+                              return isWithin(normalPath(Other.Path),
+                                              normalPath(Named));
+                            })
+                 ? Place.mirror(Named)
+                 : Named.str();
+    });
+    // What the parse did not reach is where it was.
+    for (const std::string &Flag : Original.Flags)
+      if (Flag.starts_with("-I") && !is_contained(Ported.Flags, Flag))
+        Ported.Flags.push_back(Flag);
   }
-  std::vector<std::string> PortedHeaders;
-  for (StringRef Flag : Build.Compile.Flags)
-    if (Flag.consume_front("-I") && Place.holds(Flag))
-      PortedHeaders.push_back("-I" + Place.mirror(Flag));
-  Build.Compile.Flags.insert(Build.Compile.Flags.begin(), PortedHeaders.begin(),
-                             PortedHeaders.end());
   return Error::success();
 }
 
@@ -134,11 +159,13 @@ bool SideProgram::isVirtual() const {
 }
 
 std::vector<std::string> SideProgram::sourcePaths() const {
-  std::vector<std::string> Paths;
+  std::vector<std::string> Paths, Flags;
   Paths.reserve(Sources.size());
-  for (const SourceFile &File : Sources)
+  for (const SourceFile &File : Sources) {
     Paths.push_back(File.Path);
-  return withUserHeaders(Paths, Build.Compile.Flags);
+    append_range(Flags, File.Flags);
+  }
+  return withUserHeaders(Paths, Flags);
 }
 
 Expected<std::optional<Observation>> SideProgram::collect() {

@@ -1,5 +1,6 @@
 #include "Verify/Verify.h"
 
+#include "Frontend/SearchPath.h"
 #include "Support/MemoryBudget.h"
 #include "Verify/Causes.h"
 #include "Verify/DeclaredTypes.h"
@@ -276,6 +277,8 @@ Expected<Verification> PairVerifier::run() {
     return E;
   if (Error E = judge())
     return E;
+  if (!Pair.Doubt.empty())
+    Report.Found.Doubts.push_back({Difference::Compile, Pair.Doubt});
   if (Undecidable) {
     Report.Status = *Undecidable;
   } else if (!Report.Found.Differences.empty()) {
@@ -291,12 +294,19 @@ Expected<Verification> PairVerifier::run() {
   Report.Cuda = describeSide(Cuda, Original);
   Report.Hip = describeSide(Hip, Port);
   // The port of a program that does not compile only repeats its errors.
-  if (!Original && Pair.Hip.empty())
+  if (!Original && Pair.Hip.Files.empty())
     Report.Hip.Run.Findings.clear();
   return std::move(Report);
 }
 
 } // namespace
+
+std::vector<std::string> ProgramSources::withHeaders() const {
+  std::vector<std::string> Paths;
+  for (const ProgramFile &File : Files)
+    append_range(Paths, withUserHeaders(File.Path, File.Flags));
+  return Paths;
+}
 
 StringRef verdictName(Verdict Value) {
   constexpr std::array<StringLiteral, 3> Names = {"equivalent", "inconclusive",

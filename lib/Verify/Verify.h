@@ -15,16 +15,37 @@
 
 namespace gpuport {
 
+struct ProgramFile {
+  std::string Path;
+  /// As in SourceFile. With no Kind, its contents decide.
+  std::vector<std::string> Flags;
+  std::optional<SourceKind> Kind;
+};
+
+struct ProgramSources {
+  std::vector<ProgramFile> Files;
+  std::vector<std::string> LinkFlags;
+
+  /// The files, and the user's headers that they may include.
+  std::vector<std::string> withHeaders() const;
+};
+
 struct ProgramPair {
   std::string Name;
-  /// The source files. With none for HIP, those of CUDA are translated.
-  std::vector<std::string> Cuda, Hip;
+  /// With no files for HIP, those of CUDA are translated.
+  ProgramSources Cuda, Hip;
   /// Where both sides find their data files. Empty for our own working folder.
   std::string WorkingFolder;
+  /// Both sides are the same files, which USE_HIP makes HIP.
+  bool IsSingleSource = false;
+  /// Why the sides may not be built as the project builds them. If there is
+  /// such a reason, their agreement shows nothing.
+  std::string Doubt;
 };
 
 struct VerifyOptions {
-  /// Its Gpu is the HIP side's; null for the default.
+  /// Its Gpu is the HIP side's; null for the default. Its flags hold for both
+  /// sides, so they name no folder of headers: each side's files do.
   BuildOptions Build;
   std::vector<Setting> Rules;
   std::vector<std::string> Arguments;

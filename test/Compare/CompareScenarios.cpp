@@ -42,10 +42,10 @@ int main(int Argc, char **Argv) {
   TemporaryFolder Folder = Check(TemporaryFolder::create());
   std::string AsHip = Folder.file("port.cpp");
   Check(writeFile(AsHip, Check(readFile(Argv[1]))));
-  ProgramPair Pair = {"scenarios", {Argv[1]}, {AsHip}};
-  VerifyOptions Options = {.Limits = {.Seconds = 120}, .RecordLimit = 1 << 20};
-  Options.Build.Compile.Flags = {
+  std::vector<std::string> Flags = {
       "-I" + sys::path::parent_path(absolutePath(Argv[1])).str()};
+  ProgramPair Pair = {"scenarios", {.Files = {{Argv[1], Flags}}}, {.Files = {{AsHip, Flags}}}};
+  VerifyOptions Options = {.Limits = {.Seconds = 120}, .RecordLimit = 1 << 20};
   SideProgram Cuda =
       Check(SideProgram::read(Pair, Options, defaultTarget(Language::Cuda)));
   SideProgram Hip =

@@ -5,6 +5,7 @@
 #include "CompileFlags.h"
 #include "Execute/Blame.h"
 #include "Lint/Lesson.h"
+#include "ProjectFlags.h"
 #include "Report/GitHub.h"
 #include "Report/Json.h"
 #include "Report/Sarif.h"
@@ -36,6 +37,7 @@ EXAMPLES:
 
 const cl::sub Sub(Lint);
 CompileFlags Flags(Lint);
+ProjectFlags Project(Lint);
 cl::list<std::string> Inputs(cl::Positional, Sub,
                              cl::desc("FILE|FOLDER... [-- COMPILER FLAGS]"));
 cl::opt<std::string>
@@ -58,33 +60,31 @@ cl::opt<Format> Style(
         clEnumValN(Format::GitHub, "github",
                    "GitHub Actions annotations, to standard output")));
 
-/// The named files, and the CUDA and HIP sources below the named folders.
-Expected<std::vector<SourceFile>> readInputs() {
+/// The named files, and the CUDA and HIP sources below the named folders, each
+/// as often as it is built with other flags.
+Expected<std::vector<SourceFile>> filesOf(const ProjectSpec &Spec,
+                                          std::vector<Finding> &Findings) {
+  Expected<ProjectModel> Model = ProjectModel::read(Spec);
+  if (!Model)
+    return Model.takeError();
+  append_range(Findings, Model->Findings);
+  for (const Finding &Unreadable : Model->Files.Findings)
+    if (roleOf(Unreadable.Where.File) == FileRole::Source &&
+        !Model->isLeftAlone(Unreadable.Where.File))
+      return readSource(Unreadable.Where.File).takeError();
   std::vector<SourceFile> Files;
-  for (const std::string &Input : Inputs) {
-    bool IsFolder = sys::fs::is_directory(Input);
-    std::set<std::string> Paths;
-    std::error_code Problem;
-    if (!IsFolder)
-      Paths.insert(Input);
-    else
-      for (sys::fs::recursive_directory_iterator Entry(Input, Problem, false),
-           End;
-           !Problem && Entry != End; Entry.increment(Problem))
-        if (roleOf(Entry->path()) == FileRole::Source)
-          Paths.insert(Entry->path());
-    if (Problem)
-      return usageError("cannot read '" + Input + "': " + Problem.message());
-    for (const std::string &Path : Paths) {
-      Expected<SourceFile> File = readSource(Path);
-      if (!File)
-        return File.takeError();
-      if (!IsFolder && File->Kind == SourceKind::C)
-        return usageError("'" + Path +
-                          "' is C, and the lints read only CUDA, HIP and C++");
-      if (!IsFolder || !File->isHostOnly())
-        Files.push_back(std::move(*File));
-    }
+  for (const SourceFile &File : Model->Files.Code) {
+    bool IsNamed = is_contained(Spec.Inputs, File.Path);
+    if (IsNamed && File.Kind == SourceKind::C)
+      return usageError("'" + File.Path +
+                        "' is C, and the lints read only CUDA, HIP and C++");
+    if (IsNamed ? Model->isExcluded(File.Path)
+                : roleOf(File.Path) != FileRole::Source ||
+                      Model->isLeftAlone(File.Path))
+      continue;
+    for (SourceFile &Built : Model->allBuildsOf(File))
+      if (IsNamed || !Built.isHostOnly())
+        Files.push_back(std::move(Built));
   }
   if (Files.empty())
     return usageError("no CUDA or HIP file to lint",
@@ -177,15 +177,30 @@ std::string tally(ArrayRef<Finding> Findings) {
 }
 
 Expected<Outcome> lintInputs(ArrayRef<std::string> CompilerFlags) {
-  Expected<std::vector<SourceFile>> Files = readInputs();
+  ProjectSpec Spec{.Inputs = {Inputs.begin(), Inputs.end()},
+                   .Compile = Flags.options()};
+  CompileOptions &Compile = Spec.Compile;
+  append_range(Compile.Flags, CompilerFlags);
+  Expected<const Target *> Gpu = parseTarget(TargetName);
+  if (!Gpu)
+    return Gpu.takeError();
+  Expected<RecordedBuild> Built =
+      Project.addTo(Spec, *Gpu ? **Gpu : defaultTarget(Language::Cuda));
+  if (!Built)
+    return Built.takeError();
+  Outcome Result{.PrintFindings = false};
+  Expected<std::vector<SourceFile>> Files = filesOf(Spec, Result.Findings);
   if (!Files)
     return Files.takeError();
-  CompileOptions Compile = Flags.options();
-  append_range(Compile.Flags, CompilerFlags);
 
-  Outcome Result{.PrintFindings = false};
   std::vector<Finding> Gaps;
-  for (const SourceFile &File : *Files) {
+  append_range(Built->Status == ExitCode::CannotTell ? Gaps : Result.Findings,
+               Built->Findings);
+  for (SourceFile &File : *Files) {
+    // The fixes for an earlier build of the file have changed it.
+    if (Fix && !File.WasWide)
+      if (Error E = readFile(File.Path).moveInto(File.Text))
+        return E;
     Expected<LintResult> Linted = lintAndFix(File, Compile, Result.Summary);
     if (!Linted)
       return Linted.takeError();

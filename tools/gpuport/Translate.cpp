@@ -2,13 +2,16 @@
 
 #include "Command.h"
 #include "CompileFlags.h"
-#include "Frontend/CompilerCommand.h"
+#include "HipifyFlags.h"
 #include "Lint/Lint.h"
+#include "PortSummary.h"
+#include "Project/Paths.h"
+#include "ProjectFlags.h"
 #include "Support/Files.h"
+#include "Translate/Project/BuildCheck.h"
 #include "Translate/Project/Output.h"
 #include "Translate/Project/Statistics.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace gpuport;
 using namespace llvm;
@@ -22,6 +25,8 @@ EXAMPLES:
   gpuport add.cu -o add.cpp
   gpuport cuda/ -o hip/
   gpuport -p build -o hip/
+  gpuport cuda/ -o hip/ --build=make --exclude=third_party
+  gpuport cuda/ --in-place --single-source
   gpuport --examine cuda/
   gpuport add.cu --diff -- -std=c++20 -isystem vendor
 )",
@@ -35,10 +40,8 @@ const cl::sub Sub(Translate);
 CompileFlags Flags(Translate);
 cl::list<std::string> Inputs(cl::Positional, Sub,
                              cl::desc("FILE|FOLDER... [-- COMPILER FLAGS]"));
-cl::opt<std::string> DatabasePath(
-    "p", Sub, cl::value_desc("path"),
-    cl::desc(
-        "Take files and flags from this compile_commands.json, or its folder"));
+ProjectFlags Project(Translate);
+HipifyFlags Hipify(Translate);
 cl::opt<std::string> Output("o", Sub, cl::value_desc("path"),
                             cl::desc("Write the port to this file or folder"));
 cl::opt<std::string> OutputFolder("o-dir", Sub, cl::value_desc("folder"),
@@ -49,6 +52,19 @@ cl::opt<bool>
 cl::alias InPlaceAlias("inplace", cl::aliasopt(InPlace));
 cl::opt<bool> NoBackup("no-backup", Sub,
                        cl::desc("With --in-place, keep no backup"));
+cl::opt<bool>
+    Force("force", Sub,
+          cl::desc("Overwrite files of the port that were edited by hand"));
+cl::opt<bool> SingleSource(
+    "single-source", Sub,
+    cl::desc("Keep one tree that builds as CUDA, and with USE_HIP as HIP"));
+cl::opt<bool> InlineSupport(
+    "inline-support", Sub,
+    cl::desc(
+        "Put support code into each file of a folder, not into one header"));
+cl::opt<bool>
+    Verbose("v", Sub,
+            cl::desc("Name each file as it is parsed, and show every lint"));
 cl::opt<bool> Diff("diff", Sub,
                    cl::desc("Print the changes, and write nothing"));
 cl::opt<bool>
@@ -91,7 +107,7 @@ cl::opt<unsigned>
 bool writesFiles() { return !Diff && !Examine && !NoOutput; }
 
 Error chooseDestination(ProjectRequest &Request) {
-  if (Inputs.empty() && DatabasePath.empty())
+  if (Inputs.empty() && Project.Databases.empty())
     return usageError("no input",
                       "name a file or folder, or see 'gpuport --help'");
   if (InPlace + !Output.empty() + !OutputFolder.empty() > 1)
@@ -111,38 +127,37 @@ Error chooseDestination(ProjectRequest &Request) {
   if (Request.Where == Destination::Stream && !IsOneFile)
     return usageError("several files do not fit on standard output",
                       "add -o FOLDER, --in-place, --diff or --examine");
+  if (SingleSource &&
+      (Request.Where == Destination::Stream || !Extension.empty()))
+    return usageError(
+        "--single-source keeps the files' names, and adds a header",
+        "use --in-place or -o, and no --extension");
   if (!Extension.empty() && Extension != "cpp" && Extension != "hip")
     return usageError("--extension takes cpp or hip");
   Request.Extension = Extension.empty() ? "" : "." + Extension;
   return Error::success();
 }
 
-Error addCompilerFlags(ArrayRef<std::string> Words, CompileOptions &Options) {
-  Expected<CompilerCommand> Given = parseCompilerCommand(Words);
-  if (!Given)
-    return Given.takeError();
-  // Clang may know those that nvcc does not.
-  append_range(Options.Flags, concat<const std::string>(Given->CompileFlags,
-                                                        Given->UnknownOptions));
-  if (Options.CudaPath.empty())
-    Options.CudaPath = Given->CudaPath;
-  return Error::success();
-}
-
 Expected<ProjectRequest> makeRequest(ArrayRef<std::string> CompilerFlags) {
   ProjectRequest Request{
-      .Inputs = {Inputs.begin(), Inputs.end()},
-      .Database = DatabasePath,
-      .Compile = Flags.options(),
+      .Spec = {.Inputs = {Inputs.begin(), Inputs.end()},
+               .Compile = Flags.options()},
       .Translate = {.Warp = Warp,
-                    .LaunchMacro = LaunchMacro && !LaunchChevrons},
+                    .LaunchMacro = LaunchMacro && !LaunchChevrons,
+                    .SharedSupport = !InlineSupport,
+                    .SingleSource = SingleSource},
       .Jobs = Jobs};
   if (Error E = chooseDestination(Request))
     return E;
-  if (Error E = addCompilerFlags(CompilerFlags, Request.Compile))
+  Request.Spec.Skipped = Request.Output;
+  if (Error E = Hipify.addTo(Request.Spec))
     return E;
+  if (Error E = addCompilerFlags(CompilerFlags, Request.Spec.Compile))
+    return E;
+  if (!QuietWarnings || Verbose)
+    Request.Starting = progressPrinter(Verbose);
   Expected<LintOptions> Lints = lintOptionsFor(
-      Inputs.empty()                     ? DatabasePath
+      Inputs.empty()                     ? Project.Databases[0]
       : sys::fs::is_directory(Inputs[0]) ? joinPath(Inputs[0], "any.cu")
                                          : Inputs[0],
       QuietWarnings ? "-all" : Checks.getValue());
@@ -158,7 +173,7 @@ Expected<ProjectRequest> makeRequest(ArrayRef<std::string> CompilerFlags) {
   return Request;
 }
 
-Error deliver(const ProjectRequest &Request, const ProjectPort &Port) {
+Error deliver(const ProjectRequest &Request, ProjectPort &Port) {
   if (Diff) {
     Expected<std::string> Changes = renderDiff(Port);
     if (!Changes)
@@ -170,7 +185,7 @@ Error deliver(const ProjectRequest &Request, const ProjectPort &Port) {
   if (writesFiles() && Request.Where == Destination::Stream)
     outs() << *Port.Files.front().Text;
   else if (writesFiles())
-    if (Error E = writePort(Port, !NoBackup))
+    if (Error E = writePort(Port, {Request.Where, !NoBackup, Force}))
       return E;
   if (!PrintStatsCsv && StatsFile.empty())
     return Error::success();
@@ -181,47 +196,81 @@ Error deliver(const ProjectRequest &Request, const ProjectPort &Port) {
                    renderStatisticsCsv(Port));
 }
 
+/// Runs the user's build on the port, as it now is on disk.
+Expected<ExitCode> proveBuild(const ProjectRequest &Request,
+                              ProjectPort &Port) {
+  ProjectSpec Spec;
+  if (SingleSource)
+    Spec.Settings["USE_HIP"] = "1";
+  Expected<RecordedBuild> Built =
+      Project.build(Spec, shortPath(Port.Root), defaultTarget(Language::Hip));
+  if (!Built)
+    return Built.takeError();
+  append_range(Port.Findings,
+               Built->Status == ExitCode::Fine
+                   ? compareBuilds(Request.Spec.Given, Built->Builds, Port)
+                   : Built->Findings);
+  return Built->Status;
+}
+
 std::string summarise(const ProjectRequest &Request, const ProjectPort &Port) {
   if (PrintStats && !Examine)
     return renderStatistics(Port);
   if (!writesFiles() || Port.Files.size() == 1 || QuietWarnings)
     return "";
-  std::string Text;
-  if (Request.Where == Destination::File) {
-    for (const OutputFile &Header : drop_begin(Port.Files))
-      Text +=
-          formatv("Also wrote {0}, the port of {1}.\n", Header.To, Header.From);
-    return Text;
-  }
-  return formatv("Files changed: {0} of {1}. Places to port by hand: {2}.\n",
-                 count_if(Port.Files, std::mem_fn(&OutputFile::isChanged)),
-                 Port.Files.size(),
-                 count_if(Port.Findings, [](const Finding &F) {
-                   return F.Level == Severity::Error;
-                 }));
+  return Request.Where == Destination::File ? listHeaders(Port)
+                                            : countChanges(Port);
 }
 
 Expected<Outcome> translateInputs(ArrayRef<std::string> CompilerFlags) {
   Expected<ProjectRequest> Request = makeRequest(CompilerFlags);
   if (!Request)
     return Request.takeError();
+  Expected<RecordedBuild> Original =
+      Project.addTo(Request->Spec, defaultTarget(Language::Cuda));
+  if (!Original)
+    return Original.takeError();
   Expected<ProjectPort> Port = portProject(*Request);
   if (!Port)
     return Port.takeError();
   if (Error E = deliver(*Request, *Port))
     return E;
+  append_range(Port->Findings, Original->Findings);
+  ExitCode OfBuilds = Original->Status;
+  bool Proves = !Project.BuildCommand.empty() && writesFiles() &&
+                OfBuilds == ExitCode::Fine;
+  if (Proves)
+    if (Error E = proveBuild(*Request, *Port).moveInto(OfBuilds))
+      return E;
 
   Outcome Result{.Findings = Port->Findings,
                  .Summary = summarise(*Request, *Port)};
+  if (Proves && OfBuilds == ExitCode::Fine)
+    Result.Summary += "The ported build works for gfx942.\n";
   append_range(Result.Findings, Port->Inspection);
   sortFindings(Result.Findings);
   if (QuietWarnings)
     erase_if(Result.Findings,
              [](const Finding &F) { return F.Level < Severity::Error; });
-  if (hasFindingAtLeast(Port->Findings, Severity::Error) ||
+  size_t Errors =
+      std::ranges::count(Port->Findings, Severity::Error, &Finding::Level);
+  if (Errors > (OfBuilds == ExitCode::CannotTell) ||
       (Werror && hasFindingAtLeast(Result.Findings, Severity::Warning)))
     Result.setStatus(ExitCode::Problem);
+  else
+    Result.setStatus(OfBuilds);
   Result.Fields["files"] = filesToJson(*Port);
+  bool IsProject = any_of(Request->Spec.Inputs, [](StringRef Input) {
+    return sys::fs::is_directory(Input);
+  });
+  if (IsProject && !QuietWarnings && !Verbose && !Werror &&
+      Checks.getNumOccurrences() == 0) {
+    outs().flush();
+    printByWeight(errs(), Port->Findings);
+    Result.PrintFindings = false;
+    Result.Summary +=
+        countLints(Port->Inspection, Request->Spec.Inputs.front());
+  }
   return Result;
 }
 

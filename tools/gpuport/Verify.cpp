@@ -5,6 +5,7 @@
 #include "HardwareFlags.h"
 #include "Html/Page.h"
 #include "LimitFlags.h"
+#include "ProjectFlags.h"
 #include "Report/Terminal.h"
 #include "Support/Files.h"
 #include "Support/Parallel.h"
@@ -29,6 +30,7 @@ EXAMPLES:
   gpuport verify add.cu                      translate, then compare
   gpuport verify add.cu add.cpp -- 1000      with an argument for both
   gpuport verify cuda/ hip/ --target=rx7900  every program of two trees
+  gpuport verify cuda/ hip/ --build=make     as each tree's own build makes them
 
 Exit status: 0 equivalent; 1 different, or a fault; 2 bad usage; 3 cannot tell.
 )",
@@ -74,6 +76,7 @@ cl::opt<std::string>
     HtmlFile("html", cl::sub(VerifyCommand), cl::value_desc("file"),
              cl::desc("Write a page with both sources, findings and pictures"));
 CompileFlags Flags(VerifyCommand);
+ProjectFlags Project(VerifyCommand);
 LimitFlags Limiting(VerifyCommand);
 HardwareFlags Hardware(VerifyCommand);
 
@@ -85,6 +88,9 @@ Expected<VerifyRequest> requestFromFlags(ArrayRef<std::string> Arguments) {
   VerifyRequest Request = {Inputs[0], Inputs.size() == 2 ? Inputs[1] : ""};
   VerifyOptions &Options = Request.Options;
   Options.Build.Compile = Flags.options();
+  Request.takeFolders();
+  Request.Databases = Project.Databases;
+  Request.Excludes = Project.Excludes;
   Options.Arguments = Arguments;
   const Target *&Gpu = Options.Build.Compile.Gpu;
   if (Error E = parseTarget(TargetName).moveInto(Gpu))
@@ -251,6 +257,19 @@ Expected<Outcome> collect(ArrayRef<std::string> Arguments) {
   return judge(std::move(*Request), Pairs, Staged->get());
 }
 
+/// A port whose own build fails differs from an original whose build works.
+Outcome unbuilt(const RecordedBuild &Built, Language Side) {
+  bool Differs = Side == Language::Hip && Built.Status == ExitCode::Problem;
+  StringRef Name =
+      verdictName(Differs ? Verdict::Different : Verdict::Inconclusive);
+  Outcome Result{
+      .Findings = Built.Findings,
+      .Fields = json::Object{{"verdict", Name}, {"programs", json::Array()}}};
+  outs() << Name << ": the " << languageName(Side) << " side's build fails\n";
+  Result.setStatus(Built.Status);
+  return Result;
+}
+
 Expected<Outcome> runVerify(ArrayRef<std::string> Arguments) {
   Expected<Placement> Where = Hardware.placement();
   if (!Where)
@@ -263,11 +282,30 @@ Expected<Outcome> runVerify(ArrayRef<std::string> Arguments) {
   if (!Request)
     return Request.takeError();
   addJudgingFlags(Request->Options);
-  Expected<Pairing> Pairs = findPairs(Request->Cuda, Request->Hip);
+  if (!Hardware.StageFolder.empty() && !Project.BuildCommand.empty())
+    return usageError("a stage cannot keep what --build records",
+                      "give the flags with -p");
+  const Target *HipGpu = Request->Options.Build.Compile.Gpu;
+  std::array<ProjectSpec, 2> Specs;
+  std::array<RecordedBuild, 2> Builds;
+  for (Language Side : {Language::Cuda, Language::Hip}) {
+    bool IsHip = Side == Language::Hip;
+    ProjectSpec &Spec = Specs[IsHip] = Request->specOf(Side);
+    Spec.Excludes.clear();
+    if (Spec.Inputs.empty())
+      continue;
+    RecordedBuild &Built = Builds[IsHip];
+    if (Error E =
+            Project.addTo(Spec, IsHip && HipGpu ? *HipGpu : defaultTarget(Side))
+                .moveInto(Built))
+      return E;
+    if (Built.Status != ExitCode::Fine)
+      return unbuilt(Built, Side);
+  }
+  Expected<Pairing> Pairs = findPairs(Specs[0], Specs[1]);
   if (!Pairs)
     return Pairs.takeError();
-  if (Error E = readStandardInput(Pairs->allFiles(),
-                                  Request->Options.Build.Compile.Flags)
+  if (Error E = readStandardInput(Pairs->allFiles(), {})
                     .moveInto(Request->Options.Input))
     return E;
 

@@ -2,6 +2,7 @@
 
 #include "Lowering/Common/Sites.h"
 #include "Runtime/Abi.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/IRBuilder.h"
@@ -71,14 +72,47 @@ void addBuiltins(Function &F, DIBuilder &Info, DIType *Coordinates) {
     }
 }
 
+/// A variable that was promoted to a register would be lost at its last use,
+/// and across the calls of the checks.
+void keepValuesInMemory(Function &F) {
+  MapVector<Value *, SmallVector<DbgVariableRecord *>> Described;
+  for (Instruction &I : instructions(F))
+    for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
+      if (Record.isDbgValue() && !Record.hasArgList() &&
+          isa_and_present<Instruction, Argument>(Record.getValue()) &&
+          !isa<AllocaInst>(Record.getValue()))
+        Described[Record.getValue()].push_back(&Record);
+  BasicBlock &Entry = F.getEntryBlock();
+  for (const auto &[Held, Records] : Described) {
+    auto *Made = dyn_cast<Instruction>(Held);
+    std::optional<BasicBlock::iterator> After =
+        Made ? Made->getInsertionPointAfterDef()
+             : Entry.getFirstNonPHIOrDbgOrAlloca();
+    if (!After)
+      continue;
+    IRBuilder<> B(&Entry, Entry.begin());
+    AllocaInst *Slot = B.CreateAlloca(Held->getType());
+    B.SetInsertPoint(*After);
+    B.SetCurrentDebugLocation(Made ? Made->getDebugLoc() : DebugLoc());
+    B.CreateStore(Held, Slot);
+    for (DbgVariableRecord *Record : Records) {
+      Record->replaceVariableLocationOp(Held, Slot);
+      Record->setExpression(DIExpression::prepend(Record->getExpression(),
+                                                  DIExpression::DerefBefore));
+    }
+  }
+}
+
 } // namespace
 
 void describeForDebugger(Module &Device) {
   DIBuilder Info(Device);
   DIType *Coordinates = coordinatesType(Info);
   for (Function &F : Device)
-    if (!F.isDeclaration() && F.getSubprogram())
+    if (!F.isDeclaration() && F.getSubprogram()) {
+      keepValuesInMemory(F);
       addBuiltins(F, Info, Coordinates);
+    }
   for (GlobalVariable &G : Device.globals()) {
     SmallVector<DIGlobalVariableExpression *> Described;
     G.getDebugInfo(Described);

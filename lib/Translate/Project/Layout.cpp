@@ -1,12 +1,11 @@
 #include "Translate/Project/Layout.h"
 
+#include "Project/Paths.h"
 #include "Support/Files.h"
-#include "Translate/Project/BuildFiles.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
-
-#include <filesystem>
 
 using namespace llvm;
 namespace path = llvm::sys::path;
@@ -34,18 +33,8 @@ struct Node {
   std::vector<Edge> Includes;
 };
 
-std::string relativePath(StringRef Path, StringRef Folder) {
-  return std::filesystem::path(canonicalPlace(Path))
-      .lexically_relative(canonicalPath(Folder));
-}
-
 /// ".cpp", unless the project's own files or rules would then claim the ports.
 std::string chooseExtension(const Inventory &Files) {
-  auto Has = [&](BuildSystem System) {
-    return any_of(Files.Others, [&](StringRef Path) {
-      return buildSystemOf(Path) == System;
-    });
-  };
   StringSet<> CxxStems;
   for (StringRef Path : map_range(Files.Code, std::mem_fn(&SourceFile::Path)))
     if (Path.consume_back(".cpp"))
@@ -54,10 +43,16 @@ std::string chooseExtension(const Inventory &Files) {
     StringRef Path = File.Path;
     return Path.consume_back(".cu") && CxxStems.contains(Path);
   });
-  return Collides || Has(BuildSystem::CMake) ||
-                 (Has(BuildSystem::Make) && !CxxStems.empty())
-             ? ".hip"
-             : ".cpp";
+  bool IsClaimed = any_of(Files.BuildFiles, [&](const auto &Entry) {
+    std::string Text = expectedToOptional(readFile(Entry.first)).value_or("");
+    if (Entry.second == BuildFileKind::Script &&
+        !StringRef(Text).contains(".cu"))
+      return false;
+    return (Entry.second != BuildFileKind::Make &&
+            Entry.second != BuildFileKind::Script) ||
+           !CxxStems.empty() || StringRef(Text).contains(".cpp");
+  });
+  return Collides || IsClaimed ? ".hip" : ".cpp";
 }
 
 void link(std::vector<Node> &Nodes, const SearchPath &Folders) {
@@ -139,14 +134,16 @@ void respellIncludes(Node &Includer) {
 
 } // namespace
 
-Layout::Layout(const ProjectRequest &Request, const Inventory &Files)
-    : Request(Request), Files(Files), Extension(Request.Extension),
-      Top(Request.Output) {
+Layout::Layout(const ProjectRequest &Request, const ProjectModel &Model)
+    : Request(Request), Model(Model), Files(Model.Files),
+      Extension(Request.Extension), Top(Request.Output) {
   if (Request.Where == Destination::InPlace) {
     Extension = ".cu";
     Top = relativePath(Files.Root, ".");
   } else if (Request.Where == Destination::File) {
     Top = path::parent_path(Request.Output);
+  } else if (Request.Translate.SingleSource) {
+    Extension = ".cu";
   } else if (Extension.empty()) {
     Extension = chooseExtension(Files);
   }
@@ -159,7 +156,9 @@ std::string Layout::destinationOf(StringRef Path) const {
     return Request.Output;
   std::string Place = joinPath(Top, relativePath(Path, Files.Root));
   StringRef Stem = Place;
-  return Stem.consume_back(".cu") ? (Stem + Extension).str() : Place;
+  return !Model.isLeftAlone(Path) && Stem.consume_back(".cu")
+             ? (Stem + Extension).str()
+             : Place;
 }
 
 bool Layout::hasOwnPlace(const PortedFile &File) const {
@@ -172,6 +171,16 @@ void Layout::arrange(std::vector<PortedFile> Ported, const SearchPath &Folders,
                      ProjectPort &Port) const {
   std::vector<Node> Nodes;
   for (PortedFile &File : Ported) {
+    if (Model.isLeftAlone(File.Path)) {
+      if (File.Text != File.Original)
+        Port.Findings.push_back({"unported-header",
+                                 Severity::Error,
+                                 {File.Path},
+                                 "this file is to be left alone, but the port "
+                                 "includes it, and it needs porting too",
+                                 "port it by hand, or do not exclude it"});
+      continue;
+    }
     if (Request.Where == Destination::Stream && !File.Given &&
         File.Text != File.Original)
       Port.Findings.push_back(
@@ -196,6 +205,29 @@ void Layout::arrange(std::vector<PortedFile> Ported, const SearchPath &Folders,
       Port.Files.push_back({Each.File.Path, Each.To,
                             std::move(Each.File.Original),
                             std::move(Each.File.Text), Each.File.Statistics});
+}
+
+void Layout::addHeader(StringRef Name, std::string Text,
+                       ProjectPort &Port) const {
+  std::string Quoted = ("#include \"" + Name + "\"").str(), Folder;
+  auto Users = make_filter_range(Port.Files, [&](const OutputFile &File) {
+    return File.isChanged() && StringRef(*File.Text).contains(Quoted);
+  });
+  for (const OutputFile &File : Users) {
+    std::string Own = path::parent_path(canonicalPlace(File.To)).str();
+    Folder = Folder.empty() ? Own : commonFolder(Folder, Own);
+  }
+  if (Folder.empty())
+    return;
+  std::string To = joinPath(Top, relativePath(joinPath(Folder, Name), Top));
+  To = path::remove_leading_dotslash(To).str();
+  for (OutputFile &File : Users)
+    File.Text = join(split(*File.Text, Quoted),
+                     "#include \"" +
+                         relativePath(To, path::parent_path(File.To)) + "\"");
+  unsigned Lines = StringRef(Text).count('\n');
+  Port.Files.push_back(
+      {To, To, "", std::move(Text), {.SupportLines = Lines}, /*IsNew=*/true});
 }
 
 } // namespace gpuport

@@ -3,8 +3,10 @@
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "Support/Process.h"
+#include "Translate/Project/PortRecord.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -20,16 +22,66 @@ Error backUp(const std::string &Path) {
   return copyFile(Path, Backup);
 }
 
-Error writeOne(const OutputFile &File, bool Backup) {
-  if (File.From != File.To)
-    return File.Text ? writeFile(File.To, *File.Text)
-                     : copyFile(File.From, File.To);
+Error writeCopy(const OutputFile &File, const std::string &To) {
+  if (!File.Text)
+    return copyFile(File.From, To);
+  if (Error E = writeFile(To, *File.Text))
+    return E;
+  // A script stays one.
+  ErrorOr<fs::perms> From = fs::getPermissions(File.From),
+                     Own = fs::getPermissions(To);
+  if (From && Own && (*From & fs::all_exe) && fs::is_regular_file(To))
+    return errorCodeToError(
+        fs::setPermissions(To, *Own | (*From & fs::all_exe)));
+  return Error::success();
+}
+
+Error replaceInput(const OutputFile &File, bool Backup) {
+  if (File.From != File.To || File.IsNew)
+    return writeCopy(File, File.To);
   if (!File.isChanged())
     return Error::success();
   if (Backup)
     if (Error E = backUp(File.From))
       return E;
   return writeFile(File.To, *File.Text);
+}
+
+Error writeUnlessEdited(const OutputFile &File, PortRecord::State State,
+                        PortRecord &Record, std::vector<Finding> &Findings) {
+  if (State == PortRecord::Ours) {
+    Record.note(File);
+    return writeCopy(File, File.To);
+  }
+  // Whoever has removed the new port has merged it.
+  if (State == PortRecord::InConflict && Record.wasOffered(File)) {
+    Record.note(File);
+    State = PortRecord::Edited;
+  }
+  if (State == PortRecord::Edited) {
+    Findings.push_back({"hand-edit",
+                        Severity::Warning,
+                        {File.To},
+                        "this file was edited by hand, and is kept; its port "
+                        "has not changed since",
+                        "--force overwrites it"});
+    return Error::success();
+  }
+  // An earlier one may be half merged.
+  OutputFile New = {File.From, File.To + ".new", "", File.Text};
+  for (unsigned Number = 1; Record.stateOf(New) != PortRecord::Ours; ++Number)
+    New.To = formatv("{0}.new.{1}", File.To, Number);
+  const std::string &Beside = New.To;
+  Record.note(New);
+  Findings.push_back({"hand-edit",
+                      Severity::Error,
+                      {File.To},
+                      "this file is not as gpuport wrote it, so it is kept, "
+                      "and the new port is '" +
+                          Beside + "'",
+                      "merge the two and remove the new one, or overwrite the "
+                      "file with --force"});
+  return writeCopy(File, Beside);
 }
 
 Expected<std::string> diffOf(const OutputFile &File, const std::string &Tool,
@@ -51,11 +103,33 @@ Expected<std::string> diffOf(const OutputFile &File, const std::string &Tool,
 
 } // namespace
 
-Error writePort(const ProjectPort &Port, bool Backup) {
-  for (const OutputFile &File : Port.Files)
-    if (Error E = writeOne(File, Backup))
+Error writePort(ProjectPort &Port, const WriteOptions &Options) {
+  if (Options.Where == Destination::InPlace) {
+    for (const OutputFile &File : Port.Files)
+      if (Error E = replaceInput(File, Options.Backup))
+        return E;
+    return Error::success();
+  }
+  PortRecord Record(Port, Options.Where);
+  std::vector<std::string> Left = Record.leftBehind(Port);
+  for (const OutputFile &File : Port.Files) {
+    PortRecord::State State = Record.stateOf(File);
+    // The files of another port into this folder need its header as it is.
+    if (File.IsNew && State == PortRecord::Ours &&
+        expectedToOptional(readFile(File.To)).value_or(*File.Text) !=
+            *File.Text &&
+        any_of(Left, [&](StringRef Path) {
+          return roleOf(Path) != FileRole::Other &&
+                 StringRef(expectedToOptional(readFile(Path)).value_or(""))
+                     .contains(sys::path::filename(File.To));
+        }))
+      State = PortRecord::InConflict;
+    if (Error E =
+            writeUnlessEdited(File, Options.Force ? PortRecord::Ours : State,
+                              Record, Port.Findings))
       return E;
-  return Error::success();
+  }
+  return Record.save();
 }
 
 Expected<std::string> renderDiff(const ProjectPort &Port) {

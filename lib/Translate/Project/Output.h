@@ -7,9 +7,19 @@
 
 namespace gpuport {
 
-/// Each file is written in one step. With \p Backup, an input that is replaced
-/// is first kept as NAME.prehip; an earlier backup is never lost.
-llvm::Error writePort(const ProjectPort &Port, bool Backup);
+struct WriteOptions {
+  Destination Where = Destination::Folder;
+  /// An input that is replaced is first kept as NAME.prehip. An earlier backup
+  /// is never lost.
+  bool Backup = true;
+  /// Overwrite hand edits.
+  bool Force = false;
+};
+
+/// Each file is written in one step. One that was edited by hand is kept, with
+/// a finding added to \p Port; if its port has changed, that is written as
+/// NAME.new.
+llvm::Error writePort(ProjectPort &Port, const WriteOptions &Options);
 
 /// A unified diff of every file that changes.
 llvm::Expected<std::string> renderDiff(const ProjectPort &Port);

@@ -4,6 +4,7 @@
 #ifndef GPUPORT_TRANSLATE_PROJECT_PROJECT_H
 #define GPUPORT_TRANSLATE_PROJECT_PROJECT_H
 
+#include "Project/ProjectModel.h"
 #include "Translate/Translate.h"
 
 namespace gpuport {
@@ -19,19 +20,17 @@ enum class Destination {
 };
 
 struct ProjectRequest {
-  /// Files and folders. If there are none, the database says.
-  std::vector<std::string> Inputs;
-  /// A compile_commands.json, or its folder. May be empty.
-  std::string Database;
+  ProjectSpec Spec;
   Destination Where = Destination::Stream;
   /// The path of the File or the Folder.
   std::string Output;
   /// What ".cu" becomes. Empty to choose.
   std::string Extension;
-  CompileOptions Compile;
   TranslateOptions Translate;
   /// How many files are parsed at once. 0 for one on each core.
   unsigned Jobs = 0;
+  /// Called before each file is parsed, from any thread.
+  std::function<void(llvm::StringRef Path, size_t Count)> Starting;
 };
 
 struct OutputFile {
@@ -40,11 +39,15 @@ struct OutputFile {
   /// Nothing for a file that is copied as it is.
   std::optional<std::string> Text;
   PortStatistics Statistics;
+  /// It is a header of gpuport's, and From does not exist.
+  bool IsNew = false;
 
   bool isChanged() const { return Text && *Text != Original; }
 };
 
 struct ProjectPort {
+  /// The canonical folder that stands for that of the inputs.
+  std::string Root;
   /// Those of the inputs come first.
   std::vector<OutputFile> Files;
   /// As in Translation.

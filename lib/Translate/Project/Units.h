@@ -3,28 +3,25 @@
 #ifndef GPUPORT_TRANSLATE_PROJECT_UNITS_H
 #define GPUPORT_TRANSLATE_PROJECT_UNITS_H
 
-#include "Frontend/Compile.h"
-#include "Frontend/SearchPath.h"
-#include "Translate/Project/Database.h"
-#include "Translate/Project/Inventory.h"
+#include "Project/ProjectModel.h"
 
 namespace gpuport {
 
 struct Unit {
   SourceFile File;
   CompileOptions Options;
-  /// A header that no file includes. It may not be meant to parse on its own.
-  bool IsLoneHeader = false;
+  /// It may not be meant to parse as it is: a header that no file includes, or
+  /// a host file that only includes CUDA's names.
+  bool IsOnTrial = false;
+  /// nvcc leaves it to the host's compiler, and hipcc will read it as HIP.
+  bool BecomesHip = false;
 };
 
-/// Files that others include, and host files that do not mention CUDA, are not
-/// units. A file with no command in \p Known gets the folders, of the project
-/// or named in its build files, that hold the headers it would miss.
-std::vector<Unit> chooseUnits(const Inventory &Files, const Database &Known,
+/// One for each way in which the build compiles a file. Of the files that it
+/// does not compile, those that others include are no units. Nor are host files
+/// that have nothing to do with CUDA.
+std::vector<Unit> chooseUnits(const ProjectModel &Model,
                               const CompileOptions &Common);
-
-/// Adds the folders of the -I and -iquote among \p Flags.
-void addIncludeFolders(llvm::ArrayRef<std::string> Flags, SearchPath &Folders);
 
 } // namespace gpuport
 

@@ -7,7 +7,6 @@
 #include "Translate/Rewrites/StandIns.h"
 #include "Translate/SupportCode.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -32,7 +31,16 @@ public:
                         (F.Notes.NeedsRuntime && usesCuda());
     unsigned Top = topOffset();
     int End = endOfSystemIncludes();
-    if (WantsRuntime && !opensWithRuntime(End)) {
+    unsigned After = End == First ? Top : Code.lineEndAfter(End - 1);
+    bool IsConditional = WantsRuntime && mayBeReadWithoutHip();
+    if (IsConditional) {
+      insert(After,
+             "#if defined(__HIPCC__) || "
+             "defined(__HIP_PLATFORM_AMD__)\n#include <" +
+                 RuntimeHeader.str() + ">\n",
+             0);
+      insert(After, "#endif\n", 4);
+    } else if (WantsRuntime && !opensWithRuntime(End)) {
       insert(Top,
              "#include <" + RuntimeHeader.str() + ">\n" +
                  (Code.directiveOf(First) ? "" : "\n"),
@@ -42,14 +50,15 @@ public:
     for (auto &[Line, Hip] : F.Includes)
       rewriteInclude(*Line, Hip);
 
-    unsigned After = End == First ? Top : Code.lineEndAfter(End - 1);
     if (std::string Lines = standardIncludes() + lateHalves(Support, End);
         !Lines.empty())
       insert(After, Lines, 1);
     if (!F.Notes.OpeningLines.empty())
       insert(After, join(F.Notes.OpeningLines, "\n") + "\n", 3);
     F.Rewrite = SupportRewrite;
-    if (!Support.empty())
+    if (F.Options.SharedSupport && !Support.empty())
+      insert(After, renderSupportInclude(F.Support, SupportHeaderName), 2);
+    else if (!Support.empty())
       insert(After, End == First ? Support + "\n" : "\n" + Support, 2);
   }
 
@@ -186,22 +195,31 @@ private:
     bool StandsAlone = F.Notes.UserIncludes.empty() &&
                        !Code.find("main").empty() && F.Notes.Checked &&
                        !F.Program.HasManyFiles;
-    return shielded(renderSupport(F.Support, /*Guarded=*/!StandsAlone));
+    return shielded(renderSupport(F.Support, /*Guarded=*/!StandsAlone),
+                    F.Notes.OuterMacros);
   }
 
-  /// Hides from \p Support the user's macros that share a name with its words.
-  std::string shielded(const std::string &Support) const {
-    NameSet Clashing;
-    Tokens Words(Support);
-    for (int I : Words.indices())
-      if (F.Notes.OuterMacros.contains(Words[I].Text))
-        Clashing.emplace(Words[I].Text);
-    std::string Before, After;
-    for (const std::string &Macro : Clashing) {
-      Before += formatv("#pragma push_macro(\"{0}\")\n#undef {0}\n", Macro);
-      After += "#pragma pop_macro(\"" + Macro + "\")\n";
-    }
-    return Before + Support + After;
+  /// Whether the file changes only within conditionals, and so may be a header
+  /// that a host compiler reads with no toolkit at all.
+  bool mayBeReadWithoutHip() const {
+    ArrayRef<DirectiveLine> Lines = Code.directives();
+    auto IsConditional = [&](unsigned Offset) {
+      const auto *Next = partition_point(Lines, [&](const DirectiveLine &Line) {
+        return Code[Line.Span.First].Offset <= Offset;
+      });
+      if (Next == Lines.begin())
+        return false;
+      const DirectiveLine &Last = Next[-1];
+      return Last.Depth + (Last.isCondition() || Last.Name == "else") > Depth;
+    };
+    return !F.Notes.NeedsRuntime && F.Program.HasManyFiles &&
+           !F.Notes.Edits.empty() &&
+           all_of(
+               F.Includes,
+               [&](const auto &Each) { return Each.first->Depth > Depth; }) &&
+           all_of(F.Notes.Edits, [&](const Edit &Change) {
+             return Change.Rewrite == "comments" || IsConditional(Change.Begin);
+           });
   }
 
   void insert(unsigned Offset, const std::string &Lines, unsigned Rank) {

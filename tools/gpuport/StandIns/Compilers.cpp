@@ -3,6 +3,7 @@
 
 #include "../Cc.h"
 #include "StandIn.h"
+#include "Toolkit/RecordedBuild.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 
@@ -82,7 +83,20 @@ Expected<Outcome> compileAs(Compiler Rules, Compiler Kinds,
                 .Check = !sys::Process::GetEnv("GPUPORT_NO_CHECK"),
                 .LinkFlags = Call.Folder.linkInputs()},
       .Imitated = Kinds};
-  return carryOut(*Given, std::move(Driver));
+  std::string Records = sys::Process::GetEnv("GPUPORT_RECORD").value_or("");
+  // A recorded build is to show that the port builds for the real GPU too.
+  Driver.Build.CompileForHardware = !Records.empty() && Rules != Compiler::Nvcc;
+  Expected<Outcome> Result = carryOut(*Given, std::move(Driver));
+  if (Records.empty())
+    return Result;
+  std::optional<Failure> Why;
+  if (!Result)
+    Why = toFailure(Result.takeError());
+  if ((Why ? Why->Code : ExitCode(Result->Status)) == ExitCode::CannotTell)
+    consumeError(writeFile(joinPath(Records, GapMarker), ""));
+  if (Why)
+    return make_error<Failure>(*Why);
+  return Result;
 }
 
 } // namespace

@@ -1,8 +1,8 @@
-#include "Translate/Project/Database.h"
+#include "Project/Database.h"
 
+#include "Project/Paths.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
-#include "Translate/Project/Inventory.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -24,8 +24,8 @@ static std::string findRoot(const Database &Project, StringRef BuildFolder) {
   if (!Home.empty())
     return Home.str();
   std::string Root =
-      sys::path::parent_path(Project.Commands.begin()->first).str();
-  for (const auto &[Path, Command] : Project.Commands)
+      sys::path::parent_path(Project.Builds.Compilations.begin()->first).str();
+  for (const auto &[Path, Command] : Project.Builds.Compilations)
     Root = commonFolder(Root, Path);
   return isWithin(Root, BuildFolder) ? BuildFolder.str() : Root;
 }
@@ -49,19 +49,27 @@ Expected<Database> readDatabase(StringRef Path) {
     return usageError("'" + File +
                       "' is not a compilation database: " + Problem);
 
-  Database Project;
+  std::vector<BuildStep> Steps;
   std::string Home = canonicalPath(sys::path::parent_path(File));
   for (const CompileCommand &Entry : Entries->getAllCompileCommands()) {
-    SmallString<256> Folder(Entry.Directory), Source(Entry.Filename);
-    sys::path::make_absolute(Home, Folder);
-    sys::path::make_absolute(Folder, Source);
-    Expected<CompilerCommand> Command =
-        parseCompilerCommand(Entry.CommandLine, Folder);
-    if (!Command)
-      return Command.takeError();
-    Project.Commands.try_emplace(canonicalPath(Source), std::move(*Command));
+    BuildStep Step{resolvePath(Home, Entry.Directory), Entry.CommandLine};
+    if (Error E = parseCompilerCommand(Step.Words, Step.Folder).takeError())
+      return E;
+    // A launcher such as ccache may come first, and a compiler have any name.
+    auto Named = find_if(Step.Words, compilerNamed);
+    if (Named != Step.Words.end() && Named - Step.Words.begin() < 2)
+      Step.Words.erase(Step.Words.begin(), Named);
+    else if (!Step.Words.empty())
+      Step.Words.front() = "nvcc";
+    if (none_of(Step.Words, [&](StringRef Word) {
+          return resolvePath(Step.Folder, Word) ==
+                 resolvePath(Step.Folder, Entry.Filename);
+        }))
+      Step.Words.push_back(Entry.Filename);
+    Steps.push_back(std::move(Step));
   }
-  if (Project.Commands.empty())
+  Database Project{.Builds = BuildGraph::of(Steps)};
+  if (Project.Builds.Compilations.empty())
     return usageError("'" + File + "' lists no files");
   Project.Root = findRoot(Project, Home);
   return Project;

@@ -1,12 +1,11 @@
-#include "Translate/Project/Inventory.h"
+#include "Project/Inventory.h"
 
+#include "Project/Paths.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-
-#include <filesystem>
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
@@ -14,21 +13,7 @@ namespace fs = llvm::sys::fs;
 namespace gpuport {
 namespace {
 
-/// In a copy, make would take these for up to date.
-bool isBuildProduct(StringRef Path) {
-  if (fs::is_directory(Path))
-    return fs::exists(Path + "/CMakeCache.txt") &&
-           !fs::exists(Path + "/CMakeLists.txt");
-  StringRef Extension = sys::path::extension(Path);
-  file_magic Magic = file_magic::unknown;
-  return is_contained({"", ".o", ".out"}, Extension) &&
-         fs::is_regular_file(Path) && !identify_magic(Path, Magic) &&
-         is_contained({file_magic::elf_relocatable, file_magic::elf_executable,
-                       file_magic::elf_shared_object},
-                      Magic);
-}
-
-Error listFolder(StringRef Folder, StringRef Excluded,
+Error listFolder(StringRef Folder, StringRef Skipped,
                  std::vector<std::string> &Paths) {
   std::error_code Problem;
   for (fs::recursive_directory_iterator
@@ -37,8 +22,8 @@ Error listFolder(StringRef Folder, StringRef Excluded,
        Entry != End && !Problem; Entry.increment(Problem)) {
     StringRef Path = Entry->path();
     if (is_contained({".git", ".hg", ".svn"}, sys::path::filename(Path)) ||
-        isBuildProduct(Path) ||
-        (!Excluded.empty() && fs::equivalent(Path, Excluded)))
+        sys::path::filename(Path) == PortRecordName || isBuildProduct(Path) ||
+        (!Skipped.empty() && fs::equivalent(Path, Skipped)))
       Entry.no_push();
     else if (fs::is_regular_file(Path) || fs::is_symlink_file(Path))
       Paths.push_back(sys::path::remove_leading_dotslash(Path).str());
@@ -50,7 +35,8 @@ Error listFolder(StringRef Folder, StringRef Excluded,
 }
 
 void addFoundFile(const std::string &Path, Inventory &Files) {
-  if (roleOf(Path) != FileRole::Other && fs::is_regular_file(Path)) {
+  if (roleOf(Path) != FileRole::Other && !Files.BuildFiles.contains(Path) &&
+      fs::is_regular_file(Path)) {
     Expected<SourceFile> Source = readSource(Path);
     if (Source)
       return Files.Code.push_back(std::move(*Source));
@@ -63,14 +49,15 @@ void addFoundFile(const std::string &Path, Inventory &Files) {
   Files.Others.push_back(Path);
 }
 
-Error addInput(const std::string &Input, StringRef Excluded, Inventory &Files) {
+Error addInput(const std::string &Input, StringRef Skipped, Inventory &Files) {
   if (!fs::is_directory(Input))
     return readSource(Input).moveInto(Files.Code.emplace_back());
   Files.HasFolder = true;
   std::vector<std::string> Paths;
-  if (Error E = listFolder(Input, Excluded, Paths))
+  if (Error E = listFolder(Input, Skipped, Paths))
     return E;
   sort(Paths);
+  Files.BuildFiles.merge(findBuildFiles(Paths));
   for (const std::string &Path : Paths)
     addFoundFile(Path, Files);
   return Error::success();
@@ -79,10 +66,10 @@ Error addInput(const std::string &Input, StringRef Excluded, Inventory &Files) {
 } // namespace
 
 Expected<Inventory> takeInventory(ArrayRef<std::string> Inputs,
-                                  StringRef Excluded) {
+                                  StringRef Skipped) {
   Inventory Files;
   for (const std::string &Input : Inputs) {
-    if (Error E = addInput(Input, Excluded, Files))
+    if (Error E = addInput(Input, Skipped, Files))
       return E;
     std::string Folder =
         fs::is_directory(Input)
@@ -90,27 +77,20 @@ Expected<Inventory> takeInventory(ArrayRef<std::string> Inputs,
             : sys::path::parent_path(canonicalPlace(Input)).str();
     Files.Root = Files.Root.empty() ? Folder : commonFolder(Files.Root, Folder);
   }
-  if (Files.Code.empty())
-    return usageError("there is no source file in '" + Inputs.front() + "'");
   return Files;
 }
 
-std::string canonicalPath(StringRef Path) {
-  std::error_code Problem;
-  std::string Whole = absolutePath(Path);
-  std::string Real = std::filesystem::weakly_canonical(Whole, Problem);
-  return Problem ? Whole : Real;
-}
-
-std::string canonicalPlace(StringRef Path) {
-  return joinPath(canonicalPath(sys::path::parent_path(Path)),
-                  sys::path::filename(Path));
-}
-
-std::string commonFolder(StringRef First, StringRef Second) {
-  while (!isWithin(Second, First))
-    First = sys::path::parent_path(First);
-  return First.str();
+bool isBuildProduct(StringRef Path) {
+  if (fs::is_directory(Path))
+    return fs::exists(Path + "/CMakeCache.txt") &&
+           !fs::exists(Path + "/CMakeLists.txt");
+  StringRef Extension = sys::path::extension(Path);
+  file_magic Magic = file_magic::unknown;
+  return is_contained({"", ".o", ".out"}, Extension) &&
+         fs::is_regular_file(Path) && !identify_magic(Path, Magic) &&
+         is_contained({file_magic::elf_relocatable, file_magic::elf_executable,
+                       file_magic::elf_shared_object},
+                      Magic);
 }
 
 } // namespace gpuport

@@ -1,0 +1,1 @@
+gpuport_library(Project PCH Basic DEPENDS gpuportFrontend)

@@ -1,0 +1,43 @@
+// Running a project's own build with the shell's stand-ins, and noting every
+// command of a compiler or archiver. It runs in a copy of the project, so that
+// the user's folder stays as it is, and nothing in it counts as up to date.
+
+#ifndef GPUPORT_TOOLKIT_RECORDEDBUILD_H
+#define GPUPORT_TOOLKIT_RECORDEDBUILD_H
+
+#include "Project/BuildGraph.h"
+#include "Project/ScratchTree.h"
+#include "Support/Error.h"
+
+namespace gpuport {
+
+/// A stand-in leaves a file of this name beside the record if it fails through
+/// a gap of gpuport.
+inline constexpr llvm::StringLiteral GapMarker = "gap";
+
+struct BuildRequest {
+  /// For a shell, in the copy of Root.
+  std::string Command;
+  std::string Root;
+  /// A folder within Root that is not copied.
+  std::string Skipped;
+  const Target *Gpu = nullptr;
+  /// NAME=VALUE.
+  std::vector<std::string> Environment;
+};
+
+struct RecordedBuild {
+  ExitCode Status = ExitCode::Fine;
+  /// An error with the end of its output, if it failed.
+  std::vector<Finding> Findings;
+  /// With the real files' paths.
+  BuildGraph Builds;
+  /// Holds the headers that the build made, and that flags may name.
+  std::shared_ptr<const ScratchTree> Copy;
+};
+
+llvm::Expected<RecordedBuild> recordBuild(const BuildRequest &Request);
+
+} // namespace gpuport
+
+#endif

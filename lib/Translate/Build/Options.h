@@ -1,0 +1,30 @@
+// Turning nvcc's options into hipcc's, within the text of a build file.
+
+#ifndef GPUPORT_TRANSLATE_BUILD_OPTIONS_H
+#define GPUPORT_TRANSLATE_BUILD_OPTIONS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace gpuport {
+
+struct OptionStyle {
+  /// Who gets the options. If nvcc is not known to, only those that nothing
+  /// else could mean are ported: a -G may be for any program.
+  bool ForGpu = false, ForHost = false;
+  /// What stands for all the options that name a GPU. It is cleared once used.
+  std::string Architecture;
+  /// What parts the words, where one option becomes several.
+  std::string Separator = " ";
+  /// Whether a folder holds the toolkit's headers. With none, no flag is added
+  /// for those.
+  llvm::function_ref<bool(llvm::StringRef)> IsToolkitInclude;
+};
+
+void portOptions(std::string &Text, OptionStyle &Style);
+
+} // namespace gpuport
+
+#endif

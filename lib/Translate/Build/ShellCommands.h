@@ -1,0 +1,76 @@
+// Porting the commands and variables of Makefiles and shell scripts, which
+// share the shell's syntax.
+//
+// What a word means depends on the program that gets it, so variables are
+// followed to the commands that use them, through every branch of the text.
+// They keep their names, so that `make NVCC=...` works as it did, but for those
+// that name the toolkit's folder in a machine's environment.
+
+#ifndef GPUPORT_TRANSLATE_BUILD_SHELLCOMMANDS_H
+#define GPUPORT_TRANSLATE_BUILD_SHELLCOMMANDS_H
+
+#include "Translate/Build/Statement.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace gpuport {
+
+/// The assignments and commands of files that share their variables.
+struct ShellText {
+  std::vector<std::pair<llvm::StringRef, llvm::StringRef>> Assignments;
+  std::vector<llvm::StringRef> Commands;
+};
+
+class ShellCommands {
+public:
+  /// \p Architecture is the option that names the GPU.
+  ShellCommands(const ShellText &All, std::string Architecture,
+                const BuildPortOptions &Options);
+
+  /// \p Text may hold several commands. Those that only print keep their words,
+  /// and are left out of \p Code.
+  std::string portCommands(llvm::StringRef Text, std::string &Code) const;
+  std::string portValue(llvm::StringRef Variable, llvm::StringRef Value) const;
+  /// For text that holds no options, such as a rule or a condition.
+  std::string portNames(llvm::StringRef Text) const;
+
+  /// Whether the port takes ROCM_PATH from the environment alone.
+  bool leavesToolkitUnset() const { return LeavesToolkitUnset; }
+
+private:
+  enum Role : unsigned { Gpu = 1, Host = 2, OtherProgram = 4 };
+
+  void findCompilers(const ShellText &All);
+  void spread(llvm::StringRef Text, unsigned To);
+  unsigned compilerOf(llvm::StringRef Word) const;
+  /// The word of \p Command that names a compiler, or an empty one.
+  llvm::StringRef compilerWord(llvm::StringRef Command) const;
+  /// \p Text, and all that the variables in it may hold.
+  std::string withValues(llvm::StringRef Text) const;
+  std::string portWords(llvm::StringRef Text, unsigned For) const;
+  std::string portCommand(llvm::StringRef Command) const;
+
+  std::string Architecture;
+  const BuildPortOptions &Options;
+  llvm::StringMap<std::vector<llvm::StringRef>> Values;
+  /// The kinds of compiler that a variable may name, and of program that gets
+  /// it.
+  llvm::StringMap<unsigned> Compilers, Roles;
+  std::vector<std::string> ToolkitVariables;
+  bool IsRelocatable = false, LinksDeviceCode = false, NamesGpu = false;
+  bool LeavesToolkitUnset = false;
+};
+
+ShellText shellTextOfMakefile(llvm::StringRef Text);
+
+/// \p Shared has this file's text, and that of the files that share its
+/// variables.
+BuildStatements portMakefile(llvm::StringRef Text, const ShellText &Shared,
+                             const BuildPortOptions &Options);
+
+BuildStatements portScript(llvm::StringRef Text,
+                           const BuildPortOptions &Options);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,285 @@
+#include "Translate/Project/BuildCheck.h"
+
+#include "Project/Paths.h"
+#include "Project/ScratchTree.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace gpuport {
+namespace {
+
+Finding buildError(Location Where, std::string Message, std::string Help) {
+  Where.File = Where.File.empty() ? "" : shortPath(Where.File);
+  return {"build-file", Severity::Error, std::move(Where), std::move(Message),
+          std::move(Help)};
+}
+
+/// The flags that decide what the code means, in a form that both sides share.
+std::set<std::string> meaningOf(const Compilation &Way) {
+  std::set<std::string> Flags;
+  for (ArrayRef<std::string> Rest = Way.Flags; !Rest.empty();) {
+    StringRef Flag = Rest.consume_front();
+    if (Flag == "-Xarch_host" && !Rest.empty() && Way.Kind == SourceKind::Gpu)
+      Flags.insert(Rest.consume_front() + " for the host");
+    else if ((Flag.starts_with("-D") && !Flag.starts_with("-D__") &&
+              Flag != "-DUSE_HIP") ||
+             Flag.starts_with("-U") ||
+             (Way.Kind == SourceKind::Gpu &&
+              (Flag.starts_with("-fgpu-") || Flag.starts_with("-ff"))))
+      // A value may hold a path or a file's name, which the port changes.
+      Flags.insert(Flag.find_first_of("/.") == StringRef::npos
+                       ? Flag.str()
+                       : Flag.split('=').first.str());
+  }
+  if (Way.IsRelocatable && Way.Kind == SourceKind::Gpu)
+    Flags.insert("relocatable device code");
+  return Flags;
+}
+
+/// Empty if \p Port does what \p Original does.
+std::string differenceOf(const Compilation &Original, Compilation Port) {
+  if (Original.Kind == SourceKind::Gpu && Port.Kind != SourceKind::Gpu)
+    return "as host code alone";
+  if (Original.Kind == SourceKind::Gpu && Port.By == Compiler::Nvcc)
+    return "with nvcc";
+  Port.Kind = Original.Kind;
+  Port.IsRelocatable &= Original.IsRelocatable;
+  std::set<std::string> Before = meaningOf(Original), After = meaningOf(Port);
+  for (const std::string &Flag : Before)
+    if (!After.contains(Flag))
+      return "without " + Flag;
+  for (const std::string &Flag : After)
+    if (!Before.contains(Flag))
+      return "with " + Flag + ", which the original lacks";
+  return "";
+}
+
+class BuildComparison {
+public:
+  BuildComparison(const BuildGraph &Original, const BuildGraph &Ported,
+                  const ProjectPort &Port)
+      : Original(Original), Ported(Ported) {
+    for (const OutputFile &File : Port.Files)
+      Files[canonicalPlace(File.From)] = &File;
+    for (const auto &[Source, Way] : Original.Compilations)
+      compare(Way);
+    for (const LinkedProgram &Program : Ported.Programs)
+      checkLink(Program);
+  }
+
+  std::vector<Finding> Findings;
+
+private:
+  bool isPortOf(StringRef Path, const std::string &From) const {
+    auto Found = Files.find(From);
+    return Found != Files.end() && canonicalPlace(Found->second->To) == Path;
+  }
+  bool includesHip(const Compilation &Way) const;
+  void compare(const Compilation &Way);
+  void checkLink(const LinkedProgram &Program);
+
+  const BuildGraph &Original, &Ported;
+  std::map<std::string, const OutputFile *> Files;
+};
+
+bool BuildComparison::includesHip(const Compilation &Way) const {
+  return any_of(withUserHeaders(Way.Source, Way.Flags), [&](StringRef Path) {
+    auto Found = Files.find(canonicalPlace(Path));
+    return Found != Files.end() && Found->second->Text &&
+           StringRef(*Found->second->Text).contains("<hip");
+  });
+}
+
+void BuildComparison::compare(const Compilation &Way) {
+  std::string Name = shortPath(Way.Source);
+  auto File = Files.find(Way.Source);
+  if (File == Files.end() || !File->second->Text) {
+    if (Way.Kind == SourceKind::Gpu && Way.By != Compiler::Hipcc &&
+        sys::fs::exists(Way.Source))
+      Findings.push_back(buildError(
+          Way.Where,
+          "the build compiles '" + Name + "' as CUDA, and it was not ported",
+          "port a folder that holds it too, or take it out of the build"));
+    return;
+  }
+  std::vector<const Compilation *> Ports =
+      Ported.compilationsOf(File->second->To);
+  if (Ports.empty())
+    return Findings.push_back(buildError(
+        Way.Where,
+        "the ported build does not compile the port of '" + Name + "'",
+        "look for a rule, pattern or condition that still goes by CUDA or by "
+        "the old name"));
+  auto Same = find_if(Ports, [&](const Compilation *Port) {
+    return differenceOf(Way, *Port).empty();
+  });
+  if (Same == Ports.end())
+    return Findings.push_back(
+        buildError(Way.Where,
+                   formatv("the ported build compiles '{0}' {1}", Name,
+                           differenceOf(Way, *Ports.front())),
+                   "give hipcc the same in the ported build file"));
+  const Compilation &Port = **Same;
+  if (Port.Kind != SourceKind::Gpu &&
+      (Way.NamesToolkitHeaders ||
+       (Way.By == Compiler::Nvcc && Port.Kind == SourceKind::C)) &&
+      Port.By != Compiler::Hipcc &&
+      none_of(Port.Flags,
+              [](StringRef Flag) {
+                return Flag.starts_with("-D__HIP_PLATFORM_AMD__");
+              }) &&
+      includesHip(Way))
+    Findings.push_back(
+        buildError(Way.Where,
+                   "the host's compiler cannot read HIP's headers in '" + Name +
+                       "' as it is",
+                   "give it -D__HIP_PLATFORM_AMD__"));
+}
+
+void BuildComparison::checkLink(const LinkedProgram &Program) {
+  StringRef Name = sys::path::filename(Program.Output);
+  auto Namesake = find_if(Original.Programs, [&](const LinkedProgram &Each) {
+    return sys::path::filename(Each.Output) == Name &&
+           (Each.Where.File.empty()
+                ? !Each.Parts.empty() && !Program.Parts.empty() &&
+                      isPortOf(Program.Parts[0].Source, Each.Parts[0].Source)
+                : isPortOf(Program.Where.File, Each.Where.File));
+  });
+  if (Namesake == Original.Programs.end())
+    return;
+  auto Has = [&](function_ref<bool(const Compilation &)> Test) {
+    return any_of(Program.Parts, [&](const Compilation &Part) {
+      return Part.Kind == SourceKind::Gpu && Test(Part);
+    });
+  };
+  auto Report = [&](const Twine &Message, const char *Help) {
+    Findings.push_back(buildError(
+        Namesake->Where,
+        ("the ported build links '" + Name + "' " + Message).str(), Help));
+  };
+  if (Namesake->IsComplete && !Program.IsComplete)
+    Report("with a file that it does not make",
+           "look for a rule that still goes by the old name");
+  else if (!Program.IsRelocatable &&
+           Has(std::mem_fn(&Compilation::IsRelocatable)))
+    Report("without joining its relocatable device code",
+           "link it with 'hipcc -fgpu-rdc --hip-link'");
+  else if (is_contained({Compiler::Cxx, Compiler::C}, Program.By) &&
+           none_of(Program.Parts,
+                   [&](const Compilation &Part) {
+                     return Part.Kind == SourceKind::Gpu &&
+                            Part.By == Program.By;
+                   }) &&
+           Has([](const Compilation &Part) {
+             return is_contained(Part.Flags, OpenMpMacroFlag);
+           }))
+    Report("with the host's compiler, which lacks the OpenMP library that "
+           "hipcc's code calls",
+           "link it with 'hipcc -fopenmp'");
+}
+
+/// Why the step would fail on a machine with ROCm alone. Empty if it would not.
+std::string refusalOfStep(const BuildStep &Step) {
+  std::optional<Compiler> By = compilerNamed(Step.Words.front());
+  if (!By)
+    return "";
+  if (By == Compiler::Nvcc ||
+      (By == Compiler::Hipcc &&
+       StringRef(Step.Words.front()).contains_insensitive("cuda")))
+    return "it runs '" + withoutUnknowns(Step.Words.front()) + "'";
+  std::vector<std::string> Arguments;
+  for (const std::string &Word : drop_begin(Step.Words))
+    Arguments.push_back(commandBehind(Word) ? "unknown" : Word);
+  return refusalOf(*By, Arguments);
+}
+
+Error writeInto(const ScratchTree &Tree, const ProjectPort &Port) {
+  for (const OutputFile &File : Port.Files) {
+    std::string Place = canonicalPlace(File.To);
+    if (!isWithin(Place, Port.Root))
+      continue;
+    Place = movedPath(Place, Port.Root, Tree.folder());
+    // Only build files are read, and a few small files that they name.
+    uint64_t Size = 0;
+    bool IsSmall =
+        !File.Text && !sys::fs::file_size(File.From, Size) && Size < 4096;
+    if (Error E = IsSmall ? copyFile(File.From, Place)
+                          : writeFile(Place, File.Text.value_or("")))
+      return E;
+  }
+  return Error::success();
+}
+
+} // namespace
+
+std::vector<Finding> compareBuilds(const BuildGraph &Original,
+                                   const BuildGraph &Ported,
+                                   const ProjectPort &Port) {
+  return BuildComparison(Original, Ported, Port).Findings;
+}
+
+Error checkPortedBuild(const ProjectModel &Original,
+                       const std::map<std::string, PortedBuildFile> &BuildFiles,
+                       const BuildSettings &Settings, ProjectPort &Port) {
+  if (Original.Written.Compilations.empty())
+    return Error::success();
+  Expected<ScratchTree> Tree = ScratchTree::standingFor(Port.Root);
+  if (!Tree)
+    return Tree.takeError();
+  if (Error E = writeInto(*Tree, Port))
+    return E;
+  BuildFileMap Copies;
+  std::map<std::string, std::string> Origins;
+  for (const auto &[Path, Kind] : Original.Files.BuildFiles)
+    if (!Original.isExcluded(Path)) {
+      std::string Copy =
+          movedPath(canonicalPlace(Path), Original.Files.Root, Tree->folder());
+      Copies[Copy] = Kind;
+      Origins[Copy] = Path;
+    }
+  BuildReading Reading = readBuildFiles(Copies, Settings);
+  BuildGraph Ported = BuildGraph::of(Reading.Steps);
+  Ported.changePaths([&](StringRef Path) { return Tree->realPath(Path); });
+
+  std::set<std::string> Known;
+  for (const BuildStep &Step : Original.Reading.Steps)
+    if (compilerNamed(Step.Words.front()) != Compiler::Nvcc)
+      Known.insert(refusalOfStep(Step));
+  std::vector<Finding> Found;
+  for (const BuildStep &Step : Reading.Steps) {
+    std::string Why = Tree->withRealPaths(refusalOfStep(Step));
+    if (Why.empty() || Known.contains(Why))
+      continue;
+    Location Where = {Tree->realPath(Step.Where.File), Step.Where.Line};
+    if (auto File = BuildFiles.find(Origins[Step.Where.File]);
+        File != BuildFiles.end()) {
+      ArrayRef<unsigned> Lines = File->second.LineOrigins;
+      Where = {canonicalPlace(File->first),
+               Where.Line && Where.Line <= Lines.size() ? Lines[Where.Line - 1]
+                                                        : 0};
+    }
+    // What its text was seen to name has an error there already.
+    StringRef Named = StringRef(Why)
+                          .split('\'')
+                          .second.split('\'')
+                          .first.split(' ')
+                          .first.ltrim('-');
+    if (none_of(Port.Findings, [&](const Finding &Earlier) {
+          return Earlier.Check == "build-file" &&
+                 Earlier.Level == Severity::Error &&
+                 StringRef(Earlier.Message).contains((Named + "'").str());
+        }))
+      Found.push_back(
+          buildError(Where, "this step of the ported build would fail: " + Why,
+                     "change the ported build file by hand"));
+  }
+  append_range(Found, compareBuilds(Original.Written, Ported, Port));
+  append_range(Port.Findings, Found);
+  return Error::success();
+}
+
+} // namespace gpuport

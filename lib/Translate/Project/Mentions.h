@@ -1,0 +1,17 @@
+// Places outside code and build files that a port leaves pointing at nothing.
+
+#ifndef GPUPORT_TRANSLATE_PROJECT_MENTIONS_H
+#define GPUPORT_TRANSLATE_PROJECT_MENTIONS_H
+
+#include "Translate/Project/Project.h"
+
+namespace gpuport {
+
+/// Warns of each file that names a renamed one, in a string or in prose, and of
+/// each path in a build file that leads out of the project. That is an error if
+/// it leads nowhere from the port.
+void reportMentions(const ProjectModel &Model, ProjectPort &Port);
+
+} // namespace gpuport
+
+#endif

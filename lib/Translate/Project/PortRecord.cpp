@@ -1,0 +1,90 @@
+#include "Translate/Project/PortRecord.h"
+
+#include "Project/Paths.h"
+#include "Support/Files.h"
+#include "Support/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MD5.h"
+
+using namespace llvm;
+
+namespace gpuport {
+
+static constexpr StringLiteral Heading =
+    "# gpuport port record 1: what it wrote, so that it never overwrites a "
+    "hand edit.\n";
+
+static std::string digestOfText(StringRef Text) {
+  return MD5::hash(arrayRefFromStringRef(Text)).digest().str().str();
+}
+
+/// Empty for anything but a file.
+static std::string digestOfFile(StringRef Path) {
+  if (!sys::fs::is_regular_file(Path))
+    return "";
+  ErrorOr<MD5::MD5Result> Sum = sys::fs::md5_contents(Path);
+  return Sum ? Sum->digest().str().str() : "unreadable";
+}
+
+static std::string digestOfPort(const OutputFile &File) {
+  return File.Text ? digestOfText(*File.Text) : digestOfFile(File.From);
+}
+
+PortRecord::PortRecord(const ProjectPort &Port, Destination Where)
+    : Root(Port.Root), OwnsUnknown(Where == Destination::File) {
+  Path = OwnsUnknown
+             ? cachePath("written/" +
+                         digestOfText(canonicalPlace(Port.Files.front().To)))
+             : joinPath(Root, PortRecordName);
+  std::string Text = expectedToOptional(readFile(Path)).value_or("");
+  for (StringRef Line : split(Text, '\n'))
+    if (auto [Digest, Name] = Line.rtrim('\r').split("  ");
+        !Name.empty() && !Line.starts_with("#"))
+      Written[Name.str()] = Digest;
+}
+
+PortRecord::State PortRecord::stateOf(const OutputFile &File) const {
+  std::string Now = digestOfFile(File.To), Next = digestOfPort(File);
+  auto Last = Written.find(relativePath(File.To, Root));
+  if (Now.empty() || Now == Next || Now == digestOfText("") ||
+      (Last == Written.end() ? OwnsUnknown : Now == Last->second))
+    return Ours;
+  return Last != Written.end() && Last->second == Next ? Edited : InConflict;
+}
+
+bool PortRecord::wasOffered(const OutputFile &File) const {
+  auto Offered = Written.find(relativePath(File.To + ".new", Root));
+  return Offered != Written.end() && Offered->second == digestOfPort(File) &&
+         !sys::fs::exists(File.To + ".new");
+}
+
+void PortRecord::note(const OutputFile &File) {
+  if (std::string Digest = digestOfPort(File);
+      !Digest.empty() && !StringRef(File.To).contains('\n'))
+    Written[relativePath(File.To, Root)] = Digest;
+}
+
+std::vector<std::string> PortRecord::leftBehind(const ProjectPort &Port) const {
+  std::map<std::string, std::string> Left = Written;
+  for (const OutputFile &File : Port.Files)
+    Left.erase(relativePath(File.To, Root));
+  std::vector<std::string> Paths;
+  for (const std::string &Name : make_first_range(Left))
+    if (std::string Place = joinPath(Root, Name); sys::fs::exists(Place))
+      Paths.push_back(shortPath(Place));
+  return Paths;
+}
+
+Error PortRecord::save() const {
+  std::string Text = Heading.str();
+  for (const auto &[Name, Digest] : Written)
+    Text += join_items("", Digest, "  ", Name, "\n");
+  if (!OwnsUnknown)
+    return writeFile(Path, Text);
+  // A cache that cannot be written stops nothing.
+  consumeError(writeFile(Path, Text));
+  return Error::success();
+}
+
+} // namespace gpuport

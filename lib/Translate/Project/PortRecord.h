@@ -1,0 +1,43 @@
+// What gpuport last wrote to each file of a port, so that porting again can
+// tell a hand edit from its own work. A folder keeps the record in itself,
+// where it moves with it. For the port of a single file it is in the cache.
+
+#ifndef GPUPORT_TRANSLATE_PROJECT_PORTRECORD_H
+#define GPUPORT_TRANSLATE_PROJECT_PORTRECORD_H
+
+#include "Translate/Project/Project.h"
+
+namespace gpuport {
+
+class PortRecord {
+public:
+  PortRecord(const ProjectPort &Port, Destination Where);
+
+  enum State {
+    /// The file is not there, is as we wrote it, or is what we would write.
+    Ours,
+    /// It was edited, and its port is still the one that was edited.
+    Edited,
+    /// It was edited, or is not ours, and the port has something else for it.
+    InConflict
+  };
+
+  State stateOf(const OutputFile &File) const;
+  /// Whether this very port was written as NAME.new, which is gone.
+  bool wasOffered(const OutputFile &File) const;
+  void note(const OutputFile &File);
+  /// The files that an earlier port wrote, and that \p Port lacks.
+  std::vector<std::string> leftBehind(const ProjectPort &Port) const;
+  llvm::Error save() const;
+
+private:
+  std::string Root, Path;
+  /// A file that the record lacks may have been written before there were any.
+  bool OwnsUnknown;
+  /// Digests, by path from Root.
+  std::map<std::string, std::string> Written;
+};
+
+} // namespace gpuport
+
+#endif
