@@ -166,19 +166,15 @@ Finding notChecked(const FileNotes &Main, const std::string &Why,
           std::move(Help)};
 }
 
-/// With \p AsPlain, as the host's compiler would, and else as hipcc would.
 std::vector<Finding> compilePort(const FileNotes &Main,
                                  const PortsByFile &Ports, SourceKind Kind,
-                                 CompileOptions Options, bool AsPlain) {
+                                 const CompileOptions &Options) {
   SourceFile Port{Main.Path, Ports.at(fileKey(Main.Path)).Port.Text,
                   Language::Hip, Kind};
-  if (AsPlain)
-    append_values(Options.Flags, "-xc++", "-D__HIP_PLATFORM_AMD__");
   CheckAction Action(Ports);
   // The device pass reads host code too, and knows what the GPU lacks.
-  Expected<Diagnostics> Result =
-      compile(Port, AsPlain || Port.isHostOnly() ? Side::Host : Side::Device,
-              Options, Action);
+  Expected<Diagnostics> Result = compile(
+      Port, Port.isHostOnly() ? Side::Host : Side::Device, Options, Action);
   if (!Result) {
     Failure Why = toFailure(Result.takeError());
     return {notChecked(Main, Why.Message, Why.Help)};
@@ -190,7 +186,8 @@ std::vector<Finding> compilePort(const FileNotes &Main,
   std::vector<Finding> Findings;
   for (const Finding &Problem : ArrayRef(Result->Errors).take_front(MaxErrors))
     Findings.push_back(
-        atOrigin(Problem, Ports, Main, AsPlain ? "plain C++" : "HIP"));
+        atOrigin(Problem, Ports, Main,
+                 Kind == SourceKind::HostCxx ? "plain C++" : "HIP"));
   return Findings;
 }
 
@@ -221,12 +218,12 @@ std::vector<Finding> checkPort(const FileNotes &Main,
   Options.Gpu = nullptr;
   bool IsPlain = isPlainCxx(Main, Kind, Options);
   std::vector<Finding> Findings =
-      compilePort(Main, Ports, Kind, Options, IsPlain);
+      compilePort(Main, Ports, IsPlain ? SourceKind::HostCxx : Kind, Options);
   if (!IsPlain || !Findings.empty())
     return Findings;
 
   // CMake leaves a .cpp file to the host's compiler, but hipcc reads it as HIP.
-  Findings = compilePort(Main, Ports, Kind, Options, /*AsPlain=*/false);
+  Findings = compilePort(Main, Ports, Kind, Options);
   if (Kind == SourceKind::Cxx)
     for (Finding &Found : Findings) {
       Found.Level = std::min(Found.Level, Severity::Warning);

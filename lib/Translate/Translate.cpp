@@ -47,6 +47,10 @@ bool isHipAlready(const SourceFile &File) {
   });
 }
 
+bool isPlainCxx(SourceKind Kind) {
+  return Kind == SourceKind::Cxx || Kind == SourceKind::HostCxx;
+}
+
 Finding parseFailure(const SourceFile &File, const Finding &First) {
   return {checks::Unchecked, Severity::Error,
           First.Where.File.empty() ? Location{File.Path} : First.Where,
@@ -161,7 +165,7 @@ void Translator::State::add(const SourceFile &File,
     Added.HasVendoredCuda = fitVendoredHeaders(Unit.Files, Compile.Flags);
 
   std::lock_guard Guard(Lock);
-  if (File.Kind == SourceKind::Cxx)
+  if (isPlainCxx(File.Kind))
     PlainSources.insert(Main);
   for (auto &[Key, Notes] : Unit.Files) {
     Added.Files.push_back(Key);
@@ -194,13 +198,14 @@ void Translator::State::followChangedFunctions() {
     bool IsUnit = Own != Units.end();
     // A source that is no unit may have been parsed as part of one.
     if (!PlainSources.contains(Key) || Notes.HasErrors || Notes.IsHip ||
-        (IsUnit ? Own->Kind != SourceKind::Cxx : Notes.Checked))
+        (IsUnit ? !isPlainCxx(Own->Kind) : Notes.Checked))
       continue;
     CompileOptions Compile =
         (IsUnit ? Own : find_if(Units, [&](const AddedUnit &Unit) {
           return is_contained(Unit.Files, Changed);
         }))->Options;
-    SourceFile File{Notes.Path, Notes.Text, Language::Cuda, SourceKind::Cxx};
+    SourceFile File{Notes.Path, Notes.Text, Language::Cuda,
+                    IsUnit ? Own->Kind : SourceKind::Cxx};
     Expected<ParsedUnit> Unit = parseUnit(File, Compile, Quiet, &Files);
     if (!Unit) {
       Failure Why = toFailure(Unit.takeError());
@@ -326,7 +331,7 @@ void Translator::addByTokens(const SourceFile &File) {
                   .IsHip = isHipAlready(File),
                   .NeedsRuntime = StringRef(File.Path).ends_with(".cu")};
   std::lock_guard Guard(Self->Lock);
-  if (File.Kind == SourceKind::Cxx)
+  if (isPlainCxx(File.Kind))
     Self->PlainSources.insert(fileKey(File.Path));
   Self->Files[fileKey(File.Path)].merge(std::move(Notes));
 }

@@ -281,7 +281,8 @@ template <typename T> using type_identity_t = typename type_identity<T>::type;
 
 //@ libcu::std::identity
 struct identity {
-  template <typename T> constexpr T &&operator()(T &&value) const { return std::forward<T>(value); }
+  // A temporary is moved, since rocThrust's iterators cannot return a reference to one.
+  template <typename T> constexpr T operator()(T &&value) const { return std::forward<T>(value); }
 };
 
 //@ libcu::std::to_underlying
