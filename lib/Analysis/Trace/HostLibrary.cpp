@@ -164,6 +164,39 @@ bool HostTracer::callStreamFunction(const Call &C, StringRef Name) {
   return true;
 }
 
+/// What a launch through a function asks for, in arguments or in a struct.
+LaunchShape HostTracer::requestOf(const Call &C) {
+  if (C.Written[1]->getType()->isRecordType())
+    return {shapeAt(C.Arguments[1]), shapeAt(C.Arguments[2]),
+            C.Arguments[4].Number};
+  LaunchShape Extents{};
+  const CXXRecordDecl *Config =
+      C.Written[0]->getType()->getPointeeCXXRecordDecl();
+  if (!Config)
+    return Extents;
+  for (const FieldDecl *Field : Config->fields()) {
+    Value Member = offsetBy(C.Arguments[0],
+                            Unit.getFieldOffset(Field) / Unit.getCharWidth());
+    if (nameOf(Field) == "gridDim")
+      Extents.Grid = shapeAt(Member);
+    else if (nameOf(Field) == "blockDim")
+      Extents.Block = shapeAt(Member);
+    else if (nameOf(Field) == "dynamicSmemBytes")
+      Extents.SharedBytes = peek(Member, Field->getType()).Number;
+  }
+  return Extents;
+}
+
+/// Whether the attribute that \p C sets is a kernel's most shared memory.
+bool HostTracer::setsSharedBytes(const Call &C) {
+  const EnumDecl *Attributes = C.Written[1]->getType()->getAsEnumDecl();
+  return Attributes &&
+         any_of(Attributes->enumerators(), [&](const EnumConstantDecl *Each) {
+           return nameOf(Each).ends_with("MaxDynamicSharedMemorySize") &&
+                  C.Arguments[1].Number->is(Each->getInitVal().getExtValue());
+         });
+}
+
 void HostTracer::callRuntime(const Call &C, StringRef Name) {
   if (callAllocator(C, Name) || callTransfer(C, Name) ||
       callStreamFunction(C, Name))
@@ -173,6 +206,12 @@ void HostTracer::callRuntime(const Call &C, StringRef Name) {
                (Name.starts_with("Memcpy") && !Name.ends_with("Async"));
   if (isOneOf(Name, {"GetLastError", "PeekAtLastError", "ExtGetLastError"}))
     addEvent(HostEvent::FetchError, C.Where);
+  else if (isOneOf(Name, {"LaunchKernel", "LaunchCooperativeKernel",
+                          "LaunchKernelEx", "LaunchKernelExC"}))
+    addEvent(HostEvent::Untraced, C.Where).Requested = requestOf(C);
+  else if (Name == "FuncSetAttribute" && setsSharedBytes(C))
+    addEvent(HostEvent::OtherCall, C.Where).Requested.SharedBytes =
+        C.Arguments[2].Number;
   else if (Name.contains("Launch") || Name.contains("Capture"))
     addEvent(HostEvent::Untraced, C.Where);
   else if (!Name.starts_with("GetError"))

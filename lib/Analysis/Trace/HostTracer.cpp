@@ -132,8 +132,7 @@ void HostTracer::runLoop(const LoopParts &Parts) {
     returnUnknownIf(Terms.truth(Terms.unknown()));
 }
 
-Shape HostTracer::shapeOf(const Expr *Extents) {
-  Value Address = evaluate(Extents);
+Shape HostTracer::shapeAt(Value Address) {
   Shape Result;
   for (auto [Axis, Extent] : enumerate(Result))
     Extent =
@@ -146,8 +145,8 @@ void HostTracer::launch(const CUDAKernelCallExpr *Launch) {
   const CallExpr *Configuration = Launch->getConfig();
   if (Configuration->getNumArgs() < 4)
     return;
-  LaunchShape Extents{shapeOf(Configuration->getArg(0)),
-                      shapeOf(Configuration->getArg(1)),
+  LaunchShape Extents{shapeAt(evaluate(Configuration->getArg(0))),
+                      shapeAt(evaluate(Configuration->getArg(1))),
                       evaluate(Configuration->getArg(2)).Number};
   const Buffer *Stream = evaluate(Configuration->getArg(3)).Base;
 

@@ -42,13 +42,15 @@ private:
   Value allocate(Space Kind, Term Size, const clang::Expr *Where);
   bool mayRunLong(const LoopParts &Parts);
   State runOnElement(const LoopParts &Parts, const List &Over, int64_t Index);
-  Shape shapeOf(const clang::Expr *Extents);
+  Shape shapeAt(Value Address);
 
   // HostLibrary.cpp
   std::optional<Value> callLibrary(const Call &C) override;
   bool constructLibraryObject(Value Address,
                               const clang::CXXConstructExpr *E) override;
 
+  LaunchShape requestOf(const Call &C);
+  bool setsSharedBytes(const Call &C);
   void callRuntime(const Call &C, llvm::StringRef Name);
   bool callAllocator(const Call &C, llvm::StringRef Name);
   bool callTransfer(const Call &C, llvm::StringRef Name);

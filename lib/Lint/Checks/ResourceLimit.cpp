@@ -28,12 +28,38 @@ static bool isSurelyAsked(const Context &Ctx, const KernelRun &Run) {
 }
 
 /// Reports a launch that AMD's GPUs refuse, which leaves a port incomplete.
-static Report &reportRefusal(Context &Ctx, const KernelRun &Run,
+static Report &reportRefusal(Context &Ctx, const Expr *Launch, bool IsSure,
                              std::string Message) {
-  Report &Refusal = Ctx.report(Run.Launch, std::move(Message));
-  if (Ctx.Options.IsForPort && isSurelyAsked(Ctx, Run))
+  Report &Refusal = Ctx.report(Launch, std::move(Message));
+  if (Ctx.Options.IsForPort && IsSure)
     Refusal.Found.Level = Severity::Error;
   return Refusal;
+}
+
+static void checkSharedBytes(Context &Ctx, const Expr *Where, bool IsSure,
+                             int64_t Static, Term Dynamic) {
+  if (!Dynamic || !Dynamic->isLiteral() || !Dynamic->Tag)
+    return;
+  int64_t Bytes = Static + Dynamic->Tag;
+  if (const Target *Gpu = exceededOn(Bytes, &Target::SharedMemoryPerBlockOptIn))
+    reportRefusal(
+        Ctx, Where, IsSure,
+        formatv("{3} {0} bytes of shared memory, but {1} has {2}", Bytes,
+                Gpu->Name, Gpu->SharedMemoryPerBlockOptIn,
+                Ctx.Options.IsForPort ? "this asks for" : "a block takes"))
+        .help("size the tiles from the device's properties");
+}
+
+static void checkGrid(Context &Ctx, const Expr *Launch, bool IsSure,
+                      const LaunchShape &Extents) {
+  for (auto [Axis, Blocks, Threads] : enumerate(Extents.Grid, Extents.Block))
+    if (Blocks && Blocks->Fixed && Threads->Fixed &&
+        *Blocks->Fixed * *Threads->Fixed > UINT32_MAX)
+      reportRefusal(Ctx, Launch, IsSure,
+                    formatv("the grid has {0} threads along {1}, but HIP "
+                            "allows fewer than 2^32",
+                            *Blocks->Fixed * *Threads->Fixed, "xyz"[Axis]))
+          .help("launch fewer blocks, with a grid-stride loop");
 }
 
 static void checkRunLimits(Context &Ctx, const KernelRun &Run) {
@@ -47,25 +73,36 @@ static void checkRunLimits(Context &Ctx, const KernelRun &Run) {
         .help("use smaller tiles");
   if (!Run.Launch)
     return;
-  if (Run.SharedBytes->isLiteral() && Run.SharedBytes->Tag)
-    if (const Target *Gpu = exceededOn(Static + Run.SharedBytes->Tag,
-                                       &Target::SharedMemoryPerBlockOptIn))
-      reportRefusal(
-          Ctx, Run,
-          formatv("{3} {0} bytes of shared memory, but {1} has {2}",
-                  Static + Run.SharedBytes->Tag, Gpu->Name,
-                  Gpu->SharedMemoryPerBlockOptIn,
-                  Ctx.Options.IsForPort ? "this asks for" : "a block takes"))
-          .help("size the tiles from the device's properties");
-  if (Run.hasAssumedShape())
-    return;
-  for (auto [Axis, Blocks, Threads] : enumerate(Run.Grid, Run.Block))
-    if (*Blocks->Fixed * *Threads->Fixed > UINT32_MAX)
-      reportRefusal(Ctx, Run,
-                    formatv("the grid has {0} threads along {1}, but HIP "
-                            "allows fewer than 2^32",
-                            *Blocks->Fixed * *Threads->Fixed, "xyz"[Axis]))
-          .help("launch fewer blocks, with a grid-stride loop");
+  bool IsSure = isSurelyAsked(Ctx, Run);
+  checkSharedBytes(Ctx, Run.Launch, IsSure, Static, Run.SharedBytes);
+  if (!Run.hasAssumedShape())
+    checkGrid(Ctx, Run.Launch, IsSure, Run);
+}
+
+/// The shared memory that the kernel declares, if \p Call names one.
+static int64_t staticSharedBytes(const Context &Ctx, const CallExpr &Call) {
+  int64_t Bytes = 0;
+  forEach<DeclRefExpr>(&Call, [&](const DeclRefExpr *Name) {
+    for (const KernelRun &Run : Ctx.Prog.Runs)
+      if (declaresSameEntity(Run.Kernel, Name->getDecl()))
+        Bytes = Run.staticSharedBytes();
+  });
+  return Bytes;
+}
+
+/// Checks a call such as cudaLaunchKernel, or one that raises a kernel's limit.
+/// A program can do without the latter, so only a launch stops a port.
+static void checkRequest(Context &Ctx, const HostEvent &Event) {
+  const auto &Call = cast<CallExpr>(*Event.Where);
+  bool IsConstant = Call.getNumArgs() > 4 &&
+                    Call.getArg(1)->getType()->isRecordType() &&
+                    !Event.Requested.SharedBytes->is(0) &&
+                    Call.getArg(4)->isEvaluatable(Ctx.Unit);
+  bool IsSure = Event.Kind == HostEvent::Untraced &&
+                (IsConstant || Event.Condition->is(1));
+  checkSharedBytes(Ctx, &Call, IsSure, staticSharedBytes(Ctx, Call),
+                   Event.Requested.SharedBytes);
+  checkGrid(Ctx, &Call, IsSure, Event.Requested);
 }
 
 static void checkLaunchBounds(Context &Ctx, const FunctionDecl *Kernel) {
@@ -91,6 +128,10 @@ static void checkLimits(Context &Ctx) {
     checkRunLimits(Ctx, Run);
     checkLaunchBounds(Ctx, Run.Kernel);
   }
+  for (HostEvent::Action Kind : {HostEvent::Untraced, HostEvent::OtherCall})
+    for (const HostEvent *Event : Ctx.Prog.events(Kind))
+      if (Event->Requested.SharedBytes)
+        checkRequest(Ctx, *Event);
   int64_t Constant = 0;
   for (const VarDecl *Global : Ctx.Prog.Code.Globals) {
     const auto *Attribute = Global->getAttr<CUDAConstantAttr>();

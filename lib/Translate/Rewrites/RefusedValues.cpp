@@ -13,8 +13,6 @@ namespace {
 
 /// The most that ROCm gives a thread of gfx942.
 constexpr int64_t LargestStack = 131004;
-/// The shared memory of a block on AMD's GPUs.
-constexpr int64_t SharedBytes = 65536;
 
 /// The value of the argument at \p Index, if it is a constant.
 std::optional<int64_t> valueOf(AstUnit &U, const CallExpr &Call,
@@ -52,19 +50,6 @@ void checkCall(AstUnit &U, const CallExpr &Call, const FunctionDecl &Callee) {
     Report("ROCm refuses a stack of more than " + Twine(LargestStack) +
                " bytes on gfx942",
            "ask for less, and keep large arrays in global memory");
-  else if (is_contained({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"},
-                        Name) &&
-           valueOf(U, Call, 4) > SharedBytes)
-    U.report(Call.getBeginLoc(), checks::ResourceLimit, Severity::Error,
-             "this asks for more than the " + Twine(SharedBytes) +
-                 " bytes of shared memory that AMD's GPUs have",
-             "work on smaller tiles");
-  else if (Name == "cudaFuncSetAttribute" &&
-           isGiven(U, Call, 1, "cudaFuncAttributeMaxDynamicSharedMemorySize") &&
-           valueOf(U, Call, 2) > SharedBytes)
-    Report("AMD's GPUs cannot give a block more than " + Twine(SharedBytes) +
-               " bytes of shared memory",
-           "ask for less, and work on smaller tiles");
   else if (Name == "cudaMallocManaged" && valueOf(U, Call, 1) == 0)
     Report("ROCm refuses to allocate 0 bytes of managed memory",
            "skip the call when there is nothing to allocate");
