@@ -161,8 +161,11 @@ private:
       Result.ReadUnset.insert(Read->Variable);
   }
 
+  /// An index that varies is taken to cover its array, but only in a loop.
   void write(const Expr *E) {
-    if (std::optional<Part> Written = partOf(E); Written && Now)
+    if (std::optional<Part> Written = partOf(E);
+        Written && Now &&
+        (Continues || !is_contained(Written->Steps, AnyIndex)))
       Now->insert(*Written);
   }
 

@@ -184,10 +184,15 @@ std::vector<Finding> compilePort(const FileNotes &Main,
     return {notChecked(Main, "'" + Action.Missing + "' file not found",
                        "install the ROCm library that has this header")};
   std::vector<Finding> Findings;
-  for (const Finding &Problem : ArrayRef(Result->Errors).take_front(MaxErrors))
-    Findings.push_back(
-        atOrigin(Problem, Ports, Main,
-                 Kind == SourceKind::HostCxx ? "plain C++" : "HIP"));
+  for (const Finding &Problem :
+       ArrayRef(Result->Errors).take_front(MaxErrors)) {
+    Finding Found = atOrigin(Problem, Ports, Main,
+                             Kind == SourceKind::HostCxx ? "plain C++" : "HIP");
+    // Clang says what requested a template only with the first error in it.
+    if (Found.Where.Line == 0 && !Findings.empty())
+      Found.Where = Findings.back().Where;
+    Findings.push_back(std::move(Found));
+  }
   return Findings;
 }
 

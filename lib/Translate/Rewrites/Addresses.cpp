@@ -4,6 +4,7 @@
 #include "Translate/ApiMap.h"
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
+#include "Translate/Rewrites/StandIns.h"
 #include "Translate/SupportCode.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
@@ -23,6 +24,14 @@ std::string forwarder(const ApiName &Api, StringRef Name, unsigned Count) {
     Types.push_back(formatv("typename T{0}", I));
     Parameters.push_back(formatv("T{0} a{0}", I));
     Arguments.push_back(formatv("a{0}", I));
+  }
+  if (std::optional<ComputeTypePlace> Place = computeTypePlace(Api);
+      Place && Place->Count == Count) {
+    Arguments[Place->Index] =
+        formatv("gpuport::blas_compute_type(a{0})", Place->Index);
+    if (Place->HasAlgorithm)
+      Arguments.back() =
+          formatv("decltype(a{0})::HIPBLAS_GEMM_DEFAULT", Count - 1);
   }
   StringRef Target = Api.Cuda;
   std::vector<CallChange> Changes = parseCallChanges(Api.Detail);

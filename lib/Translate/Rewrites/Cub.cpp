@@ -94,6 +94,17 @@ void portStriping(FilePort &F, int Index) {
         "exchange the items with cub::WarpExchange, which takes a width");
 }
 
+/// Whether the block-wide class at \p Index may be told to transpose by warps.
+bool mayTransposeByWarps(const FilePort &F, int Index) {
+  if (!F.Code[Index].is({"BlockLoad", "BlockStore"}) ||
+      F.Code[Index + 1] != "<")
+    return false;
+  std::string Way = F.Code[Index] == "BlockLoad" ? "BLOCK_LOAD_WARP_TRANSPOSE"
+                                                 : "BLOCK_STORE_WARP_TRANSPOSE";
+  return F.Program.Words.contains(Way) ||
+         F.Program.Words.contains(Way + "_TIMESLICED");
+}
+
 } // namespace
 
 void portCub(FilePort &F) {
@@ -115,6 +126,8 @@ void portCub(FilePort &F) {
     else if (Word.is({"LoadDirectWarpStriped", "StoreDirectWarpStriped",
                       "BlockedToWarpStriped", "WarpStripedToBlocked"}))
       portStriping(F, I);
+    else if (mayTransposeByWarps(F, I))
+      callStandIn(F, I);
     else if (Word.is({"CubDebug", "CubDebugExit"}))
       F.replace(I, "HipcubDebug");
     else if (Word == "CUB_PTX_WARP_THREADS" && KeepsWarps)

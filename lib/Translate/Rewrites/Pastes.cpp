@@ -39,7 +39,7 @@ bool prefixSuffices(const FilePort &F, const NameSet &Pasted, StringRef From,
   return all_of(Pasted, [&](StringRef Text) {
     const ApiName *Name = findApiName(Text);
     return Name && !F.Notes.UserNames.contains(Text) &&
-           Text.consume_front(From) &&
+           !computeTypePlace(*Name) && Text.consume_front(From) &&
            targetForAnyCall(F, *Name) == (To + Text).str();
   });
 }
@@ -58,7 +58,12 @@ void defineAliases(FilePort &F, int Operand, const NameSet &Pasted) {
     else if (Name->target() != ApiName::Dropped)
       F.Notes.OpeningLines.insert("#define " + Text + " " +
                                   targetForAnyCall(F, *Name));
-    if (!needsNoCallChange(*Name) && Name->Support.empty())
+    if (computeTypePlace(*Name))
+      F.report(Operand, checks::Differs, Severity::Warning,
+               "AMD's library refuses most compute types for '" + Text +
+                   "', pasted here",
+               "spell the name out, and its calls are adapted");
+    else if (!needsNoCallChange(*Name) && Name->Support.empty())
       F.report(Operand, checks::Differs, Severity::Note,
                "HIP's signature differs for '" + Text + "', pasted here",
                "spell the name out, and its calls are adapted");

@@ -4,7 +4,7 @@
 
 #include "Translate/FilePort.h"
 #include "Translate/Rewrites/Rewrites.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "Translate/Rewrites/StandIns.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -64,25 +64,20 @@ void portComputeType(FilePort &F, int Name, std::optional<TokenSpan> Argument) {
     F.wrap(*Argument, "gpuport::blas_compute_type(", ")");
 }
 
-void portBlasCall(FilePort &F, int Name, StringRef Hip) {
-  Hip.consume_back("_64");
-  if (Hip == "hipblasSetMathMode") {
+void portBlasCall(FilePort &F, int Name, const ApiName &Api) {
+  if (Api.Hip == "hipblasSetMathMode") {
     if (std::optional<TokenSpan> Mode = argumentOf(F, Name, 1, 2))
       return forceDefault(F, *Mode, "HIPBLAS_DEFAULT_MATH");
     return F.replace(Name, "gpuport::set_math_mode");
   }
-  if (Hip == "hipblasLtMatmulDescCreate")
-    return portComputeType(F, Name, argumentOf(F, Name, 1, 3));
-  unsigned Count = StringSwitch<unsigned>(Hip)
-                       .Case("hipblasGemmEx", 19)
-                       .Case("hipblasGemmBatchedEx", 20)
-                       .Case("hipblasGemmStridedBatchedEx", 23)
-                       .Default(0);
-  if (Count == 0)
+  std::optional<ComputeTypePlace> Place = computeTypePlace(Api);
+  if (!Place)
     return;
-  portComputeType(F, Name, argumentOf(F, Name, Count - 2, Count));
-  if (std::optional<TokenSpan> Last = argumentOf(F, Name, Count - 1, Count))
-    forceDefault(F, *Last, "HIPBLAS_GEMM_DEFAULT");
+  portComputeType(F, Name, argumentOf(F, Name, Place->Index, Place->Count));
+  if (std::optional<TokenSpan> Next =
+          argumentOf(F, Name, Place->Index + 1, Place->Count);
+      Next && Place->HasAlgorithm)
+    forceDefault(F, *Next, "HIPBLAS_GEMM_DEFAULT");
 }
 
 void portLimit(FilePort &F, int Name, unsigned Index, StringRef StandIn) {
@@ -132,7 +127,7 @@ void portRefusedCalls(FilePort &F) {
     else if (isRefusedAttribute(*Name))
       portAttribute(F, I);
     else if (Name->Kind == NameKind::Function)
-      portBlasCall(F, I, Name->Hip);
+      portBlasCall(F, I, *Name);
   }
 }
 

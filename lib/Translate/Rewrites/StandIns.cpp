@@ -29,4 +29,15 @@ std::string targetForAnyCall(const FilePort &F, const ApiName &Name) {
       .str();
 }
 
+std::optional<ComputeTypePlace> computeTypePlace(const ApiName &Name) {
+  StringRef Hip = Name.Hip;
+  Hip.consume_back("_64");
+  return StringSwitch<std::optional<ComputeTypePlace>>(Hip)
+      .Case("hipblasGemmEx", ComputeTypePlace{17, 19, true})
+      .Case("hipblasGemmBatchedEx", ComputeTypePlace{18, 20, true})
+      .Case("hipblasGemmStridedBatchedEx", ComputeTypePlace{21, 23, true})
+      .Case("hipblasLtMatmulDescCreate", ComputeTypePlace{1, 3, false})
+      .Default(std::nullopt);
+}
+
 } // namespace gpuport

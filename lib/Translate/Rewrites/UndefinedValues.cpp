@@ -112,7 +112,11 @@ void initialize(AstUnit &U, const VarDecl &Variable,
           : Variable.hasAttrs() || mayBeJumpedOver(U, *Declaration);
   if (!NeedsMemset && Constructor &&
       (Constructor->isUserProvided() || Variable.hasAttrs()))
-    return;
+    return U.report(Variable.getLocation(), checks::Differs, Severity::Warning,
+                    "a member of '" + Variable.getName() +
+                        "' may be read before it is set, which AMD's compiler "
+                        "takes to be impossible",
+                    "set every member before the object is read or passed on");
   if (NeedsMemset) {
     Site Name = U.token(Variable.getLocation());
     U.wrap(*Declaration, "",

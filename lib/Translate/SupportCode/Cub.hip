@@ -36,6 +36,28 @@ template <typename T, int Items, hipcub::WarpStoreAlgorithm Way = hipcub::WARP_S
           int Lanes = 32>
 using WarpStore = hipcub::WarpStore<T, Items, Way, Lanes>;
 
+//@ BlockLoad
+#include <hipcub/hipcub.hpp>
+// hipCUB transposes by warps only in blocks of whole wavefronts. The other way gives the same items.
+template <typename T, int X, int Items, hipcub::BlockLoadAlgorithm Way = hipcub::BLOCK_LOAD_DIRECT,
+          int Y = 1, int Z = 1>
+using BlockLoad = hipcub::BlockLoad<T, X, Items,
+                                   X * Y * Z % 64 != 0 && Way == hipcub::BLOCK_LOAD_WARP_TRANSPOSE
+                                       ? hipcub::BLOCK_LOAD_TRANSPOSE
+                                       : Way,
+                                   Y, Z>;
+
+//@ BlockStore
+#include <hipcub/hipcub.hpp>
+// hipCUB transposes by warps only in blocks of whole wavefronts. The other way gives the same items.
+template <typename T, int X, int Items, hipcub::BlockStoreAlgorithm Way = hipcub::BLOCK_STORE_DIRECT,
+          int Y = 1, int Z = 1>
+using BlockStore = hipcub::BlockStore<T, X, Items,
+                                   X * Y * Z % 64 != 0 && Way == hipcub::BLOCK_STORE_WARP_TRANSPOSE
+                                       ? hipcub::BLOCK_STORE_TRANSPOSE
+                                       : Way,
+                                   Y, Z>;
+
 //@ striped_index
 // Where a thread's item lies when each warp of 32 takes its items in stripes.
 __device__ inline int striped_index(int thread, int item, int items) {

@@ -116,6 +116,18 @@ template <unsigned Size> struct tile_of_lanes : coalesced_group {
   __device__ static constexpr unsigned size() { return Size; }
   __device__ static constexpr unsigned num_threads() { return Size; }
   __device__ static unsigned thread_rank() { return lane_id() % Size; }
+  template <typename T> __device__ T shfl(T value, int rank) const {
+    return shfl_sync(lanes, value, rank, Size);
+  }
+  template <typename T> __device__ T shfl_down(T value, unsigned delta) const {
+    return shfl_down_sync(lanes, value, delta, Size);
+  }
+  template <typename T> __device__ T shfl_up(T value, unsigned delta) const {
+    return shfl_up_sync(lanes, value, delta, Size);
+  }
+  template <typename T> __device__ T shfl_xor(T value, unsigned bits) const {
+    return shfl_xor_sync(lanes, value, bits, Size);
+  }
 };
 template <unsigned Size> class tile_of_warps; // defined where one is made
 template <unsigned Size>

@@ -40,5 +40,15 @@ int main() {
   SHOW(call(cublasSetMathMode, handle, CUBLAS_TF32_TENSOR_OP_MATH));
   SHOW(BLAS(SetMathMode, handle, CUBLAS_TF32_TENSOR_OP_MATH));
   SHOW(CALL(cublasSetMathMode, handle, CUBLAS_TF32_TENSOR_OP_MATH));
+  float *m, one = 1;
+  cudaMallocManaged(&m, 2 * sizeof *m);
+  m[0] = 3, m[1] = 0;
+  cublasStatus_t (*multiply)(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
+                             const void *, cudaDataType, int, const void *, cudaDataType, int, const void *, void *,
+                             cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t) = cublasGemmEx;
+  SHOW(call(multiply, handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &one, m, CUDA_R_32F, 1, m, CUDA_R_32F, 1, &one,
+            m + 1, CUDA_R_32F, 1, CUBLAS_COMPUTE_32F_FAST_TF32, CUBLAS_GEMM_DEFAULT_TENSOR_OP));
+  SHOW(cudaDeviceSynchronize(), m[1]);
+  cudaFree(m);
   cublasDestroy(handle);
 }

@@ -30,6 +30,10 @@ __global__ void claim(int *sum) {
   auto tile = cooperative_groups::tiled_partition<32>(cooperative_groups::this_thread_block());
   atomicAdd(sum, broadcast(empty.first) + broadcast(partly.first) + tile.shfl(plain, 0) + partly.count);
   atomicAdd(sum, broadcast(Claim().first));
+  // CHECK: {{^}}  int either[2]{};
+  int either[2];
+  either[!LEADER] = 7;
+  atomicAdd(sum, broadcast(either[0]));
 }
 
 int main() {

@@ -72,6 +72,7 @@ __device__ void groups(int t, int v) {
   SHOW(warp.ballot(v % 3) + eight.ballot(v % 2) + eight.match_any(v % 2));
   SHOW(cg::reduce(warp, v, cg::plus<int>()) + cg::reduce(eight, v, cg::greater<int>()));
   SHOW(cg::inclusive_scan(warp, v) * 7 + cg::exclusive_scan(eight, v));
+  SHOW(eight.shfl_down(t, 33) + 100 * warp.shfl_up(t, 34));
   cg::coalesced_group alike = cg::labeled_partition(warp, v % 3);
   SHOW(alike.size() * 100 + alike.thread_rank());
   SHOW(cg::binary_partition(warp, v % 2 == 0).shfl(t, 1));

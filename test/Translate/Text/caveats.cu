@@ -46,6 +46,22 @@ template <class T> __device__ T min(T a, T b) { return a < b ? a : b; }
 // KEPT: return my_min<short>(a, 2);
 __device__ short least(short a) { return min<short>(a, 2); }
 
+template <class T> struct Box { T held; __device__ Box() {} };
+template <class T> __global__ void share(T *p) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: a member of 'box' may be read before it is set
+  Box<T> box;
+  if (threadIdx.x == 0) box.held = *p;
+  p[threadIdx.x] = __shfl_sync(~0u, box.held, 0);
+}
+template __global__ void share(int *);
+
+#define BLAS(name, ...) cublas##name(__VA_ARGS__)
+// CHECK: :[[@LINE-1]]:{{.*}} warning: AMD's library refuses most compute types for 'cublasGemmEx', pasted here
+void pasted(cublasHandle_t handle, float *a) {
+  BLAS(GemmEx, handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, a, a, CUDA_R_32F, 1, a, CUDA_R_32F, 1, a, a + 1, CUDA_R_32F, 1,
+       CUBLAS_COMPUTE_32F_FAST_TF32, CUBLAS_GEMM_DEFAULT);
+}
+
 struct Body {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: HIP aligns 'place' to 32 bytes and CUDA to 16, so the struct grows from its 48 bytes
   double4 place;
