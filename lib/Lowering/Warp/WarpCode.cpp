@@ -149,6 +149,16 @@ Constant *WarpCodeMaker::make(Function &Thread) {
               B.getInt32(Flags)}));
 }
 
+/// Whether it is a library's kernel whose threads work together, as Thrust's
+/// sorts, scans and reductions do. Each call brings several long ones, of which
+/// few run, so their warp code would be half of such a program's compile time.
+bool isBlockAlgorithm(Function &Thread, SiteTable &Sites) {
+  return any_of(instructions(Thread), [&](const Instruction &I) {
+    return effectOf(I) == Effect::Barrier && Sites.isTrusted(I) &&
+           !Sites.userLocation(I);
+  });
+}
+
 } // namespace
 
 void makeWarpCode(MutableArrayRef<Kernel> Kernels,
@@ -156,7 +166,7 @@ void makeWarpCode(MutableArrayRef<Kernel> Kernels,
                   Optimizer &Opt) {
   WarpCodeMaker Maker(Options, Sites, Opt);
   for (Kernel &K : Kernels) {
-    if (K.FrameBytes > MostLocalBytes ||
+    if (K.FrameBytes > MostLocalBytes || isBlockAlgorithm(*K.RunThread, Sites) ||
         (!Options.Check && suitsBlockLoops(*K.RunThread)))
       continue;
     K.Warp = Maker.make(*K.RunThread);
