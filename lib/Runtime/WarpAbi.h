@@ -71,7 +71,8 @@ enum class AtomicOperation : uint32_t {
 /// One load, store or atomic of warp code.
 struct WarpSite {
   /// The constant that it stores, its AtomicOperation, or the Site that it
-  /// counts for.
+  /// counts for. For a load, it is 0, or the Access by which the engine may
+  /// report that it reads unwritten memory.
   uint64_t Operand;
   uint32_t Size, Alignment, Flags;
   /// How many bytes the test of its route must vouch for.

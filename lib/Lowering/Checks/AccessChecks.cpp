@@ -110,28 +110,13 @@ bool Instrumenter::needsCheck(const MemoryAccess &Access,
 
 Instrumenter::Check Instrumenter::plan(const MemoryAccess &Access,
                                        Value &Origin) {
-  IRBuilder<> B(F.getContext());
-  Type *Element = elementTypeOf(Access);
-  std::string Name =
-      Origin.getName() == DynamicSharedSymbol ? "" : sourceName(Origin);
   uint32_t Flags = flagsOf(Access, Tree) | Signals.flagsOf(Access) |
                    (isPrivate(Origin) ? abi::Private : 0) |
                    (Sites.isTrusted(Access.instruction()) ? abi::Trusted : 0);
   if (isPartOfWord(Access) && WrittenInParts.contains(&Origin))
     Flags |= abi::SharesWord;
-  uint64_t ElementSize = F.getDataLayout().getTypeAllocSize(Element);
-  Constant *Description = makeGlobal(
-      *F.getParent(),
-      ConstantStruct::getAnon(
-          {Sites.value(&Access.instruction(), Name),
-           Sites.string(pluralName(Element)), B.getInt64(extentOf(Origin)),
-           B.getInt32(std::max<uint64_t>(ElementSize, 1)),
-           B.getInt32(constantSize(Access)),
-           B.getInt32(std::min(Access.Alignment, WidestAccess).value()),
-           B.getInt32(Flags), B.getInt32(0),
-           B.getInt8(uint8_t(storedKind(Access)))}),
-      /*IsConstant=*/false);
-  return {Access, &Origin, Flags, Description, copySource(Access)};
+  return {Access, &Origin, Flags, describeAccess(Access, Origin, Flags, Sites),
+          copySource(Access)};
 }
 
 CallInst *Instrumenter::callChecker(NeutralBuilder &B, const Check &C,
@@ -216,6 +201,27 @@ void Instrumenter::run() {
 }
 
 } // namespace
+
+Constant *describeAccess(const MemoryAccess &Access, const Value &Origin,
+                         uint32_t Flags, SiteTable &Sites) {
+  Function &F = *Access.instruction().getFunction();
+  IRBuilder<> B(F.getContext());
+  Type *Element = elementTypeOf(Access);
+  std::string Name =
+      Origin.getName() == DynamicSharedSymbol ? "" : sourceName(Origin);
+  uint64_t ElementSize = F.getDataLayout().getTypeAllocSize(Element);
+  return makeGlobal(
+      *F.getParent(),
+      ConstantStruct::getAnon(
+          {Sites.value(&Access.instruction(), Name),
+           Sites.string(pluralName(Element)), B.getInt64(extentOf(Origin)),
+           B.getInt32(std::max<uint64_t>(ElementSize, 1)),
+           B.getInt32(constantSize(Access)),
+           B.getInt32(std::min(Access.Alignment, WidestAccess).value()),
+           B.getInt32(Flags), B.getInt32(0),
+           B.getInt8(uint8_t(storedKind(Access)))}),
+      /*IsConstant=*/false);
+}
 
 void insertAccessChecks(Module &M, SiteTable &Sites) {
   for (Function &F : M) {

@@ -4,9 +4,15 @@
 #ifndef GPUPORT_LOWERING_CHECKS_ACCESSCHECKS_H
 #define GPUPORT_LOWERING_CHECKS_ACCESSCHECKS_H
 
+#include "Lowering/Common/MemoryAccess.h"
 #include "Lowering/Common/Sites.h"
 
 namespace gpuport {
+
+/// A new abi::Access, with these abi::AccessFlags.
+llvm::Constant *describeAccess(const MemoryAccess &Access,
+                               const llvm::Value &Origin, uint32_t Flags,
+                               SiteTable &Sites);
 
 /// In counted copies, accesses and branches are counted instead.
 void insertAccessChecks(llvm::Module &M, SiteTable &Sites);

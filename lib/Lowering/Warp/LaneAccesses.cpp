@@ -5,6 +5,7 @@
 #include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Warp/LaneCode.h"
 #include "Lowering/Warp/Leaves.h"
+#include "Lowering/Warp/PlainReads.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -106,6 +107,8 @@ void mark(const Planned &P, bool KeepsKinds) {
                  std::min<uint64_t>(8, P.Access.Alignment.value())) {
     Flags |= abi::SiteStoresConstant;
     Operand = bitsOf(B, I.getOperand(0));
+  } else if (Constant *Description = descriptionOf(I)) {
+    Operand = ConstantExpr::getPtrToInt(Description, B.getInt64Ty());
   }
   Value *Pointer = P.Access.pointer();
   SmallVector<Value *> Arguments = {

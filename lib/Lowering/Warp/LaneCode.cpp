@@ -7,6 +7,7 @@
 #include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Warp/Counting.h"
 #include "Lowering/Warp/LaneAccesses.h"
+#include "Lowering/Warp/PlainReads.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/DebugInfo.h"
@@ -100,6 +101,8 @@ Function *Flattener::flatten(Function &F) {
   Function *Copy = CloneFunction(&F, Mapping);
   if (isCountedCopy(F))
     markCounts(*Copy, Sites);
+  if (KeepsKinds && !isMathLibrary(F))
+    describePlainReads(F, Mapping, Sites);
   stripDebugInfo(*Copy);
   SmallVector<CallInst *> Calls;
   for (Instruction &I : make_early_inc_range(instructions(Copy))) {

@@ -153,7 +153,8 @@ bool Checker::needsFootprint(const Allocation &Memory) const {
   return Memory.isHostAccessible() || Streams.mayOverlapOthers();
 }
 
-bool Checker::admitLaunch(std::span<const Footprint> Used) {
+bool Checker::admitLaunch(std::span<const Footprint> Used,
+                          std::span<const UnwrittenUse> Unwritten) {
   for (const Footprint &Own : Used) {
     if (AccessHistory &History = historyOf(*Own.Memory);
         History.LaunchStart != Order.launchStart())
@@ -166,6 +167,8 @@ bool Checker::admitLaunch(std::span<const Footprint> Used) {
     if (Own.Writes)
       listWritten(*Own.Memory);
   }
+  for (const UnwrittenUse &Reads : Unwritten)
+    reportUnwritten(Reads);
   return true;
 }
 

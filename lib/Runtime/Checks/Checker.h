@@ -71,7 +71,8 @@ public:
   void kernelEnds() override;
   std::vector<Allocation *> takeWritten() override;
   bool needsFootprint(const Allocation &Memory) const override;
-  bool admitLaunch(std::span<const Footprint> Used) override;
+  bool admitLaunch(std::span<const Footprint> Used,
+                   std::span<const UnwrittenUse> Unwritten) override;
 
 private:
   struct SharedMemory {

@@ -38,4 +38,11 @@ void UnwrittenReads::reportAll() {
   Places.clear();
 }
 
+void reportUnwritten(const UnwrittenUse &Reads) {
+  reportUninitialized(*Reads.Memory, Reads.Address, *Reads.Site,
+                      describeThread(Reads.Thread, Reads.Block));
+  countRepeat("uninitialized-read", userSite(&Reads.Site->Where),
+              /*IsError=*/true, Reads.Count - 1);
+}
+
 } // namespace gpuport::rt

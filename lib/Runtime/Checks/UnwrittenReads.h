@@ -40,6 +40,9 @@ private:
   std::multimap<const char *, size_t> Places;
 };
 
+/// For a launch that has no race, so that nothing need be held back.
+void reportUnwritten(const UnwrittenUse &Reads);
+
 } // namespace gpuport::rt
 
 #endif

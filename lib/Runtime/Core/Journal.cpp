@@ -131,13 +131,14 @@ void writeJournal(std::string_view Type, JsonObject Record) {
   }
 }
 
-bool countRepeat(const char *Check, const abi::Site *Where, bool IsError) {
+bool countRepeat(const char *Check, const abi::Site *Where, bool IsError,
+                 uint64_t Times) {
   Reported &All = reported();
   std::scoped_lock Lock(All.Lock);
   auto Found = All.Tallies.find(keyOf(Check, Where, IsError));
   if (Found == All.Tallies.end())
     return false;
-  ++Found->second.Count;
+  Found->second.Count += Times;
   return true;
 }
 

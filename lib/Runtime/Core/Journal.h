@@ -48,10 +48,10 @@ struct Finding {
   std::string RelatedMessage;
 };
 
-/// Counts one more finding of \p Check at that line, if one has been reported.
+/// Counts more findings of \p Check at that line, if one has been reported.
 /// It spares a hot path from wording the same fault again.
-bool countRepeat(const char *Check, const abi::Site *Where,
-                 bool IsError = true);
+bool countRepeat(const char *Check, const abi::Site *Where, bool IsError = true,
+                 uint64_t Times = 1);
 
 /// Reports \p F. Later findings of its check at its line only add to its count.
 void report(const Finding &F);

@@ -11,6 +11,16 @@ namespace gpuport::rt {
 
 enum class Unit { Warp, Block, Grid };
 
+/// The reads of unwritten global memory that one site made in a launch.
+struct UnwrittenUse {
+  const abi::Access *Site;
+  uint64_t Count;
+  /// These are of the first.
+  const Allocation *Memory;
+  const char *Address;
+  abi::Dim3 Thread, Block;
+};
+
 class Monitor {
 public:
   virtual ~Monitor() = default;
@@ -35,9 +45,13 @@ public:
   /// Whether admitLaunch must be told which parts of \p Memory the launch
   /// reads.
   virtual bool needsFootprint(const Allocation &Memory) const { return false; }
-  /// The launch has no fault of its own. Returns false, if it may conflict with
-  /// another operation, to have it undone and run on fibers.
-  virtual bool admitLaunch(std::span<const Footprint> Used) { return true; }
+  /// The launch has no fault of its own but \p Unwritten, which are in the
+  /// order that the fibers would have met them. Returns false, if it may
+  /// conflict with another operation, to have it undone and run on fibers.
+  virtual bool admitLaunch(std::span<const Footprint> Used,
+                           std::span<const UnwrittenUse> Unwritten) {
+    return true;
+  }
 };
 
 /// Monitors a run that is made before each launch and leaves no trace.

@@ -14,7 +14,7 @@ using abi::ValueKind;
     size_t Offset = (Line * CellsPerLine + First) << Route.Shift;
     if (Kinds.firstUnwritten(
             Offset, std::min(Count << Route.Shift, Route.Size - Offset)))
-      suspect();
+      suspectUnwritten(Route);
   });
 }
 
@@ -199,6 +199,8 @@ GPUPORT_VECTOR_CODE void Worker::checkRoutedRow(SiteRoute &Route, uint64_t Base,
                                                 LaneMask Lanes) {
   if (!isInBounds(Route, Base, Stride, Lanes))
     suspect();
+  if (Route.CountsUnwritten) [[unlikely]]
+    countUnwrittenRow(Route, Base, Stride, Lanes);
   if (!needsCells(Route) || tryRow(Route, Base, Stride, Lanes))
     return;
   // At one address, two lanes show all that more would.
@@ -265,6 +267,8 @@ GPUPORT_INLINE inline void Worker::checkEach(SiteRoute &Route, uint64_t Origin,
                                              const abi::AccessData &Data,
                                              LaneMask All) {
   forEachOrigin(Route, Origin, Data, All, [&](LaneMask Lanes) GPUPORT_INLINE {
+    if (Route.CountsUnwritten) [[unlikely]]
+      countUnwritten(Route, Data.Addresses, Lanes);
     if (!needsCells(Route))
       return;
     // The lanes often turn out to make a row or two.

@@ -38,6 +38,9 @@ struct Plan {
   /// count on memory being used in their way alone: global memory for the
   /// whole launch, and shared memory until the next barrier.
   std::vector<bool> MustStamp;
+  /// Whether reads of unwritten global memory are counted where they can be,
+  /// and raise no suspicion.
+  bool CountsUnwritten = false;
 
   bool operator==(const Plan &) const = default;
 };

@@ -1,12 +1,11 @@
-// Recognises a launch that need not run. It ran before with the same arguments
-// and no fault, it reads nothing that it writes, and nothing has since changed
-// any memory that it touched. So it would only write what is there already.
+// Recognises a launch that need not run. It ran on warps with the same
+// arguments, it reads nothing that it writes, and nothing has since changed any
+// memory that it touched. So it would only write what is there already.
 
 #ifndef GPUPORT_RUNTIME_WARP_REPEATS_H
 #define GPUPORT_RUNTIME_WARP_REPEATS_H
 
-#include "Runtime/Core/Footprint.h"
-#include "Runtime/Core/Tally.h"
+#include "Runtime/Core/Monitor.h"
 
 #include <deque>
 #include <string>
@@ -19,6 +18,7 @@ struct PastLaunch {
   std::vector<Footprint> Used;
   /// Empty unless the warp engine counted it for a profile.
   Tallies Counts;
+  std::vector<UnwrittenUse> Unwritten;
 };
 
 /// The last few launches of one kernel, in a checked run.

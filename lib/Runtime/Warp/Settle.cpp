@@ -90,6 +90,18 @@ std::vector<Footprint> footprintsOf(const Attempt &Try) {
   return All;
 }
 
+std::vector<UnwrittenUse> unwrittenUsesOf(const std::deque<Worker> &Workers) {
+  std::vector<FirstUnwritten> All;
+  for (const Worker &Each : Workers)
+    std::ranges::copy_if(
+        Each.unwritten(), std::back_inserter(All),
+        [](const FirstUnwritten &Own) { return Own.Reads.Count != 0; });
+  std::ranges::sort(All, {}, &FirstUnwritten::When);
+  std::vector<UnwrittenUse> Uses(All.size());
+  std::ranges::transform(All, Uses.begin(), &FirstUnwritten::Reads);
+  return Uses;
+}
+
 void commitKinds(const Attempt &Try) {
   unsigned Shift = Try.Chosen.Global.Shift;
   for (const Buffer &Whole : Try.Buffers) {

@@ -16,6 +16,9 @@ std::vector<Footprint> footprintsOf(const Attempt &Try);
 /// Records what the written bytes were stored as.
 void commitKinds(const Attempt &Try);
 
+/// In the order in which the fibers would have made each one's first read.
+std::vector<UnwrittenUse> unwrittenUsesOf(const std::deque<Worker> &Workers);
+
 } // namespace gpuport::rt::warp
 
 #endif

@@ -126,18 +126,20 @@ WarpOutcome tryOnWarps(const Launch &What) {
   Tallies Counts = std::exchange(Engine.Counts, {});
   Monitor *Watcher = monitor();
   if (const PastLaunch *Same = Earlier.find(What);
-      Same && Watcher->admitLaunch(Same->Used))
+      Same && Watcher->admitLaunch(Same->Used, Same->Unwritten))
     return WarpOutcome::Repeated;
 
-  bool Ran =
-      attempt(What, *What.Code->Warp, nullptr, [&](Attempt &Try, auto &) {
+  bool Ran = attempt(
+      What, *What.Code->Warp, nullptr, [&](Attempt &Try, auto &Workers) {
         if (!Watcher)
           return true;
         std::vector<Footprint> Used = footprintsOf(Try);
-        if (!Watcher->admitLaunch(Used))
+        std::vector<UnwrittenUse> Unwritten = unwrittenUsesOf(Workers);
+        if (!Watcher->admitLaunch(Used, Unwritten))
           return false;
         commitKinds(Try);
-        Earlier.add(What, {std::move(Used), std::move(Counts)});
+        Earlier.add(What,
+                    {std::move(Used), std::move(Counts), std::move(Unwritten)});
         return true;
       });
   return Ran ? WarpOutcome::Ran : WarpOutcome::Declined;

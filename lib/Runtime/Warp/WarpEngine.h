@@ -3,8 +3,8 @@
 //
 // These checks only suspect. At the first suspicion all that the launch has
 // done is undone, and the caller runs it on fibers, whose checks tell what is
-// wrong, if anything is. A launch that raises none has no fault, and leaves
-// exactly what it would have left on fibers.
+// wrong, if anything is. A launch that raises none has no fault but those of
+// Unwritten.cpp, and leaves exactly what it would have left on fibers.
 
 #ifndef GPUPORT_RUNTIME_WARP_WARPENGINE_H
 #define GPUPORT_RUNTIME_WARP_WARPENGINE_H

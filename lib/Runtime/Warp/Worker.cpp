@@ -201,6 +201,12 @@ bool Worker::enterBuffer(SiteRoute &Route, Allocation &Memory) {
   if (Route.Mode != SiteRoute::Open && Site.Size == 1U << Route.Shift &&
       Site.Alignment >= Site.Size && Route.Start % Site.Size == 0)
     Route.PlainStride = Site.Size;
+  if (Route.ChecksReads && Try.Chosen.CountsUnwritten &&
+      canCountUnwritten(Route)) {
+    Route.CountsUnwritten = true;
+    Route.ChecksReads = false;
+    Route.PlainStride = UINT32_MAX;
+  }
   if (!Whole.IsWritten || Whole.UnstampedSites.empty())
     return true;
   for (unsigned Number : Whole.UnstampedSites)
@@ -218,6 +224,7 @@ void Worker::findRoute(SiteRoute &Route, uint64_t Origin) {
     Route.Shift = Shift;
     Route.OpenLimit = limitOf(Route);
     Route.OpenIn = 0;
+    Route.CountsUnwritten = false;
     Route.PlainStride = UINT32_MAX;
     Route.How = Flags & abi::SiteIsAtomic         ? Touch::Update
                 : Flags & abi::SiteStoresConstant ? Touch::Agree

@@ -2,8 +2,9 @@
 // accesses against all that it has run. mergeWorkers checks between workers.
 //
 // The class is implemented in Worker.cpp, Accesses.cpp, Atomics.cpp,
-// CopiedKinds.cpp and Collectives.cpp. A suspicion leaves them by a long jump,
-// so none of their frames may hold a lock or own memory at that time.
+// Unwritten.cpp, CopiedKinds.cpp and Collectives.cpp. A suspicion leaves them
+// by a long jump, so none of their frames may hold a lock or own memory at that
+// time.
 
 #ifndef GPUPORT_RUNTIME_WARP_WORKER_H
 #define GPUPORT_RUNTIME_WARP_WORKER_H
@@ -68,6 +69,8 @@ struct alignas(64) SiteRoute : abi::Route {
   bool MustStamp = false;
   /// Whether it may find unwritten cells.
   bool ChecksReads = false;
+  /// Whether it counts them instead.
+  bool CountsUnwritten = false;
   Touch How = Touch::Read;
   uint8_t Shift = 0, LineBits = 0;
   unsigned Number = 0;
@@ -87,6 +90,13 @@ struct alignas(64) SiteRoute : abi::Route {
 };
 static_assert(sizeof(SiteRoute) == abi::RouteBytes);
 
+/// A site's UnwrittenUse, and when the fibers would make its first read: the
+/// block, the gang's turn, the lane, and the place among that lane's reads.
+struct FirstUnwritten {
+  UnwrittenUse Reads;
+  std::array<uint64_t, 4> When;
+};
+
 class Worker {
 public:
   /// The caller holds the attempt's lock, and is the thread that will run it.
@@ -96,6 +106,8 @@ public:
   /// attempt has stopped.
   bool run(uint64_t First, uint64_t End);
 
+  /// By site. Those with no count have made no such read.
+  std::span<const FirstUnwritten> unwritten() const { return Unwritten; }
   std::deque<BufferView> &views() { return Views; }
   /// What it has counted, once it has run all its blocks.
   std::unique_ptr<Tally> takeTally();
@@ -205,6 +217,15 @@ private:
                          uint64_t Stride, LaneMask Lanes);
   void reopen(SiteRoute &Route, uint64_t Origin);
 
+  // Unwritten.cpp
+  bool canCountUnwritten(const SiteRoute &Route) const;
+  [[noreturn]] void suspectUnwritten(const SiteRoute &Route);
+  void countUnwrittenRow(const SiteRoute &Route, uint64_t Base, uint64_t Stride,
+                         LaneMask Lanes);
+  void countUnwritten(const SiteRoute &Route, const uint64_t *Addresses,
+                      LaneMask Lanes);
+  void addUnwritten(const SiteRoute &Route, LaneMask Lanes, uint64_t First);
+
   // Atomics.cpp
   void makeAtomics(const SiteRoute &Route, abi::AccessData &Data,
                    LaneMask Lanes);
@@ -263,6 +284,9 @@ private:
   bool HasMetInPart = false;
 
   std::optional<Counter> Counts;
+  std::vector<FirstUnwritten> Unwritten;
+  uint64_t UnwrittenEvents = 0;
+
   std::jmp_buf Escape;
 };
 
