@@ -19,7 +19,7 @@ include(cmake/Libraries.cmake)
 
 # A library may depend only on those before it.
 foreach(library Target Runtime Support Ptx Report Frontend Project Analysis Lint
-                Translate Lowering Execute Toolkit Compare Verify Html Grade)
+                Translate Lowering Execute Toolkit Compare Prove Verify Html Grade)
   add_subdirectory(lib/${library})
 endforeach()
 add_subdirectory(tools/gpuport)

@@ -113,8 +113,9 @@ def compare_speeds(opencl: str, folder: str) -> None:
         "profiled": lambda: measure(driver("--profile"), LARGE, 3, GPUPORT_THREADS="2"),
         "PoCL": lambda: measure([opencl], LARGE, 3, POCL_CACHE_DIR=folder, POCL_MAX_PTHREAD_COUNT="2"),
     }
-    if peer := os.environ.get("GPUPORT_BENCH_PEER"):
-        contenders["peer"] = lambda: measure(driver("--no-check", gpuport=peer), LARGE, 3, GPUPORT_THREADS="2")
+    if peer := os.environ.get("GPUPORT_BENCH_PEER", ""):
+        other = driver("--no-check", gpuport=peer)
+        contenders["peer"] = lambda: measure(other, LARGE, 3, GPUPORT_THREADS="2")
     best = best_of(3, contenders)
     unchecked = best["unchecked"]
     compare("checks against --no-check", best["checked"], unchecked)

@@ -46,6 +46,10 @@ struct CompareOptions {
   llvm::ArrayRef<Phrase> Phrases;
   /// Whether these lines of the original's source and the port's correspond.
   std::function<bool(unsigned, unsigned)> AreSameLine;
+  /// The original's buffers whose results are proved equal as real numbers.
+  std::set<uint64_t> Proved;
+  /// What the sides print and write does not count.
+  bool OnlyResults = false;
 };
 
 Comparison compareRuns(ComparedRun &Original, ComparedRun &Port,

@@ -45,6 +45,11 @@ struct Comparison {
   std::vector<std::string> Notes;
   /// What was compared, such as "2 device results (4.0 KiB)".
   std::vector<std::string> Compared;
+  /// The original's buffers of partial results, with whether the host
+  /// takes their sum, and not the greatest or the least.
+  std::map<uint64_t, bool> Partial;
+  /// The original's buffers whose results differ.
+  std::set<uint64_t> Differing;
 
   bool agrees() const { return Differences.empty() && Doubts.empty(); }
 };

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace gpuport {
 
 std::string RunVariant::name() const {
-  if (!Answers.empty() || !Patches.empty())
+  if (!Answers.empty() || !Patches.empty() || Proof.Task != proof::Task::None)
     return "";
   std::string Name = "again";
   auto Add = [&](bool Applies, const Twine &Part) {
@@ -30,7 +30,7 @@ std::string RunVariant::name() const {
 
 bool RunVariant::mayDerail() const {
   return Rounding != Nearest || Pace == record::Pace::ByWork ||
-         !Answers.empty() || !Patches.empty();
+         !Answers.empty() || !Patches.empty() || (Proof.Plan && Proof.Task < proof::Task::Trace);
 }
 
 static void addSettings(const RecordRequest &Record, StringRef Home,
@@ -47,6 +47,8 @@ static void addSettings(const RecordRequest &Record, StringRef Home,
   Set(record::TraceVariable, Variant.TraceFrom);
   Set(record::PaceVariable, int(Variant.Pace));
   Set(record::RoundingVariable, Directions[Variant.Rounding]);
+  Set(proof::TaskVariable, int(Variant.Proof.Task));
+  Set(proof::SeedVariable, Variant.Proof.Seed);
   Set("GPUPORT_ORDER", Variant.Order);
   Set("GPUPORT_RESEED", int(Variant.Reseeded));
   Set("GPUPORT_ANSWERS_IN", joinPath(Home, "told"));
@@ -86,14 +88,19 @@ Expected<Observation> observe(ProcessRequest Process,
     Process.Limits.Seconds = Ample;
   if (Error E = writeFile(Process.InputFile, Record.Input))
     return E;
+  auto OrEmpty = [](const std::shared_ptr<const std::string> &Bytes) {
+    return Bytes ? StringRef(*Bytes) : "";
+  };
   for (auto [Name, Bytes] :
        {std::pair<StringRef, StringRef>("told", Record.Variant.Answers),
-        {record::PatchesName, Record.Variant.Patches}})
+        {record::PatchesName, Record.Variant.Patches},
+{proof::PlanName, OrEmpty(Record.Variant.Proof.Plan)},
+{proof::HandedName, OrEmpty(Record.Variant.Proof.Handed)}})
     if (!Bytes.empty())
       if (Error E = writeFile(joinPath(Home, Name), Bytes))
         return E;
 
-  Observation Seen = {.Executable = Process.Arguments.front()};
+  Observation Seen = {.Executable = Process.Arguments.front(), .Folder = Home};
   auto Start = std::chrono::steady_clock::now();
   if (Error E = runProgram(Process).moveInto(Seen.Run))
     return E;

@@ -7,6 +7,7 @@
 
 #include "Compare/Recording.h"
 #include "Execute/Run.h"
+#include "Runtime/Proof/Format.h"
 
 #include <set>
 
@@ -25,15 +26,25 @@ struct Observation {
   /// What the device said of itself, in the runtime's own format.
   std::string Answers;
   std::string DeviceName, Executable;
+  /// Holds its record, and the files that a proof asked for.
+  std::string Folder;
   std::vector<std::string> SourcePaths;
   /// How long it took.
   double Seconds = 0;
 };
 
+/// What a proof asks of a run. Runtime/Proof/Format.h describes it.
+struct ProofRequest {
+  proof::Task Task = proof::Task::None;
+  uint64_t Seed = 0;
+  /// The contents of the files of these names, which may be null.
+  std::shared_ptr<const std::string> Plan, Handed;
+};
+
 struct RunVariant {
   enum RoundingMode { Nearest, Up, Down };
 
-  /// Names it, such as "order-2". Empty if it has Answers or Patches.
+  /// Names it, such as "order-2". Empty if it has Answers, Patches or a Proof.
   std::string name() const;
   /// Whether it gives the program values that it may never get to an end with.
   bool mayDerail() const;
@@ -49,6 +60,7 @@ struct RunVariant {
   std::string Answers;
   /// From a PatchList: what the host gets in place of its device's results.
   std::string Patches;
+  ProofRequest Proof;
 
   // These need the program to be built again, which is the caller's part.
 

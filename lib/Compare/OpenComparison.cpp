@@ -22,7 +22,8 @@ OpenComparison::OpenComparison(ComparedRun &Original, ComparedRun &Port,
   IsMixed =
       !(A && B) && ((A && !A->Prints.empty()) || (B && !B->Prints.empty()) ||
                     Options.Types.declarations().KernelsPrint);
-  Shown = compareOutputs(Original.Seen, Port.Seen);
+  if (!Options.OnlyResults)
+    Shown = compareOutputs(Original.Seen, Port.Seen);
   if (!A || !B)
     return;
   if (!A->Complete || !B->Complete) {

@@ -22,6 +22,9 @@ bool changes(BuildVariant Variant, const KeptFile &File) {
     return File.Source.Lang == Language::Hip && File.UsesVendorMaths;
   case BuildVariant::Reseeded:
     return File.SeedsGenerator;
+  case BuildVariant::Traced:
+  case BuildVariant::TracedWithOriginalMaths:
+    return !File.Device.empty();
   }
   llvm_unreachable("unknown variant");
 }
@@ -35,13 +38,19 @@ Error apply(BuildVariant Variant, Module &Device, const KeptFile &File,
     return File.Optimized.empty()
                ? optimizeForAmd(Device, *How.Gpu, How.Relocatable)
                : Error::success();
+  case BuildVariant::Traced:
+    How.Trace = true;
+    return Error::success();
+  case BuildVariant::TracedWithOriginalMaths:
+    How.Trace = true;
+    [[fallthrough]];
   case BuildVariant::OriginalMaths: {
     Expected<Sdk> Cuda = Compile.sdk(Language::Cuda);
     if (!Cuda)
       return Cuda.takeError();
     How.FloatModel = &defaultTarget(Language::Cuda);
     return useNvidiaMaths(Device, How.LibraryFolders, Cuda->DeviceLibraries,
-                          *How.FloatModel);
+                          *How.FloatModel, /*KeepsOwnIfFar=*/!How.Trace);
   }
   case BuildVariant::Reseeded:
     changeSeeds(Device, How.LibraryFolders);

@@ -22,7 +22,11 @@ enum class BuildVariant {
   OriginalMaths,
   /// Either language, with other seeds for the generators of random numbers
   /// that device code seeds.
-  Reseeded
+  Reseeded,
+  /// Either language, with a shadow beside each value, for a proof.
+  Traced,
+  /// The same for HIP, with NVIDIA's maths functions.
+  TracedWithOriginalMaths
 };
 
 /// The front end's output for every file, so that nothing is parsed twice.

@@ -25,6 +25,8 @@ struct LoweringOptions {
   bool CountWork = false;
   bool Coverage = false;
   bool DebugInfo = false;
+  /// Follow the uploaded data, for a proof. Needs Check.
+  bool Trace = false;
   /// Keep device functions and variables visible to other files.
   bool Relocatable = false;
   /// Run every kernel on fibers, even one that could run as loops.

@@ -16,7 +16,9 @@
 #include "Lowering/Prepare/Simplify.h"
 #include "Lowering/Prepare/Synchronization.h"
 #include "Lowering/Prepare/Wrapping.h"
+#include "Lowering/Proof/Tracing.h"
 #include "Lowering/Variants/AmdOptimizer.h"
+#include "Lowering/Variants/NvidiaMaths.h"
 #include "Lowering/Variants/OptimizedCode.h"
 #include "Lowering/Warp/WarpCode.h"
 #include "Support/Error.h"
@@ -33,8 +35,9 @@ using Options = const LoweringOptions &;
 bool always(Options) { return true; }
 bool isChecked(Options O) { return O.Check; }
 bool isUnchecked(Options O) { return !O.Check; }
+bool isTraced(Options O) { return O.Trace; }
 bool hasCoverage(Options O) { return O.Coverage; }
-bool mayUseVectors(Options O) { return !O.DebugInfo && !O.GeneralPathOnly; }
+bool mayUseVectors(Options O) { return !O.DebugInfo && !O.GeneralPathOnly && !O.Trace; }
 
 const Target &floatModel(Options O) {
   return O.FloatModel ? *O.FloatModel : *O.Gpu;
@@ -67,7 +70,9 @@ void retarget(DeviceCode &C) {
 }
 
 void inlineAndSimplify(DeviceCode &C) {
-  inlineCalls(C.M, C.Opt);
+  if (C.Options.Trace)
+    keepInexactMathsWhole(C.M);
+  inlineCalls(C.M, C.Opt, /*Eagerly=*/C.Options.Trace);
   simplify(C.M, C.Opt);
 }
 
@@ -79,9 +84,14 @@ Error lowerInstructions(DeviceCode &C) {
       return cannotTell("the virtual GPU does not model the instruction " +
                         F.getName() + ", which AMD's optimiser uses here");
   simplify(C.M, C.Opt);
-  pinArithmetic(C.M, Gpu, floatModel(C.Options));
-  finishRetargeting(C.M, C.Opt.machine(), C.Options.Relocatable);
   return Error::success();
+}
+
+void exposeWaits(Function &F, Options O) { exposeSynchronization(F, *O.Gpu); }
+
+void pinAndFinish(DeviceCode &C) {
+  pinArithmetic(C.M, *C.Options.Gpu, floatModel(C.Options));
+  finishRetargeting(C.M, C.Opt.machine(), C.Options.Relocatable);
 }
 
 Error analyzeKernels(DeviceCode &C) {
@@ -145,17 +155,21 @@ constexpr DevicePass Passes[] = {
     {"make-lenient", [](Options O) { return !O.IsOptimized; },
      surely<[](DeviceCode &C) { makeLenient(C.M); }>},
     {"retarget", always, surely<retarget>},
-    {"report-unset-locals", [](Options O) { return O.Check && !O.IsOptimized; },
+    {"report-unset-locals", [](Options O) { return O.Check && !O.IsOptimized && !O.Trace; },
      surely<[](DeviceCode &C) { reportUnsetLocals(C.M, C.Sites); }>},
     {"insert-probes", hasCoverage,
      surely<[](DeviceCode &C) { C.Probes.insert(C.M, C.Kernels, C.Sites); }>},
     {"inline", always, surely<inlineAndSimplify>},
     {"lower-instructions", always, lowerInstructions},
+    // The tracer's calls would hide a loop that polls.
+    {"expose-traced-waits", isTraced, perFunction<exposeWaits>},
+    {"trace-data", isTraced, surely<[](DeviceCode &C) {
+       traceData(C.M, C.Kernels, *C.Options.Gpu, C.Sites, C.Opt);
+     }>},
+    {"pin-arithmetic", always, surely<pinAndFinish>},
     {"merge-accesses", [](Options O) { return O.Profile; },
      surely<[](DeviceCode &C) { mergeAccesses(C.M, C.Opt); }>},
-    {"expose-waits", always, perFunction<[](Function &F, Options O) {
-       exposeSynchronization(F, *O.Gpu);
-     }>},
+    {"expose-waits", [](Options O) { return !O.Trace; }, perFunction<exposeWaits>},
     {"wrap-ints", always, perFunction<[](Function &F, Options O) {
        letIntsWrap(F, /*ProductsOnly=*/!O.Check);
      }>},

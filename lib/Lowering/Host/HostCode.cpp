@@ -104,7 +104,7 @@ void markApiCalls(Module &Host, SiteTable &Sites) {
           !Sites.userLocation(I))
         continue;
       Value *First = Call->arg_empty() ? nullptr : Call->getArgOperand(0);
-      std::string Name = destinationOf(*Call);
+      std::string Name = hostVariableOf(*Call);
       if (Name.empty() && isa_and_present<AllocaInst, GlobalVariable>(First))
         Name = sourceName(*First);
       IRBuilder<> B(Call);

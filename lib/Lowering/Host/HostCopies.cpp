@@ -42,13 +42,29 @@ void checkHostCopies(Module &Host) {
   }
 }
 
-std::string destinationOf(const CallBase &Call) {
+/// The place of the argument that points to the host's side of \p Copy.
+static unsigned hostSideOf(const CallBase &Copy) {
+  StringRef Name = Copy.getCalledFunction()->getName();
+  bool HasRows = Name.contains("Memcpy2D");
+  unsigned Source = HasRows ? 2 : 1, Direction = HasRows ? 6 : 3;
+  if (Source >= Copy.arg_size())
+    return 0;
+  const auto *Kind = Direction < Copy.arg_size()
+                         ? dyn_cast<ConstantInt>(Copy.getArgOperand(Direction))
+                         : nullptr;
+  constexpr unsigned HostToDevice = 1;
+  bool Uploads = Name.contains("ToSymbol") || Name.contains("HtoD") ||
+                 (!Name.contains("From") && Kind && Kind->equalsInt(HostToDevice));
+  return Uploads ? Source : 0;
+}
+
+std::string hostVariableOf(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !Callee->getName().contains("Memcpy") || Call.arg_empty() ||
       !Call.getArgOperand(0)->getType()->isPointerTy())
     return "";
   // An array, a pointer's value, or what a container's method returns.
-  const Value *Holder = getUnderlyingObject(Call.getArgOperand(0));
+  const Value *Holder = getUnderlyingObject(Call.getArgOperand(hostSideOf(Call)));
   if (const auto *Load = dyn_cast<LoadInst>(Holder))
     Holder = Load->getPointerOperand();
   else if (const auto *Method = dyn_cast<CallBase>(Holder);

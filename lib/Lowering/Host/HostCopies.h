@@ -13,7 +13,7 @@ void checkHostCopies(llvm::Module &Host);
 
 /// The variable that \p Call copies to: a local one with a space and its
 /// function. Empty if it is no copy, or names none.
-std::string destinationOf(const llvm::CallBase &Call);
+std::string hostVariableOf(const llvm::CallBase &Call);
 
 } // namespace gpuport
 

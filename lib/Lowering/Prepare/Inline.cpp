@@ -17,21 +17,24 @@ namespace {
 
 constexpr unsigned LargestMathFunction = 48;
 constexpr unsigned LargestSharedFunction = 400;
+constexpr unsigned LargestEagerFunction = 4000;
 constexpr unsigned MostMathGrowth = 3000;
 
-bool isWorthInlining(const Function &Callee) {
+bool isWorthInlining(const Function &Callee, bool Eagerly) {
+  if (Callee.hasFnAttribute(Attribute::NoInline))
+    return false;
   // A maths function that stores a result must be checked like the user's code.
   if (isMathLibrary(Callee))
     return Callee.getInstructionCount() <= LargestMathFunction ||
            any_of(Callee.args(),
                   [](const Argument &A) { return A.getType()->isPointerTy(); });
   return Callee.hasOneUse() ||
-         Callee.getInstructionCount() <= LargestSharedFunction;
+         Callee.getInstructionCount() <= (Eagerly ? LargestEagerFunction : LargestSharedFunction);
 }
 
 } // namespace
 
-void inlineCalls(Module &M, Optimizer &Opt) {
+void inlineCalls(Module &M, Optimizer &Opt, bool Eagerly) {
   std::vector<Function *> CalleesFirst;
   DenseSet<const Function *> Recursive;
   {
@@ -52,7 +55,7 @@ void inlineCalls(Module &M, Optimizer &Opt) {
       if (auto *Call = dyn_cast<CallBase>(&I))
         if (Function *Callee = Call->getCalledFunction();
             Callee && !Callee->isDeclaration() && !Recursive.contains(Callee) &&
-            isWorthInlining(*Callee))
+            isWorthInlining(*Callee, Eagerly))
           Calls.push_back(Call);
     for (CallBase *Call : Calls) {
       Function *Callee = Call->getCalledFunction();

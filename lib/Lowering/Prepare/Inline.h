@@ -10,7 +10,8 @@ namespace gpuport {
 
 /// Recursive functions and large ones with several callers stay out of line, as
 /// do the larger functions of the maths library.
-void inlineCalls(llvm::Module &M, Optimizer &Opt);
+/// \p Eagerly, it also takes large functions that have several callers.
+void inlineCalls(llvm::Module &M, Optimizer &Opt, bool Eagerly = false);
 
 /// Has the optimiser inline the maths functions that can be vectorised with the
 /// loop over a block's threads, such as expf.

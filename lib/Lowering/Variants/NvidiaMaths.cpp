@@ -182,10 +182,10 @@ Value *nvidiasIfNear(IRBuilder<> &B, Value *Nvidia, Value *Amd) {
                         Nvidia, Amd);
 }
 
-void forward(Function &Amd, FunctionCallee Nvidia) {
+void forward(Function &Amd, FunctionCallee Nvidia, bool KeepsOwnIfFar) {
   Function *Own = nullptr;
   if (ValueToValueMapTy Copies;
-      Amd.getReturnType()->isFloatTy() &&
+      KeepsOwnIfFar && Amd.getReturnType()->isFloatTy() &&
       Nvidia.getCallee()->getName().starts_with("__nv_fast_")) {
     Own = CloneFunction(&Amd, Copies);
     Own->setLinkage(GlobalValue::InternalLinkage);
@@ -247,8 +247,17 @@ bool usesVendorMaths(Module &Device, ArrayRef<std::string> LibraryFolders) {
          !findReplacements(Device, LibraryFolders).empty();
 }
 
+void keepInexactMathsWhole(Module &Device) {
+  for (Function &F : Device)
+    if (StringRef Name = F.getName();
+        Name.consume_front("__nv_")
+            ? Name.starts_with("fast_") || !forHeaderFunction(Name).empty()
+            : !forOcmlFunction(Name).empty())
+      F.addFnAttr(Attribute::NoInline);
+}
+
 Error useNvidiaMaths(Module &Device, ArrayRef<std::string> LibraryFolders,
-                     StringRef LibdeviceFolder, const Target &Nvidia) {
+                     StringRef LibdeviceFolder, const Target &Nvidia, bool KeepsOwnIfFar) {
   std::vector<Replacement> Replacements =
       findReplacements(Device, LibraryFolders);
   if (Replacements.empty())
@@ -268,7 +277,7 @@ Error useNvidiaMaths(Module &Device, ArrayRef<std::string> LibraryFolders,
         Counterpart && canForward(R, Counterpart->getFunctionType())) {
       FunctionType *Signature = Counterpart->getFunctionType();
       Part->getOrInsertFunction(R.Nvidia, Signature);
-      forward(*R.Amd, Device.getOrInsertFunction(R.Nvidia, Signature));
+      forward(*R.Amd, Device.getOrInsertFunction(R.Nvidia, Signature), KeepsOwnIfFar);
     }
   if (Linker::linkModules(*Part, std::move(Library), Linker::LinkOnlyNeeded))
     return cannotTell("cannot take NVIDIA's maths functions from " + Path);

@@ -22,11 +22,16 @@ bool usesVendorMaths(llvm::Module &Device,
                      llvm::ArrayRef<std::string> LibraryFolders);
 
 /// \p Device is as Clang left it, and must then be lowered with \p Nvidia as
-/// LoweringOptions::FloatModel.
+/// LoweringOptions::FloatModel. With \p KeepsOwnIfFar, a fast function keeps
+/// AMD's result where the two differ by more than rounding.
 llvm::Error useNvidiaMaths(llvm::Module &Device,
                            llvm::ArrayRef<std::string> LibraryFolders,
                            llvm::StringRef LibdeviceFolder,
-                           const Target &Nvidia);
+                           const Target &Nvidia, bool KeepsOwnIfFar);
+
+/// Keeps those functions of either vendor from being inlined, so that a proof can
+/// take each by its name.
+void keepInexactMathsWhole(llvm::Module &Device);
 
 } // namespace gpuport
 

@@ -3,6 +3,7 @@
 #include "Lowering/Checks/AccessTraits.h"
 #include "Lowering/Common/Uniformity.h"
 #include "Lowering/Warp/LaneCode.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 

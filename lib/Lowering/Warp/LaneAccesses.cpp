@@ -2,9 +2,9 @@
 
 #include "Lowering/Checks/AccessTraits.h"
 #include "Lowering/Common/Kernel.h"
+#include "Lowering/Common/Leaves.h"
 #include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Warp/LaneCode.h"
-#include "Lowering/Warp/Leaves.h"
 #include "Lowering/Warp/PlainReads.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Utils/Local.h"

@@ -10,6 +10,8 @@
 #include "llvm/IR/IntrinsicsX86.h"
 #include "llvm/IR/MDBuilder.h"
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace gpuport {

@@ -157,6 +157,17 @@ void report(const Finding &F) {
     noteError();
 }
 
+uint64_t countDoubtfulFindings() {
+  Reported &All = reported();
+  std::scoped_lock Lock(All.Lock);
+  uint64_t Count = 0;
+  for (const auto &[Key, Seen] : All.Tallies)
+    if (const auto &[Line, IsError, Check, File] = Key;
+        IsError || Check == "global-race")
+      Count += Seen.Count;
+  return Count;
+}
+
 void writeRepeatCounts() {
   Reported &All = reported();
   std::scoped_lock Lock(All.Lock);

@@ -56,6 +56,9 @@ bool countRepeat(const char *Check, const abi::Site *Where, bool IsError = true,
 /// Reports \p F. Later findings of its check at its line only add to its count.
 void report(const Finding &F);
 
+/// How often a fault has been found, or a result that depends on timing.
+uint64_t countDoubtfulFindings();
+
 /// Brings the journal's counts up to date.
 void writeRepeatCounts();
 

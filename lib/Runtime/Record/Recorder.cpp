@@ -5,7 +5,9 @@
 #include "Runtime/Core/DeviceOutput.h"
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Core/Process.h"
+#include "Runtime/Proof/Tracer.h"
 #include "Runtime/Record/Clocks.h"
+#include "Runtime/Record/Uploads.h"
 #include "Runtime/Record/Patches.h"
 #include "Runtime/Record/VisibleParts.h"
 #include "Runtime/Record/Writer.h"
@@ -60,9 +62,9 @@ const abi::Site &orNowhere(const abi::Site *Where) {
 
 class Recorder final : public Observer, public PrintSink {
 public:
-  Recorder(FILE *File, uint64_t Limit, uint64_t TraceFrom, Patches Replaced,
+  Recorder(FILE *File, uint64_t Limit, uint64_t TraceFrom, Patches Replaced, Patches Handed,
            int Rounding)
-      : Out(File, Limit), TraceFrom(TraceFrom), Replaced(std::move(Replaced)),
+      : Out(File, Limit), TraceFrom(TraceFrom), Replaced(std::move(Replaced)), Handed(std::move(Handed)),
         Rounding(Rounding) {
     Out.add(record::Process{{uintptr_t(&File),
                              uintptr_t(std::make_unique<char>().get()),
@@ -100,6 +102,8 @@ private:
   RecordWriter Out;
   const uint64_t TraceFrom;
   const Patches Replaced;
+  /// An earlier run's results, which keep the host on that run's course.
+  const Patches Handed;
   /// The direction in which kernels round, and the host's while one runs.
   const int Rounding;
   int HostRounding = FE_TONEAREST;
@@ -127,13 +131,17 @@ record::Result Recorder::takeResult(const Allocation &Memory, size_t Offset,
                                     size_t Size, Reach How) {
   const BufferState &State = States[Memory.Number];
   HostHasResults |= How != Reach::LeftBehind && State.Writer != 0;
+  uint64_t Moment = How == Reach::Copied ? State.Copies : State.Changes;
+  if (proof::Tracer *Trace = proof::Tracer::active())
+    Trace->keep({Memory.Number, How == Reach::Copied, Moment, Offset}, Memory,
+                Size);
   return {.Data = Out.keep(Memory, Offset, Size),
           .UsedFrom = Offset,
           .UsedTo = Offset + Size,
           .Writer = State.Writer,
           .How = How,
           .OnlyUploaded = State.OnlyUploaded,
-          .Moment = How == Reach::Copied ? State.Copies : State.Changes};
+          .Moment = Moment};
 }
 
 void Recorder::keepVisible(const Allocation &Memory, size_t From, size_t To) {
@@ -246,6 +254,7 @@ void Recorder::transferred(const Transfer &What) {
     Copy.Destination = uintptr_t(What.To);
     Source.Fresh &= What.Bytes != From->Size;
     Out.add(Copy, {orNowhere(What.Op.Where).Name});
+    Handed.applyToCopy(Copy);
     Replaced.applyToCopy(Copy);
   }
 }
@@ -321,6 +330,8 @@ void Recorder::programEnded() {
   std::scoped_lock Guard(Lock);
   for (const Allocation *Memory : Live)
     finish(*Memory);
+  if (proof::Tracer *Trace = proof::Tracer::active())
+    Trace->finish();
   Out.add(clockReadings());
   Out.mark(EntryType::End);
 }
@@ -374,9 +385,11 @@ int roundingInEnvironment() {
   // Other results may crash the program, and what it printed first must stay.
   if (!Replaced.empty())
     setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+  uint64_t Limit = numberInEnvironment(record::LimitVariable, uint64_t{1} << 30);
+  watchUploads(Folder, Limit);
   auto &Active = process().part<Recorder>(
-      File, numberInEnvironment(record::LimitVariable, uint64_t{1} << 30),
-      numberInEnvironment(record::TraceVariable, 0), std::move(Replaced),
+      File, Limit,
+      numberInEnvironment(record::TraceVariable, 0), std::move(Replaced), Patches(Folder + proof::HandedName),
       roundingInEnvironment());
   addObserver(Active);
   divertDeviceOutput(Active);

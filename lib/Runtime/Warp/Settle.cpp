@@ -83,7 +83,7 @@ std::vector<Footprint> footprintsOf(const Attempt &Try) {
       PageUse &Own =
           Used.Pages.emplace_back(In->Index, Try.Chosen.Global.Shift, Lines[0]);
       if (std::memcmp(&Lines[0], &Lines[1],
-                      Lines.size_bytes() - sizeof(LineUse)))
+                      Lines.size_bytes() - sizeof(LineUse)) != 0)
         Own.Lines.assign(Lines.begin(), Lines.end());
     }
   }

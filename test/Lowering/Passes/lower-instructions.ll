@@ -1,5 +1,5 @@
 ; NVIDIA's intrinsics become the neutral operations, and none is left.
-; RUN: run-passes %s h100 unchecked ..lower-instructions | FileCheck %s --implicit-check-not=llvm.nvvm
+; RUN: run-passes %s h100 unchecked ..pin-arithmetic | FileCheck %s --implicit-check-not=llvm.nvvm
 
 target triple = "nvptx64-nvidia-cuda"
 

@@ -1,8 +1,8 @@
-// A struct, array or vector is spread over lanes one scalar at a time. Those
-// scalars are its leaves, and a pointer among them is an i64.
+// A struct, array or vector is spread over lanes, or shadowed, one scalar at a
+// time. Those scalars are its leaves, and a pointer among them is an i64.
 
-#ifndef GPUPORT_LOWERING_WARP_LEAVES_H
-#define GPUPORT_LOWERING_WARP_LEAVES_H
+#ifndef GPUPORT_LOWERING_COMMON_LEAVES_H
+#define GPUPORT_LOWERING_COMMON_LEAVES_H
 
 #include "llvm/IR/IRBuilder.h"
 

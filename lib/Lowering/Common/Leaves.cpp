@@ -1,4 +1,4 @@
-#include "Lowering/Warp/Leaves.h"
+#include "Lowering/Common/Leaves.h"
 
 using namespace llvm;
 

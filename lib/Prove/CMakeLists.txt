@@ -1,0 +1,1 @@
+gpuport_library(Prove PCH Basic DEPENDS gpuportCompare)

@@ -1,0 +1,42 @@
+// Looks for data on which the two sides really differ.
+
+#ifndef GPUPORT_PROVE_SEARCH_H
+#define GPUPORT_PROVE_SEARCH_H
+
+#include "Prove/OtherData.h"
+#include "Prove/Trace.h"
+
+namespace gpuport {
+
+/// What the two sides do with some data.
+struct Attempt {
+  enum OutcomeType {
+    /// The original faults on it, or a side does not come to its end.
+    Unfit,
+    Agrees,
+    Differs,
+  };
+
+  OutcomeType Outcome = Unfit;
+  Difference Found = {};
+  /// Unset if the difference is a fault.
+  std::optional<std::array<ResultPlace, 2>> Place;
+};
+
+/// A difference counts only if no experiment of the comparison explains it.
+/// Those are left out unless \p Confirms.
+Attempt tryData(const ProofRuns &Runs, llvm::ArrayRef<Change> Some,
+                bool Confirms);
+
+/// Leaves as few of \p Some as it can find in a little time. The sides differ on
+/// them before and after, and \p Found says how.
+void shrink(const ProofRuns &Runs, Changes &Some, Attempt &Found);
+
+/// For each side, the lines that compute the value at \p Place.
+std::array<std::string, 2> linesAt(const ProofRuns &Runs,
+                                   const std::array<ResultPlace, 2> &Place,
+                                   llvm::ArrayRef<Change> Some = {});
+
+} // namespace gpuport
+
+#endif

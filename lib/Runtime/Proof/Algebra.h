@@ -1,0 +1,79 @@
+// Computes the shadow of each instruction's result.
+//
+// Floats are taken for real numbers. Sums and products of integers are taken
+// for those of whole numbers, whose equality survives wrapping round. All else
+// is a function of which nothing is known, and that includes every conversion,
+// so no float is ever equal to a double.
+
+#ifndef GPUPORT_RUNTIME_PROOF_ALGEBRA_H
+#define GPUPORT_RUNTIME_PROOF_ALGEBRA_H
+
+#include "Runtime/Proof/Format.h"
+#include "Runtime/Proof/Groups.h"
+#include "Runtime/Proof/Pieces.h"
+
+#include <set>
+#include <span>
+
+namespace gpuport::proof {
+
+class Algebra {
+public:
+  /// It notes in \p Uses how the inputs are read.
+  Algebra(uint64_t Seed, const Pieces &Cuts, std::span<Use> Uses)
+      : Numbers(Seed), Grouped(Numbers), Cuts(Cuts), Uses(Uses) {}
+
+  // At least one operand is not Known. The result's bits are left unset if it
+  // turns out to be Known.
+
+  Shadow apply(const Step &What, Shadow A, Shadow B);
+  /// \p Type is that of the instruction, which may be moving other bits.
+  Shadow choose(Shadow Condition, Shadow A, Shadow B, Sort Type);
+
+  /// \p X as a whole Term of \p Type.
+  Shadow term(Shadow X, Sort Type) {
+    if (X.form() == Shadow::Term && !X.isPart() && X.sort() == Type)
+      return X;
+    if (X.form() != Shadow::Bytes)
+      return convert(X, Type);
+    noteUse(X, Type, Computed);
+    unsigned Size = bytesOf(Type);
+    return Shadow::make(Shadow::Term, Type, X.flags(), X.hash() * 16 + Size,
+                        Numbers.variable(X.Value, Size));
+  }
+
+  void noteUse(Shadow Bytes, Sort Type, Use How) {
+    if (Use New = How | (1 + Use(Type));
+        Bytes.Value < Uses.size() && Uses[Bytes.Value] < New)
+      Uses[Bytes.Value] = New;
+  }
+
+  /// The first constants that data was compared with.
+  std::set<std::pair<Sort, uint64_t>> Thresholds;
+
+private:
+  Shadow convert(Shadow X, Sort Type);
+  bool isGroup(Shadow X, Sort Type) const {
+    return X.form() == Shadow::Group && !X.isPart() && X.sort() == Type;
+  }
+  uint64_t hashOf(Shadow X, Sort Type);
+  uint64_t quickValueOf(Shadow X, Sort Type);
+  uint64_t isLess(Shadow A, Shadow B, Sort Type, bool IsUnsigned);
+  uint64_t compare(const Step &What, Shadow A, Shadow B);
+  uint64_t calculate(const Step &What, Shadow A, Shadow B);
+  Shadow group(GroupKind Kind, Shadow A, Shadow B, uint64_t Hash);
+  std::optional<GroupKind> findExtreme(uint64_t Condition, Shadow A, Shadow B,
+                                       Sort Type);
+  void noteThreshold(Shadow X, Sort Type);
+
+  const Field Numbers;
+  Groups Grouped;
+  const Pieces &Cuts;
+  const std::span<Use> Uses;
+};
+
+Sort integerOf(unsigned Bytes);
+
+} // namespace gpuport::proof
+
+#endif

@@ -1,0 +1,86 @@
+// What a proof and the runs that it makes tell each other. These files lie
+// beside the record of the run, and are never stored, so they have no version.
+
+#ifndef GPUPORT_RUNTIME_PROOF_FORMAT_H
+#define GPUPORT_RUNTIME_PROOF_FORMAT_H
+
+#include "Runtime/Proof/Shadow.h"
+
+namespace gpuport::proof {
+
+/// The number of a Task.
+constexpr const char *TaskVariable = "GPUPORT_PROOF_TASK";
+constexpr const char *SeedVariable = "GPUPORT_PROOF_SEED";
+
+enum class Task {
+  /// Only says, in the journal, whether the uploads are constant.
+  None,
+  /// Writes the file UploadsName, and follows the plan if there is one.
+  List,
+  /// Follows the plan, and writes nothing.
+  Replace,
+  // The rest need traced code, and write the file ShadowsName.
+  Trace,
+  /// No branch on data is taken both ways.
+  TraceWithoutForks,
+  /// A term's value is the number of the set of lines that computed it.
+  Lines,
+};
+
+/// A sequence of Upload, each followed by the name of the host's variable, a zero
+/// byte and, unless an earlier upload has the same, its bytes.
+constexpr const char *UploadsName = "uploads";
+/// A count, so many PlannedUpload, and the bytes that they point into.
+constexpr const char *PlanName = "plan";
+/// A sequence of KeptResult, each followed by its cells.
+constexpr const char *ShadowsName = "shadows";
+/// The Use of each byte of the inputs.
+constexpr const char *UsesName = "uses";
+/// Patches that give the host the results of an earlier run.
+constexpr const char *HandedName = "handed";
+
+/// Data that the host gave to the device, by a copy or in place. Words that
+/// point to device memory are no data, and are listed as zeros.
+struct Upload {
+  uint64_t Buffer, Offset, Size;
+  /// The host's address that it came from.
+  uint64_t Source;
+  /// The first upload with these bytes.
+  uint64_t SameAs;
+};
+
+/// In PlannedUpload::Place, says that the data is to count as it is.
+constexpr uint64_t NoPlace = ~uint64_t{0};
+
+/// What is to be done with the upload of the same number. A run whose uploads
+/// do not fit its plan is stopped.
+struct PlannedUpload {
+  uint64_t Buffer, Offset, Size;
+  /// Of its first byte among the inputs of both sides.
+  uint64_t Place;
+  /// Where in the file its other bytes are, or 0.
+  uint64_t BytesAt;
+};
+
+/// 0 if no value was read from that byte on, and otherwise 1 more than a Sort.
+using Use = uint8_t;
+/// In a Use, says that the value was computed with, and not just moved.
+constexpr Use Computed = 0x80;
+
+/// The shadows of a record::Result.
+struct KeptResult {
+  uint64_t Buffer, IsCopied, Moment, Offset;
+  uint64_t CellCount;
+  /// How many obstacles the journal had by then.
+  uint64_t Obstacles;
+};
+
+/// One whole Term, or a run of Bytes. What no cell covers is Known.
+struct Cell {
+  uint64_t Offset, Size;
+  Shadow Held;
+};
+
+} // namespace gpuport::proof
+
+#endif
