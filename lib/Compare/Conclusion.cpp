@@ -49,6 +49,7 @@ void OpenComparison::concludeResults() {
            Pair.subject() + ": " + Message + remedyFor(Pair, Allowed)});
     };
     if (Pair.State == Standing::Counts) {
+      Found.Differing.insert(Pair.Of[TheOriginal]->Of->Number);
       if (++Differing <= MostExplained)
         Add(Found.Differences, describe(Pair, Names));
     } else if (Pair.State == Standing::Doubtful) {

@@ -6,6 +6,9 @@
 #include "Report/Finding.h"
 #include "Support/Words.h"
 
+#include <map>
+#include <set>
+
 namespace gpuport {
 
 struct Difference {

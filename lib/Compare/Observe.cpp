@@ -30,7 +30,8 @@ std::string RunVariant::name() const {
 
 bool RunVariant::mayDerail() const {
   return Rounding != Nearest || Pace == record::Pace::ByWork ||
-         !Answers.empty() || !Patches.empty() || (Proof.Plan && Proof.Task < proof::Task::Trace);
+         !Answers.empty() || !Patches.empty() ||
+         (Proof.Plan && Proof.Task < proof::Task::Trace);
 }
 
 static void addSettings(const RecordRequest &Record, StringRef Home,
@@ -94,8 +95,8 @@ Expected<Observation> observe(ProcessRequest Process,
   for (auto [Name, Bytes] :
        {std::pair<StringRef, StringRef>("told", Record.Variant.Answers),
         {record::PatchesName, Record.Variant.Patches},
-{proof::PlanName, OrEmpty(Record.Variant.Proof.Plan)},
-{proof::HandedName, OrEmpty(Record.Variant.Proof.Handed)}})
+        {proof::PlanName, OrEmpty(Record.Variant.Proof.Plan)},
+        {proof::HandedName, OrEmpty(Record.Variant.Proof.Handed)}})
     if (!Bytes.empty())
       if (Error E = writeFile(joinPath(Home, Name), Bytes))
         return E;

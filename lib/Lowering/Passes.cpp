@@ -37,7 +37,9 @@ bool isChecked(Options O) { return O.Check; }
 bool isUnchecked(Options O) { return !O.Check; }
 bool isTraced(Options O) { return O.Trace; }
 bool hasCoverage(Options O) { return O.Coverage; }
-bool mayUseVectors(Options O) { return !O.DebugInfo && !O.GeneralPathOnly && !O.Trace; }
+bool mayUseVectors(Options O) {
+  return !O.DebugInfo && !O.GeneralPathOnly && !O.Trace;
+}
 
 const Target &floatModel(Options O) {
   return O.FloatModel ? *O.FloatModel : *O.Gpu;
@@ -155,7 +157,8 @@ constexpr DevicePass Passes[] = {
     {"make-lenient", [](Options O) { return !O.IsOptimized; },
      surely<[](DeviceCode &C) { makeLenient(C.M); }>},
     {"retarget", always, surely<retarget>},
-    {"report-unset-locals", [](Options O) { return O.Check && !O.IsOptimized && !O.Trace; },
+    {"report-unset-locals",
+     [](Options O) { return O.Check && !O.IsOptimized && !O.Trace; },
      surely<[](DeviceCode &C) { reportUnsetLocals(C.M, C.Sites); }>},
     {"insert-probes", hasCoverage,
      surely<[](DeviceCode &C) { C.Probes.insert(C.M, C.Kernels, C.Sites); }>},
@@ -169,7 +172,8 @@ constexpr DevicePass Passes[] = {
     {"pin-arithmetic", always, surely<pinAndFinish>},
     {"merge-accesses", [](Options O) { return O.Profile; },
      surely<[](DeviceCode &C) { mergeAccesses(C.M, C.Opt); }>},
-    {"expose-waits", [](Options O) { return !O.Trace; }, perFunction<exposeWaits>},
+    {"expose-waits", [](Options O) { return !O.Trace; },
+     perFunction<exposeWaits>},
     {"wrap-ints", always, perFunction<[](Function &F, Options O) {
        letIntsWrap(F, /*ProductsOnly=*/!O.Check);
      }>},

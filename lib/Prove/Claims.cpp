@@ -18,8 +18,10 @@ ResultProof claimOn(const Recording::Buffer &Memory, StringRef Obstacle) {
 
 class TraceJudge {
 public:
-  TraceJudge(const ProofRuns &Runs, const RunPair &Both, const TracePair &Traces)
-      : Runs(Runs), Traces(Traces), Numbers(Runs.Case.Seed), Paired(Runs, Both) {}
+  TraceJudge(const ProofRuns &Runs, const RunPair &Both,
+             const TracePair &Traces)
+      : Runs(Runs), Traces(Traces), Numbers(Runs.Case.Seed),
+        Paired(Runs, Both) {}
 
   Claims run();
 
@@ -75,7 +77,8 @@ void TraceJudge::judge(const ResultPair &Pair) {
   if (IsPartial && !Partial->second)
     return All.add(claimOn(Memory, "the host finds the greatest or least of "
                                    "other partial results"));
-  std::vector<SpanPair> Parts = IsPartial ? std::vector<SpanPair>() : Pair.Parts;
+  std::vector<SpanPair> Parts =
+      IsPartial ? std::vector<SpanPair>() : Pair.Parts;
   if (IsPartial)
     for (auto [A, B] : Pair.Views)
       Parts.push_back({A->used(), B->used()});

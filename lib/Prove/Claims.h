@@ -14,7 +14,8 @@ struct Claims {
 
   std::vector<ResultProof> Results;
   /// The first result that the sides compute by other formulas, and where.
-  std::optional<std::pair<std::string, std::array<ResultPlace, 2>>> OtherFormula;
+  std::optional<std::pair<std::string, std::array<ResultPlace, 2>>>
+      OtherFormula;
 };
 
 /// None is refuted.

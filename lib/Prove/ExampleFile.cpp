@@ -76,7 +76,8 @@ static std::string readRun(const json::Value &Entry, const Inputs &Given,
   if (!Numbers || Type == std::end(Types))
     return "a change has no values, or an unknown type";
   ValueKind Kind = Type->second;
-  if (Upload - 1 >= Given.Arrays.size() || !Given.Arrays[Upload - 1].isShared() ||
+  if (Upload - 1 >= Given.Arrays.size() ||
+      !Given.Arrays[Upload - 1].isShared() ||
       Given.Arrays[Upload - 1].Bytes.size() != Bytes)
     return formatv("upload {0} of these programs is no array of {1} bytes",
                    Upload, Bytes);

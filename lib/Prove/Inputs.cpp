@@ -95,12 +95,14 @@ void Inputs::pair(std::array<std::vector<Run>, 2> &Runs) {
         Names[Side].insert(Each.Name);
   // A variable that both hosts have stands for no other.
   auto KeyOf = [&](const Run &Each, bool ByBuffer) {
-    bool IsCommon = Names[0].contains(Each.Name) && Names[1].contains(Each.Name);
+    bool IsCommon =
+        Names[0].contains(Each.Name) && Names[1].contains(Each.Name);
     return std::tuple(Each.Digest, IsCommon ? Each.Name : "",
                       ByBuffer && !IsCommon ? Each.BufferName : "");
   };
   for (bool ByBuffer : {true, false}) {
-    std::map<std::tuple<uint64_t, StringRef, StringRef>, std::deque<Run *>> Free;
+    std::map<std::tuple<uint64_t, StringRef, StringRef>, std::deque<Run *>>
+        Free;
     for (Run &Each : Runs[ThePort])
       if (!Each.Twin)
         Free[KeyOf(Each, ByBuffer)].push_back(&Each);
@@ -132,7 +134,8 @@ void Inputs::place(std::array<std::vector<Run>, 2> &Runs) {
         Same.join(Each.Number, Each.Twin->Number);
         Each.Place = Each.Twin->Place;
       } else if (Each.Twin || !Array{.Bytes = Each.Bytes}.isZero()) {
-        Each.Place = std::exchange(NextPlace, NextPlace + alignTo(Each.Size, 8));
+        Each.Place =
+            std::exchange(NextPlace, NextPlace + alignTo(Each.Size, 8));
       }
     }
   }

@@ -1,6 +1,6 @@
 // The arrays that the hosts upload, and which of the port's is which of the
-// original's. Two pair only if they hold the same bytes; where several do, by the
-// names of the host's variables, then of the device's, and then in order.
+// original's. Two pair only if they hold the same bytes; where several do, by
+// the names of the host's variables, then of the device's, and then in order.
 
 #ifndef GPUPORT_PROVE_INPUTS_H
 #define GPUPORT_PROVE_INPUTS_H

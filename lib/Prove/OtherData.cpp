@@ -66,7 +66,8 @@ DeviceValue nearThreshold(ArrayRef<DeviceValue> Thresholds, ValueKind Kind,
     return fromInteger(int64_t(Limit.integer() + uint64_t(Step)), Kind);
   constexpr double Largest = 1e37;
   double Number = Limit.number() * (1 + double(Step) / 4);
-  Number = std::abs(Number) < (isFloat(Kind) ? Largest : INT32_MAX) ? Number : 0;
+  Number =
+      std::abs(Number) < (isFloat(Kind) ? Largest : INT32_MAX) ? Number : 0;
   return isFloat(Kind) ? DeviceValue::nearest(Number, Kind)
                        : fromInteger(int64_t(Number), Kind);
 }
@@ -164,8 +165,8 @@ void OtherData::forEachValue(
 
 Changes OtherData::make(unsigned Number) const {
   const Recipe &How = Recipes[Number];
-  auto Open = make_filter_range(Given.Arrays,
-                                std::mem_fn(&Inputs::Array::isShared));
+  auto Open =
+      make_filter_range(Given.Arrays, std::mem_fn(&Inputs::Array::isShared));
   bool ChangesAll = How.ChangesAll || all_of(Open, isSetting);
   if (How.ChangesAll && (all_of(Open, isSetting) || none_of(Open, isSetting)))
     return {};

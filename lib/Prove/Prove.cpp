@@ -45,21 +45,23 @@ private:
 };
 
 /// Returns whether it is worth trying again without forks. An arm that this
-/// run's data would not take can fault, and a kernel that forks on one side only
-/// cannot be taken as a whole on both.
+/// run's data would not take can fault, and a kernel that forks on one side
+/// only cannot be taken as a whole on both.
 bool Prover::trace(proof::Task Task) {
   RunPair Both = Runs.run(Task);
   std::optional<Trace> A = Trace::read(Both[TheOriginal]),
                        B = Trace::read(Both[ThePort]);
   if (!A || !B) {
     const auto &Failed = Both[A ? ThePort : TheOriginal];
-    bool WasStopped = Failed && Failed->Run.Verdict == RunVerdict::Unsupported &&
+    bool WasStopped = Failed &&
+                      Failed->Run.Verdict == RunVerdict::Unsupported &&
                       !Failed->Run.Findings.empty();
     if (Judged.Results.empty())
       Judged = onlyTested(
-          Runs, WasStopped ? "following the data was given up: " +
-                                 Failed->Run.Findings.back().Message
-                           : "gpuport cannot follow the data through this code");
+          Runs, WasStopped
+                    ? "following the data was given up: " +
+                          Failed->Run.Findings.back().Message
+                    : "gpuport cannot follow the data through this code");
     return Failed && !WasStopped;
   }
   Claims New = judgeTraces(Runs, Both, {&*A, &*B});
@@ -89,9 +91,9 @@ void Prover::doubtArguments(const OtherData &Other) {
         });
       }))
     return;
-  RunPair Both = Runs.run(proof::Task::List,
-                          withChanges(*Runs.Given, Other.make(0)),
-                          /*IsHandedResults=*/false);
+  RunPair Both =
+      Runs.run(proof::Task::List, withChanges(*Runs.Given, Other.make(0)),
+               /*IsHandedResults=*/false);
   for (Which Side : {TheOriginal, ThePort}) {
     if (!Both[Side])
       continue;
@@ -121,15 +123,16 @@ void Prover::search(const OtherData &Other) {
     }
   for (unsigned Number = 0; Number < OtherData::count(); ++Number) {
     Changes Some = Other.make(Number);
-    Attempt Tried = Some.empty() ? Attempt()
-                                 : tryData(Runs, Some, /*Confirms=*/true);
+    Attempt Tried =
+        Some.empty() ? Attempt() : tryData(Runs, Some, /*Confirms=*/true);
     Found.InputsTried += Tried.Outcome == Attempt::Agrees;
     if (Tried.Outcome != Attempt::Differs)
       continue;
     shrink(Runs, Some, Tried);
     bool IsSaved =
         !errorToBool(writeExample(Case.ExamplePath, *Runs.Given, Some));
-    Found.Example = exampleOf(Runs, Some, Tried, IsSaved ? Case.ExamplePath : "");
+    Found.Example =
+        exampleOf(Runs, Some, Tried, IsSaved ? Case.ExamplePath : "");
     for (ResultProof &Each : Judged.Results)
       if (Tried.Place && Each.Buffers.contains(Tried.Place->front().Buffer))
         Each.Status = ProofStatus::Refuted;
@@ -175,7 +178,8 @@ Proof Prover::run() {
 } // namespace
 
 StringRef statusName(ProofStatus Status) {
-  constexpr std::array<StringLiteral, 3> Names = {"refuted", "tested", "proved"};
+  constexpr std::array<StringLiteral, 3> Names = {"refuted", "tested",
+                                                  "proved"};
   return Names[unsigned(Status)];
 }
 

@@ -54,8 +54,9 @@ RunPair ProofRuns::run(proof::Task Task, const InputData &Other,
               std::ignore = sys::fs::remove_directories(Seen->Folder);
             }};
   };
-  auto Port = std::async(
-      Case.Concurrent ? std::launch::async : std::launch::deferred, Run, ThePort);
+  auto Port =
+      std::async(Case.Concurrent ? std::launch::async : std::launch::deferred,
+                 Run, ThePort);
   std::shared_ptr<const Observation> Original = Run(TheOriginal);
   return {Original, Port.get()};
 }

@@ -9,7 +9,8 @@
 
 namespace gpuport {
 
-/// Either is null if it could not be built or started. Their files go with them.
+/// Either is null if it could not be built or started. Their files go with
+/// them.
 using RunPair = std::array<std::shared_ptr<const Observation>, 2>;
 
 /// Whether the run came to its end, with a whole record.

@@ -27,7 +27,8 @@ bool hasOneForEachBlock(const Series &Result, const Recording &Run) {
          Run.Launches[Writer - 1].Grid.volume() == numbersIn(Result).size();
 }
 
-/// Whether the host might reduce the two to the same, though their values differ.
+/// Whether the host might reduce the two to the same, though their values
+/// differ.
 bool mayReduceAlike(const ResultPair &Pair, std::optional<bool> IsSummed) {
   std::array<double, 2> Sums = {}, Least = {}, Greatest = {};
   double Size = 0;

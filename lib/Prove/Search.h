@@ -28,8 +28,8 @@ struct Attempt {
 Attempt tryData(const ProofRuns &Runs, llvm::ArrayRef<Change> Some,
                 bool Confirms);
 
-/// Leaves as few of \p Some as it can find in a little time. The sides differ on
-/// them before and after, and \p Found says how.
+/// Leaves as few of \p Some as it can find in a little time. The sides differ
+/// on them before and after, and \p Found says how.
 void shrink(const ProofRuns &Runs, Changes &Some, Attempt &Found);
 
 /// For each side, the lines that compute the value at \p Place.

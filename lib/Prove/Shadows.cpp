@@ -73,11 +73,13 @@ private:
     if (Cells.empty())
       return;
     const proof::Cell &Next = Cells.front();
-    Size = std::min(Size, Next.Offset + (Next.Offset > At ? 0 : Next.Size) - At);
+    Size =
+        std::min(Size, Next.Offset + (Next.Offset > At ? 0 : Next.Size) - At);
     IsAtStart = Next.Offset == At;
     if (Next.Offset <= At)
-      Held = Next.Held.form() == Shadow::Bytes ? Next.Held.after(At - Next.Offset)
-                                               : Next.Held;
+      Held = Next.Held.form() == Shadow::Bytes
+                 ? Next.Held.after(At - Next.Offset)
+                 : Next.Held;
   }
 
   ArrayRef<Recording::Span> Rest;

@@ -36,10 +36,11 @@ static std::string describeObstacle(const json::Object &Record) {
       "a library routine is not followed",
       "the C library writes to memory that holds results",
       "a kernel that reads data also prints"};
-  StringRef Reason =
-      Reasons[std::min<size_t>(numberIn(Record, "why"), std::size(Reasons) - 1)];
+  StringRef Reason = Reasons[std::min<size_t>(numberIn(Record, "why"),
+                                              std::size(Reasons) - 1)];
   std::optional<StringRef> File = Record.getString("file");
-  return File ? formatv("{0} at {1}:{2}", Reason, *File, numberIn(Record, "line"))
+  return File ? formatv("{0} at {1}:{2}", Reason, *File,
+                        numberIn(Record, "line"))
               : Reason.str();
 }
 
@@ -57,15 +58,18 @@ Trace::read(const std::shared_ptr<const Observation> &Seen) {
   Read.Seen = Seen;
   Read.File = std::move(*File);
   for (StringRef Rest = Read.File->getBuffer(); !Rest.empty();) {
-    const auto *Header = reinterpret_cast<const proof::KeptResult *>(Rest.data());
+    const auto *Header =
+        reinterpret_cast<const proof::KeptResult *>(Rest.data());
     if (Rest.size() < sizeof *Header ||
-        Header->CellCount > (Rest.size() - sizeof *Header) / sizeof(proof::Cell))
+        Header->CellCount >
+            (Rest.size() - sizeof *Header) / sizeof(proof::Cell))
       return std::nullopt;
     Read.Results[{Header->Buffer, Header->IsCopied, Header->Moment,
                   Header->Offset}] = {
         {reinterpret_cast<const proof::Cell *>(Header + 1), Header->CellCount},
         Header->Obstacles};
-    Rest = Rest.substr(sizeof *Header + Header->CellCount * sizeof(proof::Cell));
+    Rest =
+        Rest.substr(sizeof *Header + Header->CellCount * sizeof(proof::Cell));
   }
   Read.Steps = numberIn(*Summary.front(), "steps");
   Read.Forks = numberIn(*Summary.front(), "forks");
@@ -83,7 +87,8 @@ Trace::read(const std::shared_ptr<const Observation> &Seen) {
   return Read;
 }
 
-/// The result that starts at \p Place, or the last part of it that starts before.
+/// The result that starts at \p Place, or the last part of it that starts
+/// before.
 const Trace::Kept *Trace::find(ResultPlace Place) const {
   auto After = Results.upper_bound(Place);
   if (After == Results.begin())

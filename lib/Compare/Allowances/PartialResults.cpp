@@ -314,7 +314,8 @@ void Reducer::settle(ResultPair &Pair) {
       Case.PartialsRounding = std::max(
           Case.PartialsRounding, Case.Allowed.Floats.relativeFor(A.kind()) *
                                      std::max(A.Magnitude, 1.0));
-    Case.Found.Partial[Pair.Of[TheOriginal]->Of->Number] = How == Reduction::Sum;
+    Case.Found.Partial[Pair.Of[TheOriginal]->Of->Number] =
+        How == Reduction::Sum;
     Pair = {.Of = Pair.Of};
     return Case.allow(
         "partial-results",

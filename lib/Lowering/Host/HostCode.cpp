@@ -19,6 +19,10 @@ void registerFirst(Module &Host, Constant *Descriptor) {
       GlobalValue::InternalLinkage, "gpuport.register", Host);
   NeutralBuilder B(BasicBlock::Create(Host.getContext(), "", Register));
   B.callRuntime("register", Effect::Memory, B.getVoidTy(), {Descriptor});
+  if (any_of(Host, [](const Function &F) {
+        return isVendorApi(F) && F.getName().contains("StreamCreateWith");
+      }))
+    B.callRuntime("expect_streams", Effect::Memory, B.getVoidTy(), {});
   B.CreateRetVoid();
   appendToGlobalCtors(Host, Register, /*Priority=*/0);
 }

@@ -53,8 +53,9 @@ static unsigned hostSideOf(const CallBase &Copy) {
                          ? dyn_cast<ConstantInt>(Copy.getArgOperand(Direction))
                          : nullptr;
   constexpr unsigned HostToDevice = 1;
-  bool Uploads = Name.contains("ToSymbol") || Name.contains("HtoD") ||
-                 (!Name.contains("From") && Kind && Kind->equalsInt(HostToDevice));
+  bool Uploads =
+      Name.contains("ToSymbol") || Name.contains("HtoD") ||
+      (!Name.contains("From") && Kind && Kind->equalsInt(HostToDevice));
   return Uploads ? Source : 0;
 }
 
@@ -64,7 +65,8 @@ std::string hostVariableOf(const CallBase &Call) {
       !Call.getArgOperand(0)->getType()->isPointerTy())
     return "";
   // An array, a pointer's value, or what a container's method returns.
-  const Value *Holder = getUnderlyingObject(Call.getArgOperand(hostSideOf(Call)));
+  const Value *Holder =
+      getUnderlyingObject(Call.getArgOperand(hostSideOf(Call)));
   if (const auto *Load = dyn_cast<LoadInst>(Holder))
     Holder = Load->getPointerOperand();
   else if (const auto *Method = dyn_cast<CallBase>(Holder);

@@ -11,8 +11,8 @@ namespace gpuport {
 /// optimiser will be able to tell that.
 void checkHostCopies(llvm::Module &Host);
 
-/// The variable that \p Call copies to: a local one with a space and its
-/// function. Empty if it is no copy, or names none.
+/// The host's variable that \p Call copies to or uploads: a local one with a
+/// space and its function. Empty if it is no copy, or names none.
 std::string hostVariableOf(const llvm::CallBase &Call);
 
 } // namespace gpuport

@@ -29,7 +29,8 @@ bool isWorthInlining(const Function &Callee, bool Eagerly) {
            any_of(Callee.args(),
                   [](const Argument &A) { return A.getType()->isPointerTy(); });
   return Callee.hasOneUse() ||
-         Callee.getInstructionCount() <= (Eagerly ? LargestEagerFunction : LargestSharedFunction);
+         Callee.getInstructionCount() <=
+             (Eagerly ? LargestEagerFunction : LargestSharedFunction);
 }
 
 } // namespace

@@ -186,6 +186,10 @@ void retargetVariables(Module &M) {
       New->setAlignment(
           std::max(SharedAlignment, Old->getAlign().valueOrOne()));
       Shared.push_back(New);
+    } else if (New->hasMetadata("gpuport.variable")) {
+      // What a profile counts must not depend on where the linker puts it.
+      constexpr Align RowOfSectors = Align::Constant<128>();
+      New->setAlignment(std::max(RowOfSectors, Old->getAlign().valueOrOne()));
     }
     replaceVariable(*Old, *New);
   }

@@ -101,8 +101,8 @@ uint64_t Fingerprinter::ofAddress(GEPOperator &Address) {
     return 0;
   }
   // A sum, so that the steps of an address may be grouped in any way.
-  uint64_t Sum = ofValue(Address.getPointerOperand()) +
-                 mix(1, 1) * Offset.getSExtValue();
+  uint64_t Sum =
+      ofValue(Address.getPointerOperand()) + mix(1, 1) * Offset.getSExtValue();
   for (const auto &[Index, Scale] : Scaled)
     Sum += (mix(ofValue(Index), 1) | 1) * Scale.getSExtValue();
   return Sum;
@@ -111,9 +111,11 @@ uint64_t Fingerprinter::ofAddress(GEPOperator &Address) {
 uint64_t Fingerprinter::ofOperation(Instruction &I) {
   uint64_t Hash = hashOf(I.getType(), Layout);
   auto *Call = dyn_cast<CallBase>(&I);
-  bool CallsOwn = Call && !callsMaths(I) && !effectOf(I) && !isa<MemIntrinsic>(I);
-  Hash = mix(Hash, CallsOwn ? ofValue(Call->getCalledOperand()) : operationOf(I),
-             I.isVolatile(), I.isAtomic() && isDeviceWide(I));
+  bool CallsOwn =
+      Call && !callsMaths(I) && !effectOf(I) && !isa<MemIntrinsic>(I);
+  Hash =
+      mix(Hash, CallsOwn ? ofValue(Call->getCalledOperand()) : operationOf(I),
+          I.isVolatile(), I.isAtomic() && isDeviceWide(I));
   if (effectOf(I) == Effect::Collective)
     Hash = mix(Hash, Gpu.WarpSize, uint64_t(Gpu.Lang));
   // What these do depends on more than their arguments and memory.

@@ -1,6 +1,6 @@
 // Finds the proof::KernelFacts of a kernel. Its fingerprint is a hash of its
-// neutral code that leaves out what differs between the vendors for no reason of
-// the program's: names, address spaces, and the place of plain arithmetic.
+// neutral code that leaves out what differs between the vendors for no reason
+// of the program's: names, address spaces, and the place of plain arithmetic.
 
 #ifndef GPUPORT_LOWERING_PROOF_FACTS_H
 #define GPUPORT_LOWERING_PROOF_FACTS_H

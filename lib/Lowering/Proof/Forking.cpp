@@ -41,8 +41,7 @@ bool maySpeculate(const Instruction &I, const Taint &Data) {
     return false;
   if (isa<MemIntrinsic>(I))
     return !Data.reaches(I);
-  return !isa<CallBase>(I) || callsMaths(I) ||
-         callsRuntime(I, ForkOperation) ||
+  return !isa<CallBase>(I) || callsMaths(I) || callsRuntime(I, ForkOperation) ||
          callsRuntime(I, "trace_second_arm") || callsRuntime(I, "trace_merge");
 }
 
@@ -110,7 +109,8 @@ void fork(BranchInst &Branch, const std::array<Blocks, 2> &Inside,
                                   {B.CreateZExt(Condition, B.getInt32Ty())});
   for (unsigned Way : {0, 1}) {
     BasicBlock *Before = B.GetInsertBlock();
-    BasicBlock *After = BasicBlock::Create(B.getContext(), "", Join.getParent());
+    BasicBlock *After =
+        BasicBlock::Create(B.getContext(), "", Join.getParent());
     B.CreateCondBr(B.CreateOr(Way ? B.CreateNot(Condition) : Condition,
                               B.CreateIsNotNull(RunsBoth)),
                    Arms[Way].Entry, After)
@@ -130,9 +130,9 @@ void fork(BranchInst &Branch, const std::array<Blocks, 2> &Inside,
   }
   for (auto [Phi, First, Second] :
        zip_equal(Join.phis(), Arms[0].Results, Arms[1].Results))
-    Phi.addIncoming(First == Second
-                        ? First
-                        : B.Insert(SelectInst::Create(Condition, First, Second)),
+    Phi.addIncoming(First == Second ? First
+                                    : B.Insert(SelectInst::Create(
+                                          Condition, First, Second)),
                     B.GetInsertBlock());
   B.CreateBr(&Join);
 }

@@ -140,9 +140,8 @@ void Shadower::shadowOutputs(CallInst &Call) {
     return giveUp(Obstacle::Call);
   Operand Given = operandsOf(Angle).front();
   for (Use &Place : drop_begin(Call.args())) {
-    Words Result =
-        applyOpaque(proof::mix(operationOf(Call), Place.getOperandNo()), Given,
-                    Given.Type);
+    Words Result = applyOpaque(
+        proof::mix(operationOf(Call), Place.getOperandNo()), Given, Given.Type);
     store(Place, {Result, Given.Type}, B.getInt64(0));
   }
 }

@@ -55,14 +55,13 @@ Shadower::Words Shadower::call(StringRef Name, ArrayRef<Value *> Arguments) {
 Constant *Shadower::step(uint64_t Name, StepMeaning What, Sort Left, Sort Right,
                          Sort Result) {
   auto Byte = [&](auto Number) { return B.getInt8(uint8_t(Number)); };
-  return makeGlobal(
-      *F.getParent(),
-      ConstantStruct::getAnon(
-          {Sites.pointer(*Present),
-           B.getInt64(
-               mix(Name, uint64_t(Left), uint64_t(Right), uint64_t(Result))),
-           Byte(What.Means), Byte(Left), Byte(Right), Byte(Result),
-           Byte(What.Flags)}));
+  return makeGlobal(*F.getParent(),
+                    ConstantStruct::getAnon(
+                        {Sites.pointer(*Present),
+                         B.getInt64(mix(Name, uint64_t(Left), uint64_t(Right),
+                                        uint64_t(Result))),
+                         Byte(What.Means), Byte(Left), Byte(Right),
+                         Byte(Result), Byte(What.Flags)}));
 }
 
 Shadower::Words Shadower::apply(uint64_t Name, StepMeaning What, Operand Left,
@@ -199,13 +198,12 @@ static bool isMultiplyAdd(const Instruction &I) {
 }
 
 /// Whether a compiler fuses the two is no part of a proof.
-Shadower::Words
-Shadower::multiplyAdd(Instruction &I, size_t Index,
-                      ArrayRef<SmallVector<Operand>> Given) {
+Shadower::Words Shadower::multiplyAdd(Instruction &I, size_t Index,
+                                      ArrayRef<SmallVector<Operand>> Given) {
   Sort Type = Given[0][Index].Type;
-  Words Product = apply(mix(Instruction::FMul, 0),
-                        {Meaning::Multiply, proof::Commutes}, Given[0][Index],
-                        Given[1][Index], Type);
+  Words Product =
+      apply(mix(Instruction::FMul, 0), {Meaning::Multiply, proof::Commutes},
+            Given[0][Index], Given[1][Index], Type);
   Value *Known = B.CreateFMul(takeApart(B, I.getOperand(0))[Index],
                               takeApart(B, I.getOperand(1))[Index]);
   Product.Value = B.CreateSelect(B.CreateIsNull(Product.Tag), bitsOf(B, Known),

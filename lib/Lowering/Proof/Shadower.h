@@ -4,11 +4,11 @@
 #ifndef GPUPORT_LOWERING_PROOF_SHADOWER_H
 #define GPUPORT_LOWERING_PROOF_SHADOWER_H
 
+#include "Lowering/Common/Leaves.h"
 #include "Lowering/Common/Neutral.h"
 #include "Lowering/Common/Sites.h"
 #include "Lowering/Proof/Steps.h"
 #include "Lowering/Proof/Taint.h"
-#include "Lowering/Warp/Leaves.h"
 
 namespace gpuport {
 
@@ -52,7 +52,7 @@ private:
   std::optional<Shadows> recut(llvm::Instruction &I);
   Shadows choose(llvm::SelectInst &Choice);
   Words multiplyAdd(llvm::Instruction &I, size_t Index,
- llvm::ArrayRef<llvm::SmallVector<Operand>> Given);
+                    llvm::ArrayRef<llvm::SmallVector<Operand>> Given);
   Shadows calculate(llvm::Instruction &I);
   void shadowValue(llvm::Instruction &I);
 

@@ -1,6 +1,6 @@
 #include "Lowering/Proof/Steps.h"
 
-#include "Lowering/Warp/Leaves.h"
+#include "Lowering/Common/Leaves.h"
 #include "Runtime/Proof/Shadow.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/xxhash.h"

@@ -257,7 +257,8 @@ void keepInexactMathsWhole(Module &Device) {
 }
 
 Error useNvidiaMaths(Module &Device, ArrayRef<std::string> LibraryFolders,
-                     StringRef LibdeviceFolder, const Target &Nvidia, bool KeepsOwnIfFar) {
+                     StringRef LibdeviceFolder, const Target &Nvidia,
+                     bool KeepsOwnIfFar) {
   std::vector<Replacement> Replacements =
       findReplacements(Device, LibraryFolders);
   if (Replacements.empty())
@@ -277,7 +278,8 @@ Error useNvidiaMaths(Module &Device, ArrayRef<std::string> LibraryFolders,
         Counterpart && canForward(R, Counterpart->getFunctionType())) {
       FunctionType *Signature = Counterpart->getFunctionType();
       Part->getOrInsertFunction(R.Nvidia, Signature);
-      forward(*R.Amd, Device.getOrInsertFunction(R.Nvidia, Signature), KeepsOwnIfFar);
+      forward(*R.Amd, Device.getOrInsertFunction(R.Nvidia, Signature),
+              KeepsOwnIfFar);
     }
   if (Linker::linkModules(*Part, std::move(Library), Linker::LinkOnlyNeeded))
     return cannotTell("cannot take NVIDIA's maths functions from " + Path);

@@ -29,8 +29,8 @@ llvm::Error useNvidiaMaths(llvm::Module &Device,
                            llvm::StringRef LibdeviceFolder,
                            const Target &Nvidia, bool KeepsOwnIfFar);
 
-/// Keeps those functions of either vendor from being inlined, so that a proof can
-/// take each by its name.
+/// Keeps those functions of either vendor from being inlined, so that a proof
+/// can take each by its name.
 void keepInexactMathsWhole(llvm::Module &Device);
 
 } // namespace gpuport

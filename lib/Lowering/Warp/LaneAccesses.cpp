@@ -89,7 +89,7 @@ void mark(const Planned &P, bool KeepsKinds) {
   const auto *Size = dyn_cast<ConstantInt>(P.Access.Size);
   bool IsUpdate = isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
   if (!Size || !isUInt<20>(Size->getZExtValue()) || Size->isZero() ||
-      (IsUpdate && !operationOf(I)) ||
+      (IsUpdate ? !operationOf(I) : I.isAtomic()) ||
       (P.Access.Accessed &&
        !hasPlainParts(P.Access.Accessed, I.getDataLayout())))
     return suspectIf(B, B.getTrue());
@@ -98,7 +98,9 @@ void mark(const Planned &P, bool KeepsKinds) {
                    (P.Flags & abi::Writes ? abi::SiteWrites : 0);
   Value *Operand = B.getInt64(0);
   if (IsUpdate) {
-    Flags |= abi::SiteIsAtomic | (I.use_empty() ? 0 : abi::SiteReturnsOld) |
+    // Even an exchange must find its cell written, since the lanes' atomics may
+    // be made in another order than they are checked.
+    Flags |= abi::SiteReads | abi::SiteIsAtomic | (I.use_empty() ? 0 : abi::SiteReturnsOld) |
              (isDeviceWide(I) ? 0 : abi::SiteHasBlockScope);
     Operand = B.getInt64(uint64_t(*operationOf(I)));
   } else if (P.Flags == abi::Writes && isa<StoreInst>(I) &&

@@ -7,8 +7,8 @@
 #ifndef GPUPORT_LOWERING_WARP_WIDENER_H
 #define GPUPORT_LOWERING_WARP_WIDENER_H
 
-#include "Lowering/Warp/LaneCode.h"
 #include "Lowering/Common/Leaves.h"
+#include "Lowering/Warp/LaneCode.h"
 #include "Lowering/Warp/Shapes.h"
 
 namespace gpuport {

@@ -126,7 +126,9 @@ void Checker::listWritten(Allocation &Memory) {
   Written.push_back(&Memory);
 }
 
-void Checker::beginUse(AccessHistory &History) {
+void Checker::beginUse(Allocation &Memory) {
+  AccessHistory &History = historyOf(Memory);
+  History.NeedsExactReads = needsFootprint(Memory);
   History.LaunchStart = Order.launchStart();
   History.WrittenByLaunch = false;
   History.forgetLists();
@@ -140,7 +142,7 @@ Checker::noteUse(Allocation &Memory, char *Address, const abi::Access &Site,
   if (Memory.Kind == MemoryKind::Shared)
     return;
   if (History.LaunchStart != Order.launchStart()) [[unlikely]]
-    beginUse(History);
+    beginUse(Memory);
   if (Streams.isContended(History)) [[unlikely]]
     Streams.checkKernelAccess(Memory, Address, Bytes, Site);
   if (IsWrite && !History.WrittenByLaunch) [[unlikely]] {
@@ -156,9 +158,10 @@ bool Checker::needsFootprint(const Allocation &Memory) const {
 bool Checker::admitLaunch(std::span<const Footprint> Used,
                           std::span<const UnwrittenUse> Unwritten) {
   for (const Footprint &Own : Used) {
-    if (AccessHistory &History = historyOf(*Own.Memory);
-        History.LaunchStart != Order.launchStart())
-      beginUse(History);
+    if (!Own.IsExact && needsFootprint(*Own.Memory))
+      return false;
+    if (historyOf(*Own.Memory).LaunchStart != Order.launchStart())
+      beginUse(*Own.Memory);
     if (Streams.mayConflict(Own))
       return false;
   }

@@ -97,7 +97,7 @@ private:
   void *findRoute(char *Address, const char *Origin, abi::Access &Site,
                   uint64_t Stored);
   void listWritten(Allocation &Memory);
-  void beginUse(AccessHistory &History);
+  void beginUse(Allocation &Memory);
   void noteUse(Allocation &Memory, char *Address, const abi::Access &Site,
                bool IsWrite, size_t Bytes);
   void *accept(Allocation &Memory, char *Address, abi::Access &Site,

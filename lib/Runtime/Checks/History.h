@@ -151,6 +151,8 @@ public:
   /// When the last launch to touch it began.
   Time LaunchStart = 0;
   bool WrittenByLaunch = false;
+  /// The host or another stream may write beside what the launch reads.
+  bool NeedsExactReads = false;
   /// Once these have finished, so have all the kernels that touched it.
   std::vector<OperationId> LastKernels;
   std::vector<PendingTransfer> Transfers;

@@ -4,6 +4,7 @@
 #include "Runtime/Core/Device.h"
 #include "Runtime/Core/HostWindows.h"
 #include "Runtime/Core/Journal.h"
+#include "Runtime/Core/Process.h"
 #include "Runtime/Core/Monitor.h"
 
 namespace gpuport::rt {
@@ -175,7 +176,7 @@ StreamChecker::findConflict(Allocation &Memory, const char *Address,
 
 bool StreamChecker::mayOverlapOthers() const {
   return Running.Id.Stream != 0 || HasConcurrentKernel ||
-         currentDevice().HasNonBlockingStream;
+         process().MayHaveNonBlockingStreams;
 }
 
 bool StreamChecker::mayConflict(const Footprint &Used) const {

@@ -45,8 +45,6 @@ struct Device : PartOwner {
   DeviceLimits Limits;
   /// What malloc and new in kernels hold.
   size_t HeapBytesUsed = 0;
-  /// Whether a stream has been made that does not wait for the default one.
-  bool HasNonBlockingStream = false;
   std::vector<Observer *> Observers;
   /// Null unless the program is checked, and unless it is profiled.
   Monitor *Checks = nullptr;

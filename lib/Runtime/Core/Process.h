@@ -20,6 +20,8 @@ struct Process : PartOwner {
   int ExitStatus = 0;
   /// Whether an API call has failed, on any thread. NotReady is no failure.
   bool AnyCallFailed = false;
+  /// Whether it has made such a stream, or has a call that could.
+  bool MayHaveNonBlockingStreams = false;
   /// Smaller numbers name the default streams.
   uintptr_t LastHandle = 0x1000;
 };

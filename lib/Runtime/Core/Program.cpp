@@ -102,3 +102,8 @@ const abi::Site *hostSite() { return __gpuport_host_site; }
 void __gpuport_register(const gpuport::abi::Module *Module) {
   gpuport::rt::registerModule(*Module);
 }
+
+/// Called before main for each file that can make a stream with flags.
+extern "C" void __gpuport_expect_streams() {
+  gpuport::rt::process().MayHaveNonBlockingStreams = true;
+}

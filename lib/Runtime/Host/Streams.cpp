@@ -119,7 +119,7 @@ Status submit(StreamHandle Stream, const Work &What, bool Wait) {
 Status createStream(StreamHandle *Created, unsigned Flags, int Priority) {
   if (!Created || Flags & ~NonBlockingStream)
     return Status::InvalidValue;
-  currentDevice().HasNonBlockingStream |= Flags == NonBlockingStream;
+  process().MayHaveNonBlockingStreams |= Flags == NonBlockingStream;
   return streams().Queues.create(
       Created, {.Info = {Flags, Priority, ++streams().LastStreamId},
                 .Own = takeTrack({})});

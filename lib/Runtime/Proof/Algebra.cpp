@@ -215,22 +215,25 @@ Shadow Algebra::choose(Shadow Condition, Shadow A, Shadow B, Sort Type) {
     return A;
   auto HasType = [&](Shadow X) {
     return (X.form() == Shadow::Term || X.form() == Shadow::Group) &&
-           !X.isPart() && X.sort() != Sort::Bool && !(X.flags() & Shadow::Unset);
+           !X.isPart() && X.sort() != Sort::Bool &&
+           !(X.flags() & Shadow::Unset);
   };
   if (HasType(A) || HasType(B))
     Type = (HasType(A) ? A : B).sort();
   Condition = term(Condition, Sort::Bool);
   uint64_t Hash =
       mix(Chosen, Condition.hash(), hashOf(A, Type), hashOf(B, Type));
-  if (std::optional<GroupKind> Kind = findExtreme(Condition.Value, A, B, Type)) {
+  if (std::optional<GroupKind> Kind =
+          findExtreme(Condition.Value, A, B, Type)) {
     Shadow Whole = group(*Kind, A, B, Hash);
     Whole.Tag |= Condition.flags();
     return Whole;
   }
   uint64_t X = term(A, Type).Value, Y = term(B, Type).Value;
-  return Shadow::make(
-      Shadow::Term, Type, Condition.flags() | A.flags() | B.flags(), Hash,
-      Numbers.add(Y, Numbers.multiply(Condition.Value, Numbers.subtract(X, Y))));
+  return Shadow::make(Shadow::Term, Type,
+                      Condition.flags() | A.flags() | B.flags(), Hash,
+                      Numbers.add(Y, Numbers.multiply(Condition.Value,
+                                                      Numbers.subtract(X, Y))));
 }
 
 } // namespace gpuport::proof

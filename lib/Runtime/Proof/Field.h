@@ -89,9 +89,9 @@ public:
     if (!isReal(Type))
       return integer(signedValue(Bits, Type));
     std::optional<ExactFloat> Number = ExactFloat::of(Bits, Type);
-    return Number ? multiply(integer(Number->Digits),
-                             powerOfTwo(Number->Exponent))
-                  : random(Bits, Type);
+    return Number
+               ? multiply(integer(Number->Digits), powerOfTwo(Number->Exponent))
+               : random(Bits, Type);
   }
 
 private:

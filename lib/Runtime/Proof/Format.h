@@ -27,8 +27,8 @@ enum class Task {
   Lines,
 };
 
-/// A sequence of Upload, each followed by the name of the host's variable, a zero
-/// byte and, unless an earlier upload has the same, its bytes.
+/// A sequence of Upload, each followed by the name of the host's variable, a
+/// zero byte and, unless an earlier upload has the same, its bytes.
 constexpr const char *UploadsName = "uploads";
 /// A count, so many PlannedUpload, and the bytes that they point into.
 constexpr const char *PlanName = "plan";

@@ -15,8 +15,8 @@ const OpaqueLaunch::Digest &OpaqueLaunch::digestOf(Allocation &Buffer) {
   Whole.add(Buffer.Kinds.firstUnwritten(0, Buffer.Size).value_or(Buffer.Size));
   size_t Done = 0;
   auto AddKnownUpTo = [&](size_t End) {
-    Whole.add(mix(End, std::hash<std::string_view>()(
-                           {Buffer.Start + Done, End - Done})));
+    Whole.add(mix(
+        End, std::hash<std::string_view>()({Buffer.Start + Done, End - Done})));
   };
   Memory.forEach(uintptr_t(Buffer.Start), Buffer.Size,
                  [&](size_t Offset, size_t Size, Shadow Held) {
@@ -80,17 +80,19 @@ void OpaqueLaunch::begin(const rt::Launch &What, const KernelFacts &Facts) {
 }
 
 uint64_t OpaqueLaunch::conclude(std::span<Allocation *const> Written,
-                            uint64_t Unique) {
+                                uint64_t Unique) {
   auto Replace = [&](Allocation &Buffer, Digest From, uint64_t Number) {
     From.add(Number);
-    Memory.fill(uintptr_t(Buffer.Start), Buffer.Size,
-                Shadow::bytes(From.Hash, From.Value,
-                              (From.Flags & Shadow::Rounded) | Shadow::Blocked));
+    Memory.fill(
+        uintptr_t(Buffer.Start), Buffer.Size,
+        Shadow::bytes(From.Hash, From.Value,
+                      (From.Flags & Shadow::Rounded) | Shadow::Blocked));
     forget(Buffer);
   };
   Digest Alone = {Unique, Unique};
-  for (Allocation *Buffer : Strays ? rt::liveAllocations()
-                                   : std::vector(Written.begin(), Written.end()))
+  for (Allocation *Buffer : Strays
+                                ? rt::liveAllocations()
+                                : std::vector(Written.begin(), Written.end()))
     if (!Buffer->Freed)
       Replace(*Buffer, Alone, Buffer->Number);
   for (size_t Index = 0; Index < Reached.size(); ++Index)

@@ -1,7 +1,7 @@
 // A launch that cannot be followed is taken as a whole: what it may write is
 // some function of its kernel, its shape, its arguments and all the memory that
-// it can reach. So if both sides launch the same code on equal data, the results
-// are equal too, whatever that code does.
+// it can reach. So if both sides launch the same code on equal data, the
+// results are equal too, whatever that code does.
 
 #ifndef GPUPORT_RUNTIME_PROOF_OPAQUELAUNCH_H
 #define GPUPORT_RUNTIME_PROOF_OPAQUELAUNCH_H

@@ -39,9 +39,8 @@ public:
 
   /// Calls \p Visit, in order, with the offset and size of each value that is
   /// not Known. Neighbouring Bytes come as one run, and no value is a Pair.
-  void
-  forEach(uintptr_t Address, size_t Size,
-          const std::function<void(size_t, size_t, Shadow)> &Visit);
+  void forEach(uintptr_t Address, size_t Size,
+               const std::function<void(size_t, size_t, Shadow)> &Visit);
 
 private:
   struct Page {
@@ -53,8 +52,8 @@ private:
   };
 
   /// Together these cover the 47 bits of a user's address.
-  static constexpr size_t TableCount = size_t{1} << 17, TableSize = size_t{1}
-                                                                    << 18;
+  static constexpr size_t TableCount = size_t{1} << 17,
+                          TableSize = size_t{1} << 18;
 
   Page *find(uintptr_t Address) const {
     size_t Number = Address / rt::PageBytes;

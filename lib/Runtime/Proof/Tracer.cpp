@@ -218,12 +218,14 @@ void Tracer::finish() {
   if (Lines)
     Lines->publish();
   for (auto [Type, Bits] : Terms.Thresholds)
-    rt::writeJournal(
-        "threshold",
-        rt::JsonObject().add("sort", unsigned(Type)).add("bits", int64_t(Bits)));
+    rt::writeJournal("threshold", rt::JsonObject()
+                                      .add("sort", unsigned(Type))
+                                      .add("bits", int64_t(Bits)));
   if (IsWhole)
-    rt::writeJournal(
-        "traced", rt::JsonObject().add("steps", Steps).add("forks", ForkCount).add("opaque", int64_t(OpaqueSum)));
+    rt::writeJournal("traced", rt::JsonObject()
+                                   .add("steps", Steps)
+                                   .add("forks", ForkCount)
+                                   .add("opaque", int64_t(OpaqueSum)));
 }
 
 } // namespace gpuport::proof

@@ -19,7 +19,8 @@ void HostWrites::noteDeviceWrite(size_t Offset, size_t Size) {
 }
 
 void HostWrites::take(const std::function<void(size_t, size_t, bool)> &Visit) {
-  size_t From = std::exchange(SeenFrom, SIZE_MAX), To = std::exchange(SeenTo, 0);
+  size_t From = std::exchange(SeenFrom, SIZE_MAX),
+         To = std::exchange(SeenTo, 0);
   if (!To && std::memcmp(Memory.Start, Last.data(), Memory.Size) == 0)
     return;
   size_t First = SIZE_MAX, End = 0;

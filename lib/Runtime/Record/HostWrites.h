@@ -18,9 +18,10 @@ public:
   /// The device has changed these bytes.
   void noteDeviceWrite(size_t Offset, size_t Size);
 
-  /// Calls \p Visit with each run that the host has written since the last call.
-  /// The C library's writes are not seen. Among the device's results, nobody can
-  /// tell where they begin and end, and the third argument then says so.
+  /// Calls \p Visit with each run that the host has written since the last
+  /// call. The C library's writes are not seen. Among the device's results,
+  /// nobody can tell where they begin and end, and the third argument then says
+  /// so.
   void take(const std::function<void(size_t, size_t, bool)> &Visit);
 
   Allocation &Memory;

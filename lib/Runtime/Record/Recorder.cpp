@@ -7,8 +7,8 @@
 #include "Runtime/Core/Process.h"
 #include "Runtime/Proof/Tracer.h"
 #include "Runtime/Record/Clocks.h"
-#include "Runtime/Record/Uploads.h"
 #include "Runtime/Record/Patches.h"
+#include "Runtime/Record/Uploads.h"
 #include "Runtime/Record/VisibleParts.h"
 #include "Runtime/Record/Writer.h"
 
@@ -62,10 +62,10 @@ const abi::Site &orNowhere(const abi::Site *Where) {
 
 class Recorder final : public Observer, public PrintSink {
 public:
-  Recorder(FILE *File, uint64_t Limit, uint64_t TraceFrom, Patches Replaced, Patches Handed,
-           int Rounding)
-      : Out(File, Limit), TraceFrom(TraceFrom), Replaced(std::move(Replaced)), Handed(std::move(Handed)),
-        Rounding(Rounding) {
+  Recorder(FILE *File, uint64_t Limit, uint64_t TraceFrom, Patches Replaced,
+           Patches Handed, int Rounding)
+      : Out(File, Limit), TraceFrom(TraceFrom), Replaced(std::move(Replaced)),
+        Handed(std::move(Handed)), Rounding(Rounding) {
     Out.add(record::Process{{uintptr_t(&File),
                              uintptr_t(std::make_unique<char>().get()),
                              uintptr_t(&observers)}});
@@ -385,11 +385,12 @@ int roundingInEnvironment() {
   // Other results may crash the program, and what it printed first must stay.
   if (!Replaced.empty())
     setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
-  uint64_t Limit = numberInEnvironment(record::LimitVariable, uint64_t{1} << 30);
+  uint64_t Limit =
+      numberInEnvironment(record::LimitVariable, uint64_t{1} << 30);
   watchUploads(Folder, Limit);
   auto &Active = process().part<Recorder>(
-      File, Limit,
-      numberInEnvironment(record::TraceVariable, 0), std::move(Replaced), Patches(Folder + proof::HandedName),
+      File, Limit, numberInEnvironment(record::TraceVariable, 0),
+      std::move(Replaced), Patches(Folder + proof::HandedName),
       roundingInEnvironment());
   addObserver(Active);
   divertDeviceOutput(Active);

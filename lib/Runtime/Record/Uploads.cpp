@@ -107,7 +107,8 @@ private:
   void takeWrites(HostWrites &Writes, const abi::Site *Where);
   void upload(Allocation &To, size_t Offset, size_t Size, const void *Source,
               const char *Name);
-  void list(proof::Upload Fields, std::span<const char> Bytes, const char *Name);
+  void list(proof::Upload Fields, std::span<const char> Bytes,
+            const char *Name);
 
   std::string Plan;
   std::span<const PlannedUpload> Planned;
@@ -126,9 +127,11 @@ Uploads::Uploads(Task Asked, const std::string &Folder, uint64_t Limit)
     : Room(Limit) {
   std::ifstream File(Folder + proof::PlanName, std::ios::binary);
   Plan.assign(std::istreambuf_iterator<char>(File), {});
-  if (uint64_t Size = 0; Plan.copy(reinterpret_cast<char *>(&Size), sizeof Size))
-    Planned = {reinterpret_cast<const PlannedUpload *>(Plan.data() + sizeof Size),
-               Size};
+  if (uint64_t Size = 0;
+      Plan.copy(reinterpret_cast<char *>(&Size), sizeof Size))
+    Planned = {
+        reinterpret_cast<const PlannedUpload *>(Plan.data() + sizeof Size),
+        Size};
   if (Asked == Task::List)
     Listing = std::fopen((Folder + proof::UploadsName).c_str(), "we");
   if (Asked < Task::Trace)
@@ -153,12 +156,13 @@ void Uploads::allocated(Allocation &Memory) {
 }
 
 void Uploads::list(proof::Upload Fields, std::span<const char> Bytes,
-const char *Name) {
+                   const char *Name) {
   std::string Data(Bytes.size(), '\0');
   forEachDataRun(Bytes, [&](size_t Offset, size_t Size) {
     std::copy_n(Bytes.data() + Offset, Size, Data.data() + Offset);
   });
-  auto [First, IsNew] = Firsts.try_emplace(std::hash<std::string>()(Data), Count);
+  auto [First, IsNew] =
+      Firsts.try_emplace(std::hash<std::string>()(Data), Count);
   Fields.SameAs = First->second;
   std::string_view Text(Name, std::strlen(Name) + 1);
   size_t Size = sizeof Fields + Text.size() + (IsNew ? Data.size() : 0);
@@ -181,7 +185,8 @@ void Uploads::upload(Allocation &To, size_t Offset, size_t Size,
     return;
   if (Number >= Planned.size() || Planned[Number].Buffer != To.Number ||
       Planned[Number].Offset != Offset || Planned[Number].Size != Size)
-    stopUnsupported("a proof of a program whose uploads change from run to run");
+    stopUnsupported(
+        "a proof of a program whose uploads change from run to run");
   const PlannedUpload &Own = Planned[Number];
   if (Trace)
     Trace->fill(To, Offset, Size, {});
@@ -224,8 +229,8 @@ void Uploads::transferred(const Transfer &What) {
 
   if (What.From && !Source && (!From || isHostsOwn(*From))) {
     upload(*To, Offset, What.Bytes, What.From, Where ? Where->Name : "");
-  } else if (Trace && (What.Op.Kind == Operation::Library ||
-                       (Source && From == To))) {
+  } else if (Trace &&
+             (What.Op.Kind == Operation::Library || (Source && From == To))) {
     Trace->block(*To, Offset, What.Bytes);
     Trace->noteObstacle(Source ? Obstacle::Unseen : Obstacle::Library, Where);
   } else if (Trace && What.From) {
@@ -243,7 +248,8 @@ void Uploads::launchBegan(const Launch &What) {
        std::span(What.Code->Parameters, What.Code->ParameterCount))
     for (uint32_t At = 0; At < Size; At += sizeof(void *)) {
       uint64_t Word = 0;
-      std::memcpy(&Word, static_cast<const char *>(What.Arguments) + Offset + At,
+      std::memcpy(&Word,
+                  static_cast<const char *>(What.Arguments) + Offset + At,
                   std::min<size_t>(sizeof Word, Size - At));
       Allocation *Memory = targetOf(reinterpret_cast<char *>(&Word));
       Digest = proof::mix(
@@ -254,9 +260,9 @@ void Uploads::launchBegan(const Launch &What) {
         Trace->fill(*Memory, 0, Memory->Size, {});
     }
   if (Listing)
-    writeJournal("arguments", JsonObject()
-                                  .add("digest", int64_t(Digest))
-                                  .addSite(What.Op->Where));
+    writeJournal(
+        "arguments",
+        JsonObject().add("digest", int64_t(Digest)).addSite(What.Op->Where));
   for (auto &[Number, Writes] : InPlace)
     takeWrites(Writes, What.Op->Where);
   if (Trace)

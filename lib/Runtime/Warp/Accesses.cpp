@@ -296,6 +296,8 @@ GPUPORT_INLINE inline void Worker::checkEach(SiteRoute &Route, uint64_t Origin,
 GPUPORT_INLINE inline void Worker::atomic(SiteRoute &Route, uint64_t Origin,
                                           abi::AccessData &Data, LaneMask All) {
   forEachOrigin(Route, Origin, Data, All, [&](LaneMask Lanes) GPUPORT_INLINE {
+    if (abi::AtomicOperation(Route.Site.Operand) == abi::AtomicOperation::Swap)
+      checkSwaps(Route, Data, Lanes);
     if (needsCells(Route)) {
       // A mark says nothing of the lane, so one will do for a run of them.
       uint64_t Marked = 0;

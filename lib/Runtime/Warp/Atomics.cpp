@@ -30,6 +30,26 @@ void Worker::checkOrder(const abi::AccessData &Data, uint32_t Size,
     });
 }
 
+/// A swap that fails only reads. That is the same as an update only where the
+/// launch has made one already.
+void Worker::checkSwaps(const SiteRoute &Route, const abi::AccessData &Data,
+                        LaneMask Lanes) {
+  if (Route.Mode == SiteRoute::InShared)
+    return;
+  forEachLane(Lanes, [&](unsigned Lane) {
+    uint64_t Address = Data.Addresses[Lane];
+    if (std::memcmp(reinterpret_cast<void *>(Address), &Data.Others[Lane],
+                    Route.Site.Size) == 0)
+      return;
+    size_t Offset = Address - Route.Start;
+    size_t Cell = Offset % PageBytes >> Route.Shift;
+    const Page *In = Route.Directory[Offset / PageBytes];
+    if (!In || !(cellsOf(In->Lines[Cell / CellsPerLine], Touch::Update) >>
+                     Cell % CellsPerLine & 1))
+      suspect();
+  });
+}
+
 void Worker::makeAtomics(const SiteRoute &Route, abi::AccessData &Data,
                          LaneMask Lanes) {
   bool IsShared = Route.Mode == SiteRoute::InShared;

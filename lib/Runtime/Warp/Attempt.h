@@ -47,7 +47,8 @@ struct Buffer {
   const bool NeedsFootprint;
 
   // Attempt::Lock guards these.
-  bool IsRead = false, IsWritten = false, HasDeferredAtomics = false;
+  bool IsRead = false, IsWritten = false;
+  bool HasAtomics = false, HasDeferredAtomics = false;
   /// The sites that read it without stamps.
   std::vector<unsigned> UnstampedSites;
   std::optional<Agreement> Agreed;
@@ -81,6 +82,8 @@ public:
   /// Null unless the code is that of a counted copy.
   const Rehearser *Counting = nullptr;
   OrderedAtomics GlobalAtomics;
+  /// Since the watchdog last looked.
+  std::atomic<bool> HasEndedBlock = false;
 
   std::mutex Lock;
   Plan Better;

@@ -29,7 +29,7 @@ static SpacePlan planFor(std::span<const abi::WarpSite> Sites, uint32_t Space) {
     Common = Own;
     NeedsAnswers |=
         Site.Flags & abi::SiteReturnsOld ||
-        (Space == abi::SiteMayBeGlobal && Site.Flags & abi::SiteHasBlockScope);
+        (Space == abi::SiteMayBeGlobal && (Site.Flags & abi::SiteHasBlockScope || Own.first == AtomicOperation::Swap));
   }
   if (NeedsAnswers || (Space == abi::SiteMayBeShared && Chosen.Commutes))
     Chosen.Order = AtomicOrder::AtOnce;

@@ -68,13 +68,26 @@ void mergeWorkers(Attempt &Try, std::deque<Worker> &Workers) {
   }
 }
 
+bool hidesLastWriter(const Attempt &Try) {
+  auto IsMixed = [](LineUse Use) {
+    return cellsOf(Use, Touch::Update) &
+           (cellsOf(Use, Touch::Write) | cellsOf(Use, Touch::Agree));
+  };
+  return std::ranges::any_of(Try.Buffers, [&](const Buffer &Whole) {
+    return Whole.NeedsFootprint && Whole.HasAtomics &&
+           std::ranges::any_of(Whole.Pages, [&](const Page *In) {
+             return std::ranges::any_of(linesOf(*In, Try), IsMixed);
+           });
+  });
+}
+
 std::vector<Footprint> footprintsOf(const Attempt &Try) {
   std::vector<Footprint> All;
   All.reserve(Try.Buffers.size());
   for (const Buffer &Whole : Try.Buffers) {
     Footprint &Used = All.emplace_back(
         &Whole.Memory, Whole.IsRead, Whole.IsWritten,
-        !Whole.UnstampedSites.empty() && !Whole.NeedsFootprint);
+        !Whole.UnstampedSites.empty() && !Whole.NeedsFootprint, Whole.NeedsFootprint);
     if (Used.HasUnrecordedReads)
       continue;
     Used.Pages.reserve(Whole.Pages.size());

@@ -9,6 +9,7 @@
 #include "Runtime/Engine/Workers.h"
 #include "Runtime/Warp/Repeats.h"
 #include "Runtime/Warp/Settle.h"
+#include "Runtime/Warp/Watchdog.h"
 #include "Runtime/Warp/Worker.h"
 
 #include <unordered_map>
@@ -64,6 +65,14 @@ std::deque<Worker> runBlocks(Attempt &Try, std::deque<Arena> &Arenas) {
                        : workersWorthWaking(What);
   if (Arenas.size() < Count)
     Arenas.resize(Count);
+  std::optional<WatchdogScope> Watched;
+  if (Count > 1 || (Try.Chosen.Global.Order == AtomicOrder::Deferred &&
+                    std::ranges::any_of(
+                        std::span(Try.Code.Sites, Try.Code.SiteCount),
+                        [](const abi::WarpSite &Site) {
+                          return Site.Flags & abi::SiteIsAtomic;
+                        })))
+    Watched.emplace(Try);
   BlockQueue Queue(What.Grid.volume(), Count);
   std::deque<Worker> Workers;
   auto Work = [&] {
@@ -135,7 +144,7 @@ WarpOutcome tryOnWarps(const Launch &What) {
           return true;
         std::vector<Footprint> Used = footprintsOf(Try);
         std::vector<UnwrittenUse> Unwritten = unwrittenUsesOf(Workers);
-        if (!Watcher->admitLaunch(Used, Unwritten))
+        if (hidesLastWriter(Try) || !Watcher->admitLaunch(Used, Unwritten))
           return false;
         commitKinds(Try);
         Earlier.add(What,

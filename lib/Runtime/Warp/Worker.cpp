@@ -126,6 +126,8 @@ bool Worker::run(uint64_t First, uint64_t End) {
         if (Counts)
           Counts->beginBlock(Linear++);
         runBlock();
+        if (!Try.HasEndedBlock.load(std::memory_order_relaxed))
+          Try.HasEndedBlock = true;
         return !Try.hasStopped();
       }))
     return false;
@@ -165,6 +167,14 @@ bool Worker::enterBuffer(SiteRoute &Route, Allocation &Memory) {
   Route.ChecksReads = Site.Flags & abi::SiteReads && !Whole.IsWhollyWritten;
   Route.Mode = SiteRoute::Stamping;
   Whole.IsRead |= bool(Site.Flags & abi::SiteReads);
+  Whole.HasAtomics |= bool(Site.Flags & abi::SiteIsAtomic);
+  // A footprint must tell each byte apart, and has no atomics of a block's scope.
+  if (Whole.NeedsFootprint) {
+    unsigned &Shift = Try.Better.Global.Shift;
+    Shift = std::min<unsigned>(Shift, std::countr_zero(Site.Size | Site.Alignment));
+    if (Shift < Route.Shift || Site.Flags & abi::SiteHasBlockScope)
+      return false;
+  }
 
   if (Site.Flags & abi::SiteWrites) {
     Route.View->HasWrites = true;
