@@ -1,1 +1,1 @@
-gpuport_library(Verify PCH Ast DEPENDS gpuportCompare gpuportLint gpuportTranslate)
+gpuport_library(Verify PCH Ast DEPENDS gpuportProve gpuportLint gpuportTranslate)

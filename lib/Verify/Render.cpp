@@ -1,6 +1,7 @@
 #include "Verify/Render.h"
 
 #include "Report/Json.h"
+#include "Verify/RenderProof.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
@@ -129,8 +130,9 @@ std::vector<Statement> statementsOf(const Verification &Report) {
     All.push_back({"first seen in", describe(*Report.First)});
   if (!Report.Found.Cause.empty())
     All.push_back({"likely cause", Report.Found.Cause});
-  All.push_back({"CUDA", describeSide(Report.Cuda)});
-  All.push_back({"HIP", describeSide(Report.Hip)});
+  addProofStatements(Report, All);
+  for (const SideReport *Side : {&Report.Cuda, &Report.Hip})
+    All.push_back({languageName(Side->Gpu->Lang), describeSide(*Side)});
   if (!Found.Compared.empty()) {
     All.push_back({"compared", join(Found.Compared, ", ")});
     All.push_back({"tolerance", "integers exactly, " + Report.Tolerance});
@@ -188,6 +190,9 @@ void printTable(raw_ostream &OS, ArrayRef<Verification> Reports) {
     OS.indent(VerdictWidth - verdictName(Report.Result).size());
     OS << (Agrees ? join(Report.Found.Compared, ", ") : Report.reason())
        << '\n';
+    if (std::string Summary = summarizeProof(Report);
+        Agrees && !Summary.empty())
+      OS.indent(Width + VerdictWidth) << Summary << '\n';
     for (const std::string &Ignored : Report.Ignored)
       OS.indent(Width + VerdictWidth) << "ignored: " << Ignored << '\n';
     for (const std::string &Kernel : kernelsNeverRun(Report))
@@ -201,8 +206,12 @@ void printTable(raw_ostream &OS, ArrayRef<Verification> Reports) {
         Conditions.insert("for every program: " + Note);
     if (!Report.Cuda.RanOn.empty() && !Report.Hip.RanOn.empty())
       Conditions.insert(
-          formatv("CUDA on a {0}, HIP on a {1}; integers exactly, {2}",
-                  Report.Cuda.RanOn, Report.Hip.RanOn, Report.Tolerance));
+          formatv("{0} on a {1}, {2} on a {3}; integers exactly, {4}",
+                  languageName(Report.Cuda.Gpu->Lang), Report.Cuda.RanOn,
+                  languageName(Report.Hip.Gpu->Lang), Report.Hip.RanOn,
+                  Report.Tolerance));
+    if (Report.Proved && Report.Proved->status() == ProofStatus::Proved)
+      Conditions.insert(("proofs hold for " + ProofScope).str());
   }
   OS << '\n';
   for (const std::string &Line : Conditions)
@@ -245,6 +254,7 @@ json::Object reportFields(const Verification &Report) {
                      {"cuda", jsonText(First->Original)},
                      {"hip", jsonText(First->Port)},
                      {"message", jsonText(First->Message)}};
+  addProofFields(Report, Fields);
   return Fields;
 }
 

@@ -40,11 +40,7 @@ void addClaim(const Proof &Found, std::vector<Statement> &All) {
     All.push_back({"holds for", "this run, since the host uploads no data"});
     return;
   }
-  All.push_back(
-      {"holds for",
-       "all values of the uploaded data, at this run's sizes, launches and "
-       "kernel arguments; not for infinities, NaNs, the sign of zero, or what "
-       "C++ leaves undefined"});
+  All.push_back({"holds for", ProofScope.str()});
   if (!Found.Pinned.empty())
     All.push_back({"pinned", join(Found.Pinned, ", ") +
                                  ": zeros that only one side uploads"});
@@ -109,12 +105,12 @@ void addProofFields(const Verification &Report, json::Object &Fields) {
     Results.push_back(std::move(Own));
   }
   Fields["proof"] = statusName(Found.status());
-  Fields["proof_details"] = json::Object{
-      {"results", std::move(Results)},
-      {"inputs_tried", Found.InputsTried},
-      {"error_exponent", Found.Confidence},
-      {"checks_hold_for_all_data", Found.CoversChecks},
-      {"pinned", json::Array(map_range(Found.Pinned, jsonText))}};
+  Fields["proof_details"] =
+      json::Object{{"results", std::move(Results)},
+                   {"inputs_tried", Found.InputsTried},
+                   {"error_exponent", Found.Confidence},
+                   {"checks_hold_for_all_data", Found.CoversChecks},
+                   {"pinned", json::Array(map_range(Found.Pinned, jsonText))}};
 }
 
 std::string summarizeProof(const Verification &Report) {

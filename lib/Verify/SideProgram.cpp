@@ -62,7 +62,7 @@ std::shared_ptr<const Observation> shareIfRun(Expected<Observation> Seen) {
 
 Expected<SideProgram> SideProgram::read(const ProgramPair &Pair,
                                         const VerifyOptions &Options,
-                                        const Target &Gpu) {
+                                        const Target &Gpu, Which Own) {
   Expected<TemporaryFolder> Folder = TemporaryFolder::create();
   if (!Folder)
     return Folder.takeError();
@@ -71,10 +71,12 @@ Expected<SideProgram> SideProgram::read(const ProgramPair &Pair,
   Side.Build.Compile.Gpu = &Gpu;
   Side.Build.Check = Side.Build.CompileForHardware = Side.Build.KeepCode =
       Side.Build.Coverage = true;
+  Side.Name = languageName(Gpu.Lang);
+  bool IsGiven = Own == ThePort && !Pair.Hip.Files.empty();
   bool IsPort = Gpu.Lang == Language::Hip && !Pair.Hip.Files.empty();
-  const ProgramSources &Own = IsPort ? Pair.Hip : Pair.Cuda;
-  append_range(Side.Build.LinkFlags, Own.LinkFlags);
-  for (const ProgramFile &Given : Own.Files) {
+  const ProgramSources &Program = IsGiven ? Pair.Hip : Pair.Cuda;
+  append_range(Side.Build.LinkFlags, Program.LinkFlags);
+  for (const ProgramFile &Given : Program.Files) {
     StringRef Path = Given.Path;
     SourceFile &File = Side.Sources.emplace_back();
     if (Error E = readSource(Path).moveInto(File))
@@ -91,7 +93,8 @@ Expected<SideProgram> SideProgram::read(const ProgramPair &Pair,
       return usageError(
           formatv("'{0}' is {1}, but stands where the {2} side belongs", Path,
                   languageName(File.Lang), IsPort ? "HIP" : "CUDA"),
-          "give the CUDA original first, and then its HIP port");
+          "give the CUDA original first, and then its HIP port; with --prove, "
+          "both may be of one language");
     File.Lang = IsPort ? Language::Hip : Language::Cuda;
   }
   return Side;
@@ -273,6 +276,18 @@ SideProgram::rerun(const RunVariant &Variant) {
             File.Text.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0,
             Variant.LineShift, '\n');
     });
+  if (Variant.Proof.Task >= proof::Task::Trace) {
+    std::optional<std::string> Traced = expectedToOptional(
+        executableOf(IsAcrossVendors && gpu().Lang == Language::Hip
+                         ? BuildVariant::TracedWithOriginalMaths
+                         : BuildVariant::Traced));
+    if (!Traced)
+      return nullptr;
+    return shareIfRun(runExecutable(
+        Traced->empty() ? Folder.file("program") : *Traced, Variant));
+  }
+  if (Variant.OriginalMaths && !IsAcrossVendors)
+    return nullptr;
   std::string Path = Folder.file("program");
   if (Variant.Reseeded || Variant.OriginalMaths) {
     std::string Other =

@@ -13,10 +13,10 @@ namespace gpuport {
 
 class SideProgram {
 public:
-  /// Reads the sources of \p Gpu's language.
+  /// Reads that side's sources, which are to run on \p Gpu.
   static llvm::Expected<SideProgram> read(const ProgramPair &Pair,
                                           const VerifyOptions &Options,
-                                          const Target &Gpu);
+                                          const Target &Gpu, Which Own);
 
   /// Replaces CUDA sources by their port, if no HIP side was given.
   llvm::Error translateIfNeeded();
@@ -43,6 +43,10 @@ public:
   std::vector<SourceFile> Sources;
   BuildOptions Build;
   BuildResult Built;
+  /// What messages call it.
+  std::string Name;
+  /// Whether the other side is of another language.
+  bool IsAcrossVendors = true;
   /// What the translator left to port by hand.
   std::vector<Finding> Unported;
 

@@ -2,11 +2,15 @@
 
 #include "Frontend/SearchPath.h"
 #include "Support/MemoryBudget.h"
+#include "Support/Paths.h"
 #include "Verify/Causes.h"
 #include "Verify/DeclaredTypes.h"
 #include "Verify/IgnoredFaults.h"
 #include "Verify/VendorNames.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 #include <future>
 
@@ -18,6 +22,33 @@ namespace {
 const Target &hipTarget(const VerifyOptions &Options) {
   const Target *Chosen = Options.Build.Compile.Gpu;
   return Chosen ? *Chosen : defaultTarget(Language::Hip);
+}
+
+/// The language that both sides are written in, if that is allowed and so.
+std::optional<Language> commonLanguage(const ProgramPair &Pair,
+                                       const VerifyOptions &Options) {
+  auto Has = [](const ProgramSources &Side, Language Lang) {
+    return any_of(Side.Files, [&](const ProgramFile &Given) {
+      std::optional<SourceFile> File =
+          expectedToOptional(readSource(Given.Path));
+      // A .cpp port that still reads as CUDA is a bad port.
+      return File && File->Lang == Lang &&
+             (Lang == Language::Hip || StringRef(Given.Path).ends_with(".cu"));
+    });
+  };
+  if (Options.triesOtherData() && !Pair.IsSingleSource)
+    for (Language Lang : {Language::Hip, Language::Cuda})
+      if (Has(Pair.Cuda, Lang) && Has(Pair.Hip, Lang))
+        return Lang;
+  return std::nullopt;
+}
+
+void nameByFiles(SideProgram &First, SideProgram &Second) {
+  StringRef A = First.Sources.front().Path, B = Second.Sources.front().Path;
+  bool NeedsFolder = sys::path::filename(A) == sys::path::filename(B);
+  First.Name = NeedsFolder ? A : sys::path::filename(A);
+  Second.Name = NeedsFolder ? B : sys::path::filename(B);
+  First.IsAcrossVendors = Second.IsAcrossVendors = false;
 }
 
 /// ": " and the first error of \p Findings, if there is one.
@@ -53,6 +84,8 @@ private:
   bool judgeEndings();
   void judgeOptimized(ComparedRun &AsCuda, ComparedRun &AsHip);
   void judgeCoverage();
+  Error tryOtherData(ComparedRun &AsCuda, ComparedRun &AsHip);
+  void concludeProof();
   Error repeat();
   void doubt(const Twine &Why, ExitCode Status);
 
@@ -61,7 +94,7 @@ private:
   SideProgram Cuda, Hip;
   Rules Allowed;
   Layouts Types;
-  const CompareOptions How = {
+  CompareOptions How = {
       Allowed, Types, errorPhrases(), [this](unsigned InCuda, unsigned InHip) {
         return areSameLine(Cuda.Sources, InCuda, Hip.Sources, InHip);
       }};
@@ -92,18 +125,20 @@ void PairVerifier::doubt(const Twine &Why, ExitCode Status) {
 /// Returns whether both sides ran.
 bool PairVerifier::judgeBuilds() {
   if (!Original)
-    doubt("the CUDA side does not compile" + firstError(Cuda.Built.Findings),
+    doubt("the " + Cuda.Name + " side does not compile" +
+              firstError(Cuda.Built.Findings),
           Cuda.Built.Status);
   else if (!Hip.Unported.empty())
     doubt("the translation is incomplete" + firstError(Hip.Unported),
           ExitCode::Problem);
   else if (!Port && Hip.Built.Status != ExitCode::Problem)
-    doubt("gpuport cannot build the HIP side" + firstError(Hip.Built.Findings),
+    doubt("gpuport cannot build the " + Hip.Name + " side" +
+              firstError(Hip.Built.Findings),
           ExitCode::CannotTell);
   else if (!Port)
     Report.Found.Differences.push_back(
-        {Difference::Compile,
-         "the HIP side does not compile" + firstError(Hip.Built.Findings)});
+        {Difference::Compile, "the " + Hip.Name + " side does not compile" +
+                                  firstError(Hip.Built.Findings)});
   return Original && Port;
 }
 
@@ -115,16 +150,19 @@ bool PairVerifier::judgeEndings() {
   std::string InCuda = firstError(Original->Run.Findings),
               InHip = firstError(Port->Run.Findings);
   if (faulted(*Original))
-    doubt((faulted(*Port) ? "both sides fault" : "the CUDA side faults") +
+    doubt((faulted(*Port) ? "both sides fault"
+                          : "the " + Cuda.Name + " side faults") +
               InCuda + suggestIgnoring(Original->Run),
           ExitCode::Problem);
   else if (Stopped(*Original))
-    doubt("the CUDA side was stopped" + InCuda, ExitCode::CannotTell);
+    doubt("the " + Cuda.Name + " side was stopped" + InCuda,
+          ExitCode::CannotTell);
   else if (Stopped(*Port))
-    doubt("the HIP side was stopped" + InHip, ExitCode::CannotTell);
+    doubt("the " + Hip.Name + " side was stopped" + InHip,
+          ExitCode::CannotTell);
   else if (faulted(*Port))
     Report.Found.Differences.push_back(
-        {Difference::Fault, "only the HIP side faults" + InHip});
+        {Difference::Fault, "only the " + Hip.Name + " side faults" + InHip});
   else
     return true;
   return false;
@@ -213,8 +251,9 @@ Error PairVerifier::repeat() {
     return Error::success();
   if (ComparedRun Once("CUDA", *Original), Again("CUDA", *A);
       !compareRuns(Once, Again, How).Differences.empty())
-    doubt("the CUDA side is unstable: two runs of it differ, as when it uses "
-          "its process id, /dev/urandom or threads that race",
+    doubt("the " + Cuda.Name +
+              " side is unstable: two runs of it differ, as when it uses "
+              "its process id, /dev/urandom or threads that race",
           ExitCode::CannotTell);
   else if (B)
     Report.First = firstDifferingLaunch(
@@ -222,16 +261,89 @@ Error PairVerifier::repeat() {
   return Error::success();
 }
 
+Error PairVerifier::tryOtherData(ComparedRun &AsCuda, ComparedRun &AsHip) {
+  Comparison &Found = Report.Found;
+  if (!Options.triesOtherData()) {
+    if (Found.agrees() && any_of(Original->Run.Records, [](const auto &Record) {
+          return Record.getString("type") == "constant-input";
+        }))
+      Found.Notes.emplace_back(
+          "an input holds one value throughout, which can hide a wrong index; "
+          "--prove compares the sides for all data");
+    return Error::success();
+  }
+  std::string Texts;
+  for (const SourceFile &File : concat<SourceFile>(Cuda.Sources, Hip.Sources))
+    Texts += File.Text;
+  uint64_t Seed = xxh3_64bits(Texts);
+  ProofCase Case = {
+      {&AsCuda, &AsHip},
+      How,
+      Found,
+      Seed,
+      cachePath(formatv("counterexamples/{0}-{1:x-8}.json",
+                        sys::path::stem(Pair.Name), uint32_t(Seed))),
+      Options.Concurrent};
+  if (!Options.Replay.empty()) {
+    if (Error E = replay(Case, Options.Replay).moveInto(Report.Example))
+      return E;
+    if (!Report.Example)
+      Found.Notes.push_back("the sides also agree on the data of " +
+                            Options.Replay);
+  }
+  if (!Options.Prove || Report.Example)
+    return Error::success();
+  Report.Proved = prove(Case);
+  Report.Example = Report.Proved->Example;
+  for (const ResultProof &Each : Report.Proved->Results)
+    if (Each.Status == ProofStatus::Proved &&
+        Each.How == Equality::AsRealNumbers)
+      How.Proved.insert(Each.Buffers.begin(), Each.Buffers.end());
+  if (!How.Proved.empty() && !Found.agrees())
+    Found = compareRuns(AsCuda, AsHip, How);
+  How.Proved.clear();
+  return Error::success();
+}
+
+/// No proof stands beside what this run has shown, or has left in doubt.
+void PairVerifier::concludeProof() {
+  Proof &Whole = Report.Proved ? *Report.Proved : Report.Proved.emplace();
+  const Comparison &Found = Report.Found;
+  auto IsOfDevice = [](const Difference &Each) {
+    return Each.Kind <= Difference::DeviceResult;
+  };
+  bool Differs = !Undecidable && any_of(Found.Differences, IsOfDevice);
+  if (!Differs && !Undecidable && none_of(Found.Doubts, IsOfDevice))
+    return;
+  erase_if(Whole.Results, [&](ResultProof &Each) {
+    if (any_of(Each.Buffers, [&](uint64_t Buffer) {
+          return Differs && Found.Differing.contains(Buffer);
+        }))
+      Each.Status = ProofStatus::Refuted;
+    return Each.Status == ProofStatus::Proved && !Whole.Example;
+  });
+  Whole.CoversChecks = false;
+  if (Whole.status() > (Differs ? ProofStatus::Refuted : ProofStatus::Tested))
+    Whole.Results.push_back(
+        {.Subject =
+             Differs ? "the program, by the difference above" : "the program",
+         .Status = Differs ? ProofStatus::Refuted : ProofStatus::Tested,
+         .Obstacle =
+             Differs ? "" : "the comparison on its own data is in doubt"});
+}
+
 Error PairVerifier::judge() {
   if (!judgeBuilds() || Undecidable)
     return Error::success();
   std::vector<Difference> OtherFaults =
       excuseFaults(Original->Run, Port->Run, Allowed);
-  ComparedRun AsCuda("CUDA", *Original, Cuda.runner()),
-      AsHip("HIP", *Port, Hip.runner());
+  ComparedRun AsCuda(Cuda.Name, *Original, Cuda.runner()),
+      AsHip(Hip.Name, *Port, Hip.runner());
   Comparison &Found = Report.Found;
   if (judgeEndings()) {
     Found = compareRuns(AsCuda, AsHip, How);
+    if (Error E = tryOtherData(AsCuda, AsHip))
+      return E;
     append_range(Found.Doubts, OtherFaults);
     if (!Original->Record || !Port->Record)
       Found.Notes.emplace_back(
@@ -246,7 +358,7 @@ Error PairVerifier::judge() {
     if (Error E = repeat())
       return E;
   }
-  if (!Undecidable)
+  if (!Undecidable && Hip.IsAcrossVendors)
     if (std::string Cause = findCause(Found, AsCuda, Hip, How); !Cause.empty())
       Found.Cause = std::move(Cause);
   return Error::success();
@@ -279,6 +391,12 @@ Expected<Verification> PairVerifier::run() {
     return E;
   if (!Pair.Doubt.empty())
     Report.Found.Doubts.push_back({Difference::Compile, Pair.Doubt});
+  if (Report.Example)
+    Report.Found.Differences.push_back(
+        {Report.Example->Found.Kind,
+         "on other data, " + Report.Example->Found.Message});
+  if (Options.Prove)
+    concludeProof();
   if (Undecidable) {
     Report.Status = *Undecidable;
   } else if (!Report.Found.Differences.empty()) {
@@ -325,14 +443,19 @@ Expected<Verification> verify(const ProgramPair &Pair,
   MemoryBudget BothSides;
   VerifyOptions Options = Given;
   Options.Limits.SharedMemory = &BothSides;
-  Expected<SideProgram> Cuda =
-      SideProgram::read(Pair, Options, defaultTarget(Language::Cuda));
+  std::optional<Language> Common = commonLanguage(Pair, Options);
+  const Target &Nvidia = defaultTarget(Language::Cuda),
+               &Amd = hipTarget(Options);
+  Expected<SideProgram> Cuda = SideProgram::read(
+      Pair, Options, Common == Language::Hip ? Amd : Nvidia, TheOriginal);
   if (!Cuda)
     return Cuda.takeError();
-  Expected<SideProgram> Hip =
-      SideProgram::read(Pair, Options, hipTarget(Options));
+  Expected<SideProgram> Hip = SideProgram::read(
+      Pair, Options, Common == Language::Cuda ? Nvidia : Amd, ThePort);
   if (!Hip)
     return Hip.takeError();
+  if (Common)
+    nameByFiles(*Cuda, *Hip);
   Expected<Rules> Allowed = Rules::read(Cuda->Sources, Options.Rules);
   if (!Allowed)
     return Allowed.takeError();
@@ -350,7 +473,9 @@ stage(const ProgramPair &Pair, const VerifyOptions &Options, Stage &Folder) {
        {&defaultTarget(Language::Cuda), &hipTarget(Options)}) {
     if (Folder.settings().Where.isVirtual(Gpu->Lang))
       continue;
-    Expected<SideProgram> Side = SideProgram::read(Pair, Options, *Gpu);
+    Expected<SideProgram> Side =
+        SideProgram::read(Pair, Options, *Gpu,
+                          Gpu->Lang == Language::Hip ? ThePort : TheOriginal);
     if (!Side)
       return Side.takeError();
     if (Error E = Side->translateIfNeeded())

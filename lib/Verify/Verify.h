@@ -11,6 +11,7 @@
 #include "Compare/Difference.h"
 #include "Execute/Coverage.h"
 #include "Execute/Stage.h"
+#include "Prove/Prove.h"
 #include "Verify/FirstLaunch.h"
 
 namespace gpuport {
@@ -58,6 +59,13 @@ struct VerifyOptions {
   const Stage *Hardware = nullptr;
   /// Build and run the two sides at the same time.
   bool Concurrent = true;
+  /// Ask whether the sides agree for all data.
+  bool Prove = false;
+  /// A counterexample's file, on whose data they must agree as well.
+  std::string Replay;
+
+  /// Both sides may then be of one language.
+  bool triesOtherData() const { return Prove || !Replay.empty(); }
 };
 
 enum class Verdict { Equivalent, Inconclusive, Different };
@@ -85,6 +93,10 @@ struct Verification {
   std::string Tolerance;
   std::vector<std::string> Ignored;
   SideReport Cuda, Hip;
+  /// Unset unless it was asked for.
+  std::optional<Proof> Proved;
+  /// Other data on which the sides differ. Its difference is among Found's.
+  std::optional<Counterexample> Example;
 
   /// Why the verdict is what it is, in a line.
   std::string reason() const;

@@ -44,12 +44,13 @@ int main(int Argc, char **Argv) {
   Check(writeFile(AsHip, Check(readFile(Argv[1]))));
   std::vector<std::string> Flags = {
       "-I" + sys::path::parent_path(absolutePath(Argv[1])).str()};
-  ProgramPair Pair = {"scenarios", {.Files = {{Argv[1], Flags}}}, {.Files = {{AsHip, Flags}}}};
+  ProgramPair Pair = {
+      "scenarios", {.Files = {{Argv[1], Flags}}}, {.Files = {{AsHip, Flags}}}};
   VerifyOptions Options = {.Limits = {.Seconds = 120}, .RecordLimit = 1 << 20};
-  SideProgram Cuda =
-      Check(SideProgram::read(Pair, Options, defaultTarget(Language::Cuda)));
-  SideProgram Hip =
-      Check(SideProgram::read(Pair, Options, defaultTarget(Language::Hip)));
+  SideProgram Cuda = Check(SideProgram::read(
+      Pair, Options, defaultTarget(Language::Cuda), TheOriginal));
+  SideProgram Hip = Check(
+      SideProgram::read(Pair, Options, defaultTarget(Language::Hip), ThePort));
   for (SideProgram *Side : {&Cuda, &Hip}) {
     Side->Build.CompileForHardware = false;
     if (!Check(Side->buildAndRun()))

@@ -29,6 +29,7 @@ Command VerifyCommand("verify",
 EXAMPLES:
   gpuport verify add.cu                      translate, then compare
   gpuport verify add.cu add.cpp -- 1000      with an argument for both
+  gpuport verify --prove plain.cu tiled.cu   for all data, in either language
   gpuport verify cuda/ hip/ --target=rx7900  every program of two trees
   gpuport verify cuda/ hip/ --build=make     as each tree's own build makes them
 
@@ -65,6 +66,12 @@ cl::list<std::string>
 cl::list<std::string> IgnoredFaults(
     "ignore-fault", cl::sub(VerifyCommand), cl::value_desc("check"),
     cl::desc("Compare past the original's faults of this run-time check"));
+cl::opt<bool> Prove("prove", cl::sub(VerifyCommand),
+                    cl::desc("Prove the results equal for all data, or look "
+                             "for data on which they differ"));
+cl::opt<std::string>
+    Replay("replay", cl::sub(VerifyCommand), cl::value_desc("file"),
+           cl::desc("Also compare on the data that --prove has saved"));
 cl::opt<unsigned> RecordLimit(
     "record-limit", cl::sub(VerifyCommand), cl::value_desc("MiB"),
     cl::init(1024),
@@ -110,6 +117,8 @@ void addJudgingFlags(VerifyOptions &Options) {
         std::cref(IgnoredBuffers), std::cref(IgnoredFaults)})
     for (const std::string &Value : Flag)
       Options.Rules.emplace_back(Flag.ArgStr, Value);
+  Options.Prove = Prove;
+  Options.Replay = Replay;
   Options.Limits = Limiting.limits();
   Options.Build.Profile = !HtmlFile.empty();
   Options.RecordLimit = uint64_t{RecordLimit} << 20;
@@ -197,6 +206,15 @@ void printTree(ArrayRef<Verification> Reports, size_t Unpaired) {
                     Counts[unsigned(Verdict::Equivalent)],
                     Counts[unsigned(Verdict::Different)],
                     Counts[unsigned(Verdict::Inconclusive)]);
+  auto Earn = [&](ProofStatus Status) {
+    return count_if(Reports, [&](const Verification &Report) {
+      return Report.Proved && Report.Proved->status() == Status;
+    });
+  };
+  if (Prove)
+    outs() << formatv("; {0} proved, {1} tested, {2} refuted",
+                      Earn(ProofStatus::Proved), Earn(ProofStatus::Tested),
+                      Earn(ProofStatus::Refuted));
   outs() << (Unpaired ? "; " + countOf(Unpaired, "unpaired file") : "") << '\n';
 }
 
@@ -276,6 +294,10 @@ Expected<Outcome> runVerify(ArrayRef<std::string> Arguments) {
     return Where.takeError();
   if (Error E = checkPagePath(HtmlFile))
     return E;
+  if ((Prove || !Replay.empty()) &&
+      (Where->usesHardware() || !Hardware.CollectFolder.empty()))
+    return usageError("--prove and --replay need both sides on the virtual GPU",
+                      "leave out --cuda-on, --hip-on and --collect");
   if (!Hardware.CollectFolder.empty())
     return collect(Arguments);
   Expected<VerifyRequest> Request = requestFromFlags(Arguments);
@@ -305,6 +327,8 @@ Expected<Outcome> runVerify(ArrayRef<std::string> Arguments) {
   Expected<Pairing> Pairs = findPairs(Specs[0], Specs[1]);
   if (!Pairs)
     return Pairs.takeError();
+  if (!Replay.empty() && Pairs->Programs.size() > 1)
+    return usageError("--replay is for one program", "name its files");
   if (Error E = readStandardInput(Pairs->allFiles(), {})
                     .moveInto(Request->Options.Input))
     return E;
