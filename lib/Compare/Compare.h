@@ -48,6 +48,8 @@ struct CompareOptions {
   std::function<bool(unsigned, unsigned)> AreSameLine;
   /// The original's buffers whose results are proved equal as real numbers.
   std::set<uint64_t> Proved;
+  /// All results are proved, so this run's data hides nothing.
+  bool AreAllProved = false;
   /// What the sides print and write does not count.
   bool OnlyResults = false;
 };

@@ -147,6 +147,8 @@ void compareLaunches(OpenComparison &Case) {
          formatv(
              "the port launches none of the original's kernels, such as '{0}'",
              Original.Launches.front().Name)});
+  if (Case.Options.AreAllProved)
+    return;
   compareLeftovers(Case);
   for (ResultPair &Pair : Case.Results->Pairs)
     compareWriters(Pair, Case);

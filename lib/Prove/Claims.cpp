@@ -121,6 +121,12 @@ void TraceJudge::judgeLeftOut(const Series &Result) {
 Claims TraceJudge::run() {
   for (const ResultPair &Pair : Paired.Results.Pairs)
     judge(Pair);
+  // A program that brings nothing back is judged by what it leaves behind.
+  const ResultPairing Left(Paired.Values, Runs.Case.Options.Allowed, Runs.Names,
+                           /*LeftBehind=*/true);
+  for (const ResultPair &Pair : Left.Pairs)
+    if (Paired.Results.Pairs.empty())
+      judge(Pair);
   for (const Series &Result : Paired.Results.All[TheOriginal])
     judgeLeftOut(Result);
   auto AddOther = [&](StringRef Subject, const std::string &Why) {

@@ -18,6 +18,8 @@ struct Inputs::Run {
   StringRef Bytes;
   uint64_t Digest = 0;
   Run *Twin = nullptr;
+  /// A run of its side that it could as well have been taken for.
+  Run *Double = nullptr;
   /// Among the runs of both sides.
   unsigned Number = 0;
   uint64_t Place = proof::NoPlace;
@@ -114,6 +116,19 @@ void Inputs::pair(std::array<std::vector<Run>, 2> &Runs) {
         Fitting.pop_front();
       }
   }
+
+  // Where only their order tells equal arrays apart, their places in the hosts'
+  // memory must tell the same.
+  std::map<std::tuple<uint64_t, StringRef, StringRef>, Run *> Latest;
+  for (Run &Each : Runs[TheOriginal])
+    if (Run *Before = Each.Twin
+                          ? std::exchange(Latest[KeyOf(Each, true)], &Each)
+                          : nullptr;
+        Before && Before->Source != Each.Source &&
+        Before->Twin->Source != Each.Twin->Source &&
+        (Before->Source < Each.Source) !=
+            (Before->Twin->Source < Each.Twin->Source))
+      Each.Double = Before;
 }
 
 /// Each upload has variables of its own, since the host may have filled the
@@ -130,8 +145,11 @@ void Inputs::place(std::array<std::vector<Run>, 2> &Runs) {
       Same.join(Each.Number,
                 Firsts.try_emplace({Each.Source, Each.Digest}, Each.Number)
                     .first->second);
-      if (Each.Twin && Side == ThePort) {
+      if (Each.Double)
+        Same.join(Each.Number, Each.Double->Number);
+      if (Each.Twin && Side == ThePort)
         Same.join(Each.Number, Each.Twin->Number);
+      if (Each.Twin && Side == ThePort && !Each.Twin->Double) {
         Each.Place = Each.Twin->Place;
       } else if (Each.Twin || !Array{.Bytes = Each.Bytes}.isZero()) {
         Each.Place =

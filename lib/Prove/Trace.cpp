@@ -67,7 +67,7 @@ Trace::read(const std::shared_ptr<const Observation> &Seen) {
     Read.Results[{Header->Buffer, Header->IsCopied, Header->Moment,
                   Header->Offset}] = {
         {reinterpret_cast<const proof::Cell *>(Header + 1), Header->CellCount},
-        Header->Obstacles};
+        Header->Obstacle};
     Rest =
         Rest.substr(sizeof *Header + Header->CellCount * sizeof(proof::Cell));
   }
@@ -107,8 +107,8 @@ Trace::cellsOf(const Recording::Span &Data) const {
 
 std::string Trace::obstacleBefore(const Recording::Span &Data) const {
   const Kept *Result = find(ResultPlace::of(Data));
-  return Result && Result->Obstacles - 1 < Obstacles.size()
-             ? Obstacles[Result->Obstacles - 1]
+  return Result && Result->Obstacle - 1 < Obstacles.size()
+             ? Obstacles[Result->Obstacle - 1]
              : "";
 }
 

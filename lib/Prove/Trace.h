@@ -27,7 +27,7 @@ public:
   std::optional<llvm::ArrayRef<proof::Cell>>
   cellsOf(const Recording::Span &Data) const;
 
-  /// The last thing that could not be followed before \p Data was made, or "".
+  /// What could not be followed when \p Data was made, or "".
   std::string obstacleBefore(const Recording::Span &Data) const;
 
   /// For a run with the task Lines: "add.cu:7, 9", or "".
@@ -47,7 +47,7 @@ public:
 private:
   struct Kept {
     llvm::ArrayRef<proof::Cell> Cells;
-    uint64_t Obstacles;
+    uint64_t Obstacle;
   };
 
   const Kept *find(ResultPlace Place) const;

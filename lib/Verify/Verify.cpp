@@ -295,13 +295,15 @@ Error PairVerifier::tryOtherData(ComparedRun &AsCuda, ComparedRun &AsHip) {
     return Error::success();
   Report.Proved = prove(Case);
   Report.Example = Report.Proved->Example;
+  // The proof says nothing of the optimised port, which is compared later.
+  CompareOptions Knowing = How;
   for (const ResultProof &Each : Report.Proved->Results)
     if (Each.Status == ProofStatus::Proved &&
         Each.How == Equality::AsRealNumbers)
-      How.Proved.insert(Each.Buffers.begin(), Each.Buffers.end());
-  if (!How.Proved.empty() && !Found.agrees())
-    Found = compareRuns(AsCuda, AsHip, How);
-  How.Proved.clear();
+      Knowing.Proved.insert(Each.Buffers.begin(), Each.Buffers.end());
+  Knowing.AreAllProved = Report.Proved->status() == ProofStatus::Proved;
+  if ((Knowing.AreAllProved || !Knowing.Proved.empty()) && !Found.agrees())
+    Found = compareRuns(AsCuda, AsHip, Knowing);
   return Error::success();
 }
 

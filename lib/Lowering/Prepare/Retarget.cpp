@@ -241,19 +241,6 @@ void replaceForeignCalls(Function &F, bool Relocatable) {
   }
 }
 
-/// A pointer that changed its address space in memory comes out of SROA by way
-/// of an integer, which hides where it came from.
-void restorePointerCasts(Function &F) {
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (isa<IntToPtrInst>(I))
-      if (auto *Number = dyn_cast<PtrToIntInst>(I.getOperand(0));
-          Number && Number->getType()->isIntegerTy(64)) {
-        I.replaceAllUsesWith(IRBuilder<>(&I).CreateAddrSpaceCast(
-            Number->getPointerOperand(), I.getType()));
-        I.eraseFromParent();
-      }
-}
-
 /// A variable read before it is set holds zero, so that runs repeat.
 void defineUndefinedValues(Function &F) {
   for (Instruction &I : instructions(F))
@@ -315,6 +302,17 @@ std::vector<Variable> retargetModule(Module &M, const TargetMachine &Host,
       retargetBody(F);
     }
   return Variables;
+}
+
+void restorePointerCasts(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (isa<IntToPtrInst>(I))
+      if (auto *Number = dyn_cast<PtrToIntInst>(I.getOperand(0));
+          Number && Number->getType()->isIntegerTy(64)) {
+        I.replaceAllUsesWith(IRBuilder<>(&I).CreateAddrSpaceCast(
+            Number->getPointerOperand(), I.getType()));
+        I.eraseFromParent();
+      }
 }
 
 void finishRetargeting(Module &M, const TargetMachine &Host, bool Relocatable) {

@@ -40,6 +40,10 @@ std::vector<Variable> retargetModule(llvm::Module &M,
                                      const llvm::TargetMachine &Host,
                                      bool Relocatable);
 
+/// A pointer that changed its address space in memory comes out of SROA by way
+/// of an integer, which hides where it came from.
+void restorePointerCasts(llvm::Function &F);
+
 /// The rest. Shared variables become thread-local, and whatever is still
 /// foreign becomes a stop that names it.
 void finishRetargeting(llvm::Module &M, const llvm::TargetMachine &Host,

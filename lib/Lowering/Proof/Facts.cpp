@@ -227,7 +227,8 @@ void noteUse(Value *Pointer, bool Writes, KernelSummary &Summary) {
         Summary.Variables[const_cast<GlobalVariable *>(Variable)] |= Writes;
       continue;
     }
-    const auto *Load = dyn_cast<LoadInst>(Object);
+    const auto *Cast = dyn_cast<IntToPtrInst>(Object);
+    const auto *Load = dyn_cast<LoadInst>(Cast ? Cast->getOperand(0) : Object);
     int64_t Offset = 0;
     if (!Load || !isKernelArguments(*GetPointerBaseWithConstantOffset(
                      Load->getPointerOperand(), Offset, Load->getDataLayout())))

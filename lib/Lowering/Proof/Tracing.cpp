@@ -34,8 +34,10 @@ void traceData(Module &M, ArrayRef<Kernel> Kernels, const Target &Gpu,
   for (Function &F : M)
     if (!F.isDeclaration() && !isMathLibrary(F))
       Traced.push_back(&F);
-  for (Function *F : Traced)
+  for (Function *F : Traced) {
+    restorePointerCasts(*F);
     Opt.run(*F, "lower-switch,mergereturn,dce");
+  }
   auto Summaries = map_to_vector<0>(
       Kernels, [&](const Kernel &K) { return summarize(*K.RunThread, Gpu); });
 

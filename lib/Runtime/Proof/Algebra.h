@@ -30,6 +30,13 @@ public:
   /// \p Type is that of the instruction, which may be moving other bits.
   Shadow choose(Shadow Condition, Shadow A, Shadow B, Sort Type);
 
+  /// Whether the two are equal for all data, but for rounding.
+  bool areEqual(Shadow A, Shadow B, Sort Type) {
+    return A == B ||
+           ((A.form() != Shadow::Bytes || B.form() != Shadow::Bytes) &&
+            term(A, Type).Value == term(B, Type).Value);
+  }
+
   /// \p X as a whole Term of \p Type.
   Shadow term(Shadow X, Sort Type) {
     if (X.form() == Shadow::Term && !X.isPart() && X.sort() == Type)

@@ -71,8 +71,8 @@ constexpr Use Computed = 0x80;
 struct KeptResult {
   uint64_t Buffer, IsCopied, Moment, Offset;
   uint64_t CellCount;
-  /// How many obstacles the journal had by then.
-  uint64_t Obstacles;
+  /// The obstacle that it is likeliest to stem from, counted from 1. 0 if none.
+  uint64_t Obstacle;
 };
 
 /// One whole Term, or a run of Bytes. What no cell covers is Known.

@@ -96,6 +96,8 @@ void Tracer::endLaunch(std::span<Allocation *const> Written) {
     Whole.forget(*Buffer);
   if (!HasGivenUp || !Facts)
     return;
+  for (const Allocation *Buffer : Written)
+    Blamed[Buffer->Number] = Obstacles;
   OpaqueSum += Whole.conclude(Written, newUnique());
   if (Facts->MayPrint)
     notePrint(Running->Op->Where);
@@ -137,8 +139,9 @@ void Tracer::store(const Step &What, char *Address, Shadow New, uint64_t Bits) {
   // Threads may store the same value together, but it must be the same for all
   // data. Otherwise the check is made to see a change.
   else if (std::memcmp(Address, &Bits, Size) == 0 &&
-           Memory.load(uintptr_t(Address), Size, Bits) !=
-               (New.isKnown() ? Shadow::known(Bits) : New))
+           !Terms.areEqual(Memory.load(uintptr_t(Address), Size, Bits),
+                           New.isKnown() ? Shadow::known(Bits) : New,
+                           What.Result))
     *Address ^= 1;
   Memory.store(uintptr_t(Address), Size, New);
 }
@@ -204,7 +207,8 @@ void Tracer::keep(KeptResult Which, const Allocation &Buffer, size_t Size) {
     return;
   Room -= Cells.size() * sizeof(Cell);
   Which.CellCount = Cells.size();
-  Which.Obstacles = Obstacles;
+  auto Own = Blamed.find(Buffer.Number);
+  Which.Obstacle = Own == Blamed.end() ? Obstacles : Own->second;
   std::fwrite(&Which, sizeof Which, 1, Results);
   std::fwrite(Cells.data(), sizeof(Cell), Cells.size(), Results);
 }

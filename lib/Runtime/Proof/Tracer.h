@@ -98,6 +98,8 @@ private:
   uint64_t Room;
   uint64_t Steps = 0, Uniques = 0, Obstacles = 0, ForkCount = 0;
   std::pair<Obstacle, const abi::Site *> LastObstacle;
+  /// The count of obstacles when a buffer was last written in the face of one.
+  std::unordered_map<uint64_t, uint64_t> Blamed;
   bool HasEscaped = false;
   /// Of the identities of the launches that counted as a whole.
   uint64_t OpaqueSum = 0;
