@@ -24,6 +24,12 @@ Counterexample exampleOf(const ProofRuns &Runs, ArrayRef<Change> Some,
           Path.str()};
 }
 
+bool hasIgnoredFault(const ProofRuns &Runs) {
+  return any_of(Runs.Listed, [](const auto &Seen) {
+    return hasFindingAtLeast(Seen->Run.Findings, Severity::Error);
+  });
+}
+
 class Prover {
 public:
   explicit Prover(const ProofCase &Case) : Case(Case), Runs(Case) {}
@@ -160,7 +166,9 @@ Proof Prover::run() {
     if (Each.Places.empty())
       Found.Pinned.push_back(Each.Name);
   }
-  if (trace(proof::Task::Trace))
+  if (hasIgnoredFault(Runs))
+    Judged = onlyTested(Runs, "a fault is ignored");
+  else if (trace(proof::Task::Trace))
     trace(proof::Task::TraceWithoutForks);
   OtherData Other(*Runs.Given, std::move(Uses), std::move(Thresholds),
                   Case.Seed);

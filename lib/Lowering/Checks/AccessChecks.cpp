@@ -176,7 +176,7 @@ void Instrumenter::run() {
   for (Instruction &I : instructions(F)) {
     for (const MemoryAccess &Access : accessesOf(I))
       if (Value *Origin = originOf(Access.pointer(), Tree);
-          needsCheck(Access, *Origin))
+          needsCheck(Access, *Origin) && !I.hasMetadata(KnownSafeMetadata))
         Checks.push_back(plan(Access, *Origin));
     if (uint32_t Flags = Counts ? 0 : fenceFlagsOf(I, Sites))
       Fences.emplace_back(&I, Flags);

@@ -14,6 +14,9 @@ llvm::Constant *describeAccess(const MemoryAccess &Access,
                                const llvm::Value &Origin, uint32_t Flags,
                                SiteTable &Sites);
 
+/// Marks an access that is to have no check.
+constexpr llvm::StringLiteral KnownSafeMetadata = "gpuport.known-safe";
+
 /// In counted copies, accesses and branches are counted instead.
 void insertAccessChecks(llvm::Module &M, SiteTable &Sites);
 

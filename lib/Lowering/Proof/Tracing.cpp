@@ -1,10 +1,12 @@
 #include "Lowering/Proof/Tracing.h"
 
+#include "Lowering/Checks/AccessChecks.h"
 #include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Proof/Facts.h"
 #include "Lowering/Proof/Forking.h"
 #include "Lowering/Proof/Shadower.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -28,6 +30,14 @@ static void announce(Function &Thread, const KernelSummary &Summary,
                 {makeGlobal(M, Facts)});
 }
 
+/// Code without forks makes the accesses that the plain run has checked. Only
+/// its stores can show more: that threads agree on a value for this data alone.
+static void trustLoads(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (auto *Load = dyn_cast<LoadInst>(&I); Load && Load->isSimple())
+      Load->setMetadata(KnownSafeMetadata, MDNode::get(F.getContext(), {}));
+}
+
 void traceData(Module &M, ArrayRef<Kernel> Kernels, const Target &Gpu,
                SiteTable &Sites, Optimizer &Opt) {
   SmallVector<Function *> Traced;
@@ -41,12 +51,16 @@ void traceData(Module &M, ArrayRef<Kernel> Kernels, const Target &Gpu,
   auto Summaries = map_to_vector<0>(
       Kernels, [&](const Kernel &K) { return summarize(*K.RunThread, Gpu); });
 
-  DenseSet<const Function *> WithObstacles;
-  for (Function *F : Traced) {
+  for (Function *F : Traced)
     forkBranches(*F);
+  if (none_of(Traced,
+              [](Function *F) { return any_of(instructions(F), isForked); }))
+    for (Function *F : Traced)
+      trustLoads(*F);
+  DenseSet<const Function *> WithObstacles;
+  for (Function *F : Traced)
     if (Shadower(*F, Sites).run())
       WithObstacles.insert(F);
-  }
   for (auto [K, Summary] : zip_equal(Kernels, Summaries))
     announce(*K.RunThread, Summary,
              any_of(reachOf(*K.RunThread).Functions,

@@ -100,7 +100,8 @@ void mark(const Planned &P, bool KeepsKinds) {
   if (IsUpdate) {
     // Even an exchange must find its cell written, since the lanes' atomics may
     // be made in another order than they are checked.
-    Flags |= abi::SiteReads | abi::SiteIsAtomic | (I.use_empty() ? 0 : abi::SiteReturnsOld) |
+    Flags |= abi::SiteReads | abi::SiteIsAtomic |
+             (I.use_empty() ? 0 : abi::SiteReturnsOld) |
              (isDeviceWide(I) ? 0 : abi::SiteHasBlockScope);
     Operand = B.getInt64(uint64_t(*operationOf(I)));
   } else if (P.Flags == abi::Writes && isa<StoreInst>(I) &&

@@ -30,7 +30,8 @@ public:
     bool IsWrite = SiteFlags & abi::Writes;
     bool IsShared = Memory.Kind == MemoryKind::Shared;
     History.fit(Offset, Bytes,
-                IsShared || History.NeedsExactReads || SiteFlags & (abi::Writes | abi::SharesWord));
+                IsShared || History.NeedsExactReads ||
+                    SiteFlags & (abi::Writes | abi::SharesWord));
     bool IsReported = false;
     auto [First, End] = History.cellsOf(Offset, Bytes);
     uint32_t Kind = SiteFlags & (RaceKindFlags | abi::Acquires);

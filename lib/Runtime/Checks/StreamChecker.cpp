@@ -4,8 +4,8 @@
 #include "Runtime/Core/Device.h"
 #include "Runtime/Core/HostWindows.h"
 #include "Runtime/Core/Journal.h"
-#include "Runtime/Core/Process.h"
 #include "Runtime/Core/Monitor.h"
+#include "Runtime/Core/Process.h"
 
 namespace gpuport::rt {
 namespace {

@@ -83,8 +83,8 @@ struct Footprint {
   bool Reads = false, Writes = false;
   /// Whether it was read in more places than Pages has.
   bool HasUnrecordedReads = false;
-  /// Whether it was made for the check of streams, so that Pages tells each byte
-  /// that was read.
+  /// Whether it was made for the check of streams, so that Pages tells each
+  /// byte that was read.
   bool IsExact = false;
   std::vector<PageUse> Pages;
 };

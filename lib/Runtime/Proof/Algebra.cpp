@@ -149,7 +149,7 @@ static bool isNan(Shadow X, Sort Type) {
   return isInfiniteOrNan(X, Type) && !ExactFloat::of(X.Value - 1, Type);
 }
 
-Shadow Algebra::apply(const Step &What, Shadow A, Shadow B) {
+Shadow Algebra::applyAny(const Step &What, Shadow A, Shadow B) {
   using enum Meaning;
   bool IsLogic = What.Result == Sort::Bool && What.Left == Sort::Bool;
   if (IsLogic && (A.isKnown() || B.isKnown()) &&

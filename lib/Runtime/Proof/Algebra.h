@@ -26,7 +26,24 @@ public:
   // At least one operand is not Known. The result's bits are left unset if it
   // turns out to be Known.
 
-  Shadow apply(const Step &What, Shadow A, Shadow B);
+  [[gnu::always_inline]] Shadow apply(const Step &What, Shadow A, Shadow B) {
+    // Nearly all that kernels do with data is this.
+    bool IsSum = What.Means == Meaning::Add;
+    if ((!IsSum && What.Means != Meaning::Multiply) || A.isKnown() ||
+        B.isKnown())
+      return applyAny(What, A, B);
+    A = term(A, What.Result);
+    B = term(B, What.Result);
+    // The hash only words a proof, so it may be a cheap one.
+    uint64_t Hash = (What.Name ^ (A.hash() + B.hash())) * (What.Name | 1);
+    return Shadow::make(
+        Shadow::Term, What.Result,
+        A.flags() | B.flags() |
+            (isReal(What.Result) ? uint64_t{Shadow::Rounded} : 0),
+        Hash ^ Hash >> 32,
+        IsSum ? Numbers.add(A.Value, B.Value)
+              : Numbers.multiply(A.Value, B.Value));
+  }
   /// \p Type is that of the instruction, which may be moving other bits.
   Shadow choose(Shadow Condition, Shadow A, Shadow B, Sort Type);
 
@@ -38,7 +55,7 @@ public:
   }
 
   /// \p X as a whole Term of \p Type.
-  Shadow term(Shadow X, Sort Type) {
+  [[gnu::always_inline]] Shadow term(Shadow X, Sort Type) {
     if (X.form() == Shadow::Term && !X.isPart() && X.sort() == Type)
       return X;
     if (X.form() != Shadow::Bytes)
@@ -59,6 +76,7 @@ public:
   std::set<std::pair<Sort, uint64_t>> Thresholds;
 
 private:
+  Shadow applyAny(const Step &What, Shadow A, Shadow B);
   Shadow convert(Shadow X, Sort Type);
   bool isGroup(Shadow X, Sort Type) const {
     return X.form() == Shadow::Group && !X.isPart() && X.sort() == Type;

@@ -16,7 +16,8 @@ public:
   explicit ShadowMemory(Pieces &Cuts) : Cuts(Cuts) {}
 
   /// \p Size is 1, 2, 4 or 8, and \p Bits are what memory holds there.
-  Shadow load(uintptr_t Address, unsigned Size, uint64_t Bits) {
+  [[gnu::always_inline]] Shadow load(uintptr_t Address, unsigned Size,
+                                     uint64_t Bits) {
     const Page *In = find(Address);
     size_t Offset = Address % rt::PageBytes;
     if (Offset & (Size - 1) || (In && In->Cells && Size != 1U << In->Shift))

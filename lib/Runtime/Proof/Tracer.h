@@ -45,7 +45,7 @@ public:
   // Traced code calls these.
 
   void enter(const KernelFacts &Facts);
-  Shadow apply(const Step &What, Shadow A, Shadow B) {
+  [[gnu::always_inline]] Shadow apply(const Step &What, Shadow A, Shadow B) {
     if (!(A.Tag | B.Tag))
       return {};
     ++Steps;
@@ -54,7 +54,8 @@ public:
   }
   Shadow choose(const Step &What, bool Holds, Shadow Condition, Shadow A,
                 Shadow B);
-  Shadow load(const Step &What, const char *Address, uint64_t Bits) {
+  [[gnu::always_inline]] Shadow load(const Step &What, const char *Address,
+                                     uint64_t Bits) {
     Shadow Found = Memory.load(uintptr_t(Address), bytesOf(What.Result), Bits);
     HasReadData |= !Found.isKnown();
     if (Found.form() == Shadow::Bytes)

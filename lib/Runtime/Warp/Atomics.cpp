@@ -45,7 +45,8 @@ void Worker::checkSwaps(const SiteRoute &Route, const abi::AccessData &Data,
     size_t Cell = Offset % PageBytes >> Route.Shift;
     const Page *In = Route.Directory[Offset / PageBytes];
     if (!In || !(cellsOf(In->Lines[Cell / CellsPerLine], Touch::Update) >>
-                     Cell % CellsPerLine & 1))
+                     Cell % CellsPerLine &
+                 1))
       suspect();
   });
 }

@@ -27,9 +27,10 @@ static SpacePlan planFor(std::span<const abi::WarpSite> Sites, uint32_t Space) {
                        !(Site.Flags & abi::SiteReturnsOld) &&
                        Common.value_or(Own) == Own;
     Common = Own;
-    NeedsAnswers |=
-        Site.Flags & abi::SiteReturnsOld ||
-        (Space == abi::SiteMayBeGlobal && (Site.Flags & abi::SiteHasBlockScope || Own.first == AtomicOperation::Swap));
+    NeedsAnswers |= Site.Flags & abi::SiteReturnsOld ||
+                    (Space == abi::SiteMayBeGlobal &&
+                     (Site.Flags & abi::SiteHasBlockScope ||
+                      Own.first == AtomicOperation::Swap));
   }
   if (NeedsAnswers || (Space == abi::SiteMayBeShared && Chosen.Commutes))
     Chosen.Order = AtomicOrder::AtOnce;

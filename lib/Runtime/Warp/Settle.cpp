@@ -85,9 +85,10 @@ std::vector<Footprint> footprintsOf(const Attempt &Try) {
   std::vector<Footprint> All;
   All.reserve(Try.Buffers.size());
   for (const Buffer &Whole : Try.Buffers) {
-    Footprint &Used = All.emplace_back(
-        &Whole.Memory, Whole.IsRead, Whole.IsWritten,
-        !Whole.UnstampedSites.empty() && !Whole.NeedsFootprint, Whole.NeedsFootprint);
+    Footprint &Used =
+        All.emplace_back(&Whole.Memory, Whole.IsRead, Whole.IsWritten,
+                         !Whole.UnstampedSites.empty() && !Whole.NeedsFootprint,
+                         Whole.NeedsFootprint);
     if (Used.HasUnrecordedReads)
       continue;
     Used.Pages.reserve(Whole.Pages.size());

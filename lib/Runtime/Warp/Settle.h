@@ -19,8 +19,8 @@ void commitKinds(const Attempt &Try);
 /// In the order in which the fibers would have made each one's first read.
 std::vector<UnwrittenUse> unwrittenUsesOf(const std::deque<Worker> &Workers);
 
-/// Whether the check of streams would need to know which came last at some cell:
-/// an atomic, or a plain store.
+/// Whether the check of streams would need to know which came last at some
+/// cell: an atomic, or a plain store.
 bool hidesLastWriter(const Attempt &Try);
 
 } // namespace gpuport::rt::warp

@@ -66,12 +66,12 @@ std::deque<Worker> runBlocks(Attempt &Try, std::deque<Arena> &Arenas) {
   if (Arenas.size() < Count)
     Arenas.resize(Count);
   std::optional<WatchdogScope> Watched;
-  if (Count > 1 || (Try.Chosen.Global.Order == AtomicOrder::Deferred &&
-                    std::ranges::any_of(
-                        std::span(Try.Code.Sites, Try.Code.SiteCount),
-                        [](const abi::WarpSite &Site) {
-                          return Site.Flags & abi::SiteIsAtomic;
-                        })))
+  if (Count > 1 ||
+      (Try.Chosen.Global.Order == AtomicOrder::Deferred &&
+       std::ranges::any_of(std::span(Try.Code.Sites, Try.Code.SiteCount),
+                           [](const abi::WarpSite &Site) {
+                             return Site.Flags & abi::SiteIsAtomic;
+                           })))
     Watched.emplace(Try);
   BlockQueue Queue(What.Grid.volume(), Count);
   std::deque<Worker> Workers;

@@ -27,7 +27,8 @@ private:
       std::scoped_lock Guard(Lock);
       if (!Watched)
         continue;
-      IdleSeconds = Watched->HasEndedBlock.exchange(false) ? 0 : IdleSeconds + 1;
+      IdleSeconds =
+          Watched->HasEndedBlock.exchange(false) ? 0 : IdleSeconds + 1;
       if (IdleSeconds < Patience)
         continue;
       std::scoped_lock Planning(Watched->Lock);

@@ -168,10 +168,12 @@ bool Worker::enterBuffer(SiteRoute &Route, Allocation &Memory) {
   Route.Mode = SiteRoute::Stamping;
   Whole.IsRead |= bool(Site.Flags & abi::SiteReads);
   Whole.HasAtomics |= bool(Site.Flags & abi::SiteIsAtomic);
-  // A footprint must tell each byte apart, and has no atomics of a block's scope.
+  // A footprint must tell each byte apart, and has no atomics of a block's
+  // scope.
   if (Whole.NeedsFootprint) {
     unsigned &Shift = Try.Better.Global.Shift;
-    Shift = std::min<unsigned>(Shift, std::countr_zero(Site.Size | Site.Alignment));
+    Shift =
+        std::min<unsigned>(Shift, std::countr_zero(Site.Size | Site.Alignment));
     if (Shift < Route.Shift || Site.Flags & abi::SiteHasBlockScope)
       return false;
   }

@@ -229,7 +229,8 @@ private:
   // Atomics.cpp
   void makeAtomics(const SiteRoute &Route, abi::AccessData &Data,
                    LaneMask Lanes);
-  void checkSwaps(const SiteRoute &Route, const abi::AccessData &Data, LaneMask Lanes);
+  void checkSwaps(const SiteRoute &Route, const abi::AccessData &Data,
+                  LaneMask Lanes);
   void checkOrder(const abi::AccessData &Data, uint32_t Size, LaneMask Lanes);
   void releaseAtomics();
   void deliverAtomics();
