@@ -78,7 +78,8 @@ void OpenComparison::concludeResults() {
         {Difference::DeviceResult,
          "some device results were too large to keep, and are "
          "not equal bit for bit; raise --record-limit"});
-  if (!Results->Added.empty() && Found.Differences.empty())
+  if (!Results->Added.empty() && Found.Differences.empty() &&
+      !Options.AreAllProved)
     Found.Doubts.push_back(
         {Difference::DeviceResult,
          formatv(

@@ -44,7 +44,10 @@ static void addSettings(const RecordRequest &Record, StringRef Home,
   // All are set, so that none comes from the user's environment.
   Set(record::FolderVariable, Home);
   // Of a run with patches, only the output is of use.
-  Set(record::LimitVariable, Variant.Patches.empty() ? Record.Limit : 0);
+  Set(record::LimitVariable,
+      Variant.Patches.empty() || Variant.Proof.Task == proof::Task::List
+          ? Record.Limit
+          : 0);
   Set(record::TraceVariable, Variant.TraceFrom);
   Set(record::PaceVariable, int(Variant.Pace));
   Set(record::RoundingVariable, Directions[Variant.Rounding]);

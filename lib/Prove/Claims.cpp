@@ -129,6 +129,9 @@ Claims TraceJudge::run() {
       judge(Pair);
   for (const Series &Result : Paired.Results.All[TheOriginal])
     judgeLeftOut(Result);
+  for (const Recording::Buffer *Memory : Paired.Results.Added)
+    All.add(claimOn(*Memory,
+                    ("only " + Runs.Names[ThePort] + " can write it").str()));
   auto AddOther = [&](StringRef Subject, const std::string &Why) {
     All.add({.Subject = Subject.str(), .Obstacle = Why});
   };
@@ -136,10 +139,10 @@ Claims TraceJudge::run() {
     if (!Side->Escape.empty())
       AddOther("what reaches the host in other ways", Side->Escape);
   // Such a launch might fault for other data, even if no result stems from it.
-  if (const Trace &Port = *Traces[ThePort];
-      All.areProved() && Port.OpaqueLaunches && !Port.Obstacles.empty() &&
-      Port.OpaqueLaunches != Traces[TheOriginal]->OpaqueLaunches)
-    AddOther("the absence of faults", Port.Obstacles.front());
+  for (const Trace *Side : Traces)
+    if (All.areProved() && !Side->Obstacles.empty() &&
+        Traces[TheOriginal]->OpaqueLaunches != Traces[ThePort]->OpaqueLaunches)
+      AddOther("what else the launches do", Side->Obstacles.front());
   return std::move(All);
 }
 

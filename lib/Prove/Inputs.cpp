@@ -12,7 +12,7 @@ namespace gpuport {
 
 struct Inputs::Run {
   StringRef Name, BufferName;
-  uint64_t Buffer, Source, Size;
+  uint64_t Buffer, Source, Within, Size;
   /// The numbers of its uploads, and their bytes.
   std::vector<std::pair<size_t, StringRef>> Uploads;
   StringRef Bytes;
@@ -73,7 +73,8 @@ Inputs::readRuns(const Observation &Seen, Which Side) {
     if (Index == Runs.size() || Runs[Index].Name != Name ||
         (Name.empty() && Runs[Index].Buffer != Next.Buffer)) {
       Index = Runs.size();
-      Runs.push_back({Name, Buffer->second.Name, Next.Buffer, Next.Source, 0});
+      Runs.push_back({Name, Buffer->second.Name, Next.Buffer, Next.Source,
+                      Next.Within, 0});
     }
     Runs[Index].Uploads.emplace_back(Number, Contents.back());
     Runs[Index].Size += Next.Size;
@@ -95,16 +96,21 @@ void Inputs::pair(std::array<std::vector<Run>, 2> &Runs) {
     for (const Run &Each : Runs[Side])
       if (!Each.Name.empty())
         Names[Side].insert(Each.Name);
-  // A variable that both hosts have stands for no other.
+  bool SharesNames = any_of(
+      Names[0].keys(), [&](StringRef Name) { return Names[1].contains(Name); });
+  // A variable that both hosts have stands for no other. Between programs that
+  // share their names, nor does another that merely holds the same constant.
+  using Key = std::tuple<uint64_t, StringRef, uint64_t, StringRef>;
   auto KeyOf = [&](const Run &Each, bool ByBuffer) {
-    bool IsCommon =
-        Names[0].contains(Each.Name) && Names[1].contains(Each.Name);
-    return std::tuple(Each.Digest, IsCommon ? Each.Name : "",
-                      ByBuffer && !IsCommon ? Each.BufferName : "");
+    bool IsNamed =
+        (Names[0].contains(Each.Name) && Names[1].contains(Each.Name)) ||
+        (SharesNames &&
+         Each.Bytes.starts_with(Each.Bytes.substr(sizeof(double))));
+    return IsNamed ? Key(Each.Digest, Each.Name, Each.Within, "")
+                   : Key(Each.Digest, "", 0, ByBuffer ? Each.BufferName : "");
   };
   for (bool ByBuffer : {true, false}) {
-    std::map<std::tuple<uint64_t, StringRef, StringRef>, std::deque<Run *>>
-        Free;
+    std::map<Key, std::deque<Run *>> Free;
     for (Run &Each : Runs[ThePort])
       if (!Each.Twin)
         Free[KeyOf(Each, ByBuffer)].push_back(&Each);
@@ -119,7 +125,7 @@ void Inputs::pair(std::array<std::vector<Run>, 2> &Runs) {
 
   // Where only their order tells equal arrays apart, their places in the hosts'
   // memory must tell the same.
-  std::map<std::tuple<uint64_t, StringRef, StringRef>, Run *> Latest;
+  std::map<Key, Run *> Latest;
   for (Run &Each : Runs[TheOriginal])
     if (Run *Before = Each.Twin
                           ? std::exchange(Latest[KeyOf(Each, true)], &Each)
@@ -200,6 +206,12 @@ Inputs::read(const std::array<const Observation *, 2> &Seen) {
   pair(Runs);
   All->place(Runs);
   return All;
+}
+
+bool Inputs::leavesZero(Which Side, uint64_t Buffer) const {
+  return all_of(Pieces[Side], [&](const Piece &Each) {
+    return Each.Planned.Buffer != Buffer || Arrays[Each.Array].isLoneZero();
+  });
 }
 
 std::shared_ptr<const std::string> Inputs::plan(Which Side,

@@ -27,6 +27,10 @@ public:
 
     bool isShared() const { return IsUploadedBy[0] && IsUploadedBy[1]; }
     bool isZero() const { return Bytes.find_first_not_of('\0') == Bytes.npos; }
+    /// Such as the start of a sum, which a program may as well set itself.
+    bool isLoneZero() const {
+      return Bytes.size() <= sizeof(double) && isZero();
+    }
   };
 
   /// From two runs with the task List. Unset if they could not list everything.
@@ -36,6 +40,9 @@ public:
   /// For ProofRequest::Plan.
   std::shared_ptr<const std::string> plan(Which Side,
                                           const InputData &Other = {}) const;
+
+  /// Whether that side uploads to \p Buffer nothing but a single zero.
+  bool leavesZero(Which Side, uint64_t Buffer) const;
 
   std::vector<Array> Arrays;
 

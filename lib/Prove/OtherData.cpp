@@ -99,8 +99,7 @@ DeviceValue draw(Values From, ValueKind Kind, uint64_t Random) {
 }
 
 bool isSetting(const Inputs::Array &Whole) {
-  constexpr size_t Lone = 8;
-  return Whole.isZero() || Whole.Bytes.size() <= Lone;
+  return Whole.isZero() || Whole.Bytes.size() <= sizeof(double);
 }
 
 } // namespace
@@ -172,7 +171,8 @@ Changes OtherData::make(unsigned Number) const {
     return {};
   Changes All;
   for (auto [Index, Whole] : enumerate(Given.Arrays)) {
-    if (!Whole.isShared() || (isSetting(Whole) && !ChangesAll))
+    if (!Whole.isShared() || (isSetting(Whole) && !ChangesAll) ||
+        Whole.isLoneZero())
       continue;
     int64_t Least = INT64_MAX, Greatest = INT64_MIN;
     forEachValue(Whole, [&](uint64_t, DeviceValue Old) {

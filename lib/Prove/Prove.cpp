@@ -1,5 +1,6 @@
 #include "Prove/Prove.h"
 
+#include "Compare/PatchList.h"
 #include "Prove/Claims.h"
 #include "Prove/ExampleFile.h"
 #include "Prove/Search.h"
@@ -38,7 +39,7 @@ public:
 
 private:
   bool trace(proof::Task Task);
-  void doubtArguments(const OtherData &Other);
+  void doubtHosts();
   void search(const OtherData &Other);
   void explainFormula();
 
@@ -88,34 +89,65 @@ bool Prover::trace(proof::Task Task) {
   return !Judged.areProved() && !IsFollowed && A->Forks + B->Forks;
 }
 
-/// Kernel arguments count as they are, which would be wrong for one that the
-/// host computes from an earlier result.
-void Prover::doubtArguments(const OtherData &Other) {
+/// Gives each result other values. They follow from its turn and each value's
+/// place in it, so that both hosts get the same.
+std::string otherResults(const Recording &Run) {
+  PatchList Other;
+  uint64_t Turn = 0;
+  for (const Recording::Result &Each : Run.Results) {
+    Turn += Each.isUsed();
+    if (Each.isUsed() && Each.Contents.Bytes)
+      forEachNumber({Each.Contents}, [&](const Recording::Span &Place,
+                                         DeviceValue Held) {
+        Other.add(Place,
+                  scrambled(Held, proof::mix(Turn, Place.Offset -
+                                                       Each.Contents.Offset)));
+      });
+  }
+  return Other.bytes();
+}
+
+size_t countUnshared(const Inputs &Given) {
+  return count_if(Given.Arrays, std::not_fn(&Inputs::Array::isShared));
+}
+
+/// Kernel arguments count as they are, and uploads as equal data, which is
+/// wrong where the hosts make them from an earlier result in different ways.
+void Prover::doubtHosts() {
   if (none_of(Runs.Listed, [](const auto &Seen) {
         return any_of(Seen->Record->Results, [&](const Recording::Result &R) {
           return R.isUsed() && R.Writer < Seen->Record->Launches.size();
         });
       }))
     return;
-  RunPair Both =
-      Runs.run(proof::Task::List, withChanges(*Runs.Given, Other.make(0)),
-               /*IsHandedResults=*/false);
+  RunPair Both = Runs.run([&](Which Side) {
+    return RunVariant{.Patches = otherResults(*Runs.Listed[Side]->Record),
+                      .Proof = {proof::Task::List}};
+  });
+  auto Doubt = [&](const std::string &Why) {
+    Judged.add(
+        {.Subject = "what the host makes of earlier results", .Obstacle = Why});
+  };
   for (Which Side : {TheOriginal, ThePort}) {
     if (!Both[Side])
-      continue;
+      return Doubt("it could not be run with other results");
     for (auto [Old, New] : zip(recordsOf(*Runs.Listed[Side], "arguments"),
                                recordsOf(*Both[Side], "arguments"))) {
       if (Old->getInteger("line") != New->getInteger("line"))
         break;
       if (*Old != *New)
-        return Judged.add(
-            {.Subject = "what follows from the kernels' arguments",
-             .Obstacle = formatv(
-                 "the host computes one from a device result, at {0}:{1}",
-                 Old->getString("file").value_or(""),
-                 Old->getInteger("line").value_or(0))});
+        return Doubt(formatv(
+            "it computes a launch's arguments or shape from them, at {0}:{1}",
+            Old->getString("file").value_or(""),
+            Old->getInteger("line").value_or(0)));
     }
   }
+  // A host whose own check fails may stop before it has uploaded everything.
+  std::unique_ptr<Inputs> Other =
+      all_of(Both, isComplete) ? Inputs::read({Both[0].get(), Both[1].get()})
+                               : nullptr;
+  if (Other && countUnshared(*Other) > countUnshared(*Runs.Given))
+    Doubt("with other results, the two hosts upload different data");
 }
 
 void Prover::search(const OtherData &Other) {
@@ -140,7 +172,7 @@ void Prover::search(const OtherData &Other) {
     Found.Example =
         exampleOf(Runs, Some, Tried, IsSaved ? Case.ExamplePath : "");
     for (ResultProof &Each : Judged.Results)
-      if (Tried.Place && Each.Buffers.contains(Tried.Place->front().Buffer))
+      if (Tried.Place && Each.Buffers.contains(Tried.Buffer))
         Each.Status = ProofStatus::Refuted;
     return;
   }
@@ -173,7 +205,7 @@ Proof Prover::run() {
   OtherData Other(*Runs.Given, std::move(Uses), std::move(Thresholds),
                   Case.Seed);
   if (Judged.areProved() && Found.HasInputs)
-    doubtArguments(Other);
+    doubtHosts();
   if (!Judged.areProved() && Case.Plain.Differing.empty()) {
     search(Other);
     if (!Found.Example)

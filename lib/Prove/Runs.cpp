@@ -45,9 +45,15 @@ ProofRequest ProofRuns::request(Which Side, proof::Task Task,
 
 RunPair ProofRuns::run(proof::Task Task, const InputData &Other,
                        bool IsHandedResults) const {
+  return run([&](Which Side) {
+    return RunVariant{.Proof = request(Side, Task, Other, IsHandedResults)};
+  });
+}
+
+RunPair ProofRuns::run(function_ref<RunVariant(Which)> VariantOf) const {
   auto Run = [&](Which Side) -> std::shared_ptr<const Observation> {
-    std::shared_ptr<const Observation> Seen = Case.Sides[Side]->rerun(
-        {.Proof = request(Side, Task, Other, IsHandedResults)});
+    std::shared_ptr<const Observation> Seen =
+        Case.Sides[Side]->rerun(VariantOf(Side));
     if (!Seen)
       return nullptr;
     return {Seen.get(), [Seen](const Observation *) {

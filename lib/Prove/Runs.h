@@ -28,6 +28,7 @@ public:
                        bool IsHandedResults = true) const;
   RunPair run(proof::Task Task, const InputData &Other = {},
               bool IsHandedResults = true) const;
+  RunPair run(llvm::function_ref<RunVariant(Which)> VariantOf) const;
 
   const ProofCase &Case;
   const SideNames Names;

@@ -44,6 +44,11 @@ bool mayReduceAlike(const ResultPair &Pair, std::optional<bool> IsSummed) {
       Size += std::abs(Each);
     Count = All.size();
   }
+  // Partial sums of integers that overflow are outside the claim.
+  abi::ValueKind Kind = Pair.Of[TheOriginal]->last().Contents.kindAt(0);
+  if (!isFloat(Kind) &&
+      std::fmod(Sums[0] - Sums[1], std::ldexp(1, int(8 * widthOf(Kind)))) == 0)
+    return true;
   // Far more than rounding can do, as no experiment will follow.
   constexpr double Slack = 1e-4;
   if (!(std::abs(Sums[0] - Sums[1]) > Slack * Size))
@@ -57,29 +62,43 @@ bool mayReduceAlike(const ResultPair &Pair, std::optional<bool> IsSummed) {
 Attempt firstMismatch(const ProofRuns &Runs, const RunPair &Both) {
   PairedResults Paired(Runs, Both);
   const ValueComparer &Values = Paired.Values;
+  bool IsWhole = Paired.Results.Added.empty();
   for (const ResultPair &Pair : Paired.Results.Pairs) {
-    if (Pair.agrees() || !Pair.Of[ThePort])
+    if (Pair.agrees())
       continue;
-    const auto &Partial = Runs.Case.Plain.Partial;
-    auto Known = Partial.find(Pair.Of[TheOriginal]->Of->Number);
-    auto Differ = [&](const Twine &How, ArrayRef<Recording::Span> Place) {
+    const Series &A = *Pair.Of[TheOriginal], *B = Pair.Of[ThePort];
+    bool MayBeReduced = false;
+    auto Differ = [&](const Twine &How, const Recording::Span &Original,
+                      const Recording::Span *Port) {
       return Attempt{
           Attempt::Differs,
           {Difference::DeviceResult, (Pair.subject() + ": " + How).str()},
-          std::array{ResultPlace::of(Place[0]), ResultPlace::of(Place[1])}};
+          A.Of->Number,
+          MayBeReduced,
+          std::array{ResultPlace::of(Original),
+                     Port ? ResultPlace::of(*Port) : ResultPlace()}};
     };
-    if (Known != Partial.end()) {
+    // Managed memory that the port's kernels leave alone is no result there.
+    if (!B && Pair.State == Standing::Counts &&
+        Runs.Given->leavesZero(TheOriginal, A.Of->Number) &&
+        any_of(numbersIn(A), [](double Each) { return Each != 0; }))
+      return Differ("only the kernels of " + Runs.Names[TheOriginal] +
+                        " write it",
+                    A.last().Contents, nullptr);
+    const auto &Partial = Runs.Case.Plain.Partial;
+    if (auto Known = Partial.find(A.Of->Number); B && Known != Partial.end()) {
       if (mayReduceAlike(Pair, Known->second))
         continue;
       return Differ("its partial results come to something else",
-                    {Pair.Of[TheOriginal]->last().Contents,
-                     Pair.Of[ThePort]->last().Contents});
+                    A.last().Contents, &B->last().Contents);
     }
-    if (!Pair.Shape.empty() ||
-        (hasOneForEachBlock(*Pair.Of[TheOriginal], Values.Original) &&
-         hasOneForEachBlock(*Pair.Of[ThePort], Values.Port) &&
-         mayReduceAlike(Pair, std::nullopt)))
+    if (!B || !Pair.Shape.empty()) {
+      IsWhole = false;
       continue;
+    }
+    MayBeReduced = hasOneForEachBlock(A, Values.Original) &&
+                   hasOneForEachBlock(*B, Values.Port) &&
+                   mayReduceAlike(Pair, std::nullopt);
 
     // Data that the original makes infinities or NaNs of is outside the claim.
     std::optional<std::array<Recording::Span, 2>> First;
@@ -94,25 +113,35 @@ Attempt firstMismatch(const ProofRuns &Runs, const RunPair &Both) {
             return false;
           });
       if (Found.Differs && First)
-        return Differ(Found.Differs->describe(Runs.Names), *First);
+        return Differ(Found.Differs->describe(Runs.Names), First->front(),
+                      &First->back());
     }
   }
-  return {Attempt::Agrees};
+  return {IsWhole ? Attempt::Agrees : Attempt::Unfit};
 }
 
-bool isConfirmed(const ProofRuns &Runs, const RunPair &Both,
-                 const InputData &Data, uint64_t Buffer) {
+bool isConfirmed(const ProofRuns &Runs, RunPair Both, const InputData &Data,
+                 const Attempt &Found) {
+  bool IsHanded = !Found.MayBeReduced;
+  if (!IsHanded)
+    Both = Runs.run(proof::Task::Replace, Data, IsHanded);
+  if (!all_of(Both, isComplete))
+    return false;
   auto Again = [&](Which Side) -> ComparedRun::Runner {
     return [&, Side](RunVariant Variant) {
-      Variant.Proof = Runs.request(Side, proof::Task::Replace, Data);
+      Variant.Proof = Runs.request(Side, proof::Task::Replace, Data, IsHanded);
       return Runs.Case.Sides[Side]->rerun(Variant);
     };
   };
   ComparedRun Original(Runs.Names[0], *Both[0], Again(TheOriginal)),
       Port(Runs.Names[1], *Both[1], Again(ThePort));
   CompareOptions How = Runs.Case.Options;
-  How.OnlyResults = true;
-  return compareRuns(Original, Port, How).Differing.contains(Buffer);
+  How.OnlyResults = IsHanded;
+  Comparison Whole = compareRuns(Original, Port, How);
+  return Whole.Differing.contains(Found.Buffer) &&
+         (IsHanded || any_of(Whole.Differences, [](const Difference &Each) {
+            return Each.Kind > Difference::DeviceResult;
+          }));
 }
 
 /// The first error of \p Seen that the user has not declared.
@@ -142,10 +171,10 @@ Attempt tryData(const ProofRuns &Runs, ArrayRef<Change> Some, bool Confirms) {
   if (!isComplete(Both[ThePort]))
     return {};
   Attempt Found = firstMismatch(Runs, Both);
-  uint64_t Buffer = Found.Place ? Found.Place->front().Buffer : 0;
-  if (Found.Place && Confirms && !Runs.Case.Plain.Partial.contains(Buffer) &&
-      !isConfirmed(Runs, Both, Data, Buffer))
-    return {Attempt::Agrees};
+  if (Found.Place && Confirms &&
+      !Runs.Case.Plain.Partial.contains(Found.Buffer) &&
+      !isConfirmed(Runs, Both, Data, Found))
+    return {Found.MayBeReduced ? Attempt::Unfit : Attempt::Agrees};
   return Found;
 }
 

@@ -19,6 +19,11 @@ struct Attempt {
 
   OutcomeType Outcome = Unfit;
   Difference Found = {};
+  /// The original's buffer, as the comparison names the result.
+  uint64_t Buffer = 0;
+  /// It has one value for each block, and the host may use only their sum or
+  /// the like, which agrees. Then only the host's output can show a difference.
+  bool MayBeReduced = false;
   /// Unset if the difference is a fault.
   std::optional<std::array<ResultPlace, 2>> Place;
 };

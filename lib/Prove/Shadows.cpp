@@ -156,8 +156,7 @@ ShadowComparison compareSums(const SpanPair &Data, const TracePair &Traces,
     return {ShadowComparison::Missing};
   ShadowComparison Unequal = mismatch(Both[0], Both[1]);
   Sort Type = Both[0].Held.sort();
-  // The host may add integers in a wider type, in which they do not wrap alike.
-  if (Both[0].Held.form() != Shadow::Term || !isReal(Type))
+  if (Both[0].Held.form() != Shadow::Term)
     return Unequal;
   std::array<uint64_t, 2> Sums = {};
   for (auto [Side, Sum] : zip_equal(Both, Sums))
@@ -166,8 +165,10 @@ ShadowComparison compareSums(const SpanPair &Data, const TracePair &Traces,
         return Unequal;
       Sum = Numbers.add(Sum, Side.valueAs(Type, Numbers));
     }
-  return Sums[0] == Sums[1] ? ShadowComparison{.How = Equality::AsRealNumbers}
-                            : Unequal;
+  return Sums[0] == Sums[1]
+             ? ShadowComparison{.How = isReal(Type) ? Equality::AsRealNumbers
+                                                    : Equality::Exact}
+             : Unequal;
 }
 
 } // namespace gpuport

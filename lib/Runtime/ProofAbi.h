@@ -99,8 +99,9 @@ struct KernelFacts {
   /// Kernels with the same one do the same, given the same arguments and
   /// memory. It is 0 if that cannot be said of this kernel.
   uint64_t Fingerprint;
-  /// A bit for each 8 bytes of its arguments that it may write through.
-  uint64_t WrittenArguments;
+  /// A bit for each 8 bytes of its arguments that it may touch memory through,
+  /// and write through.
+  uint64_t UsedArguments, WrittenArguments;
   const UsedVariable *Variables;
   uint32_t VariableCount;
   /// Whether it may touch memory that those do not point to.

@@ -73,7 +73,8 @@ void addProofStatements(const Verification &Report,
   }
   if (Found.Results.empty() && Found.status() == ProofStatus::Proved)
     All.push_back({"proved", "no data reaches the host from the device"});
-  if (AnyTested && Found.status() == ProofStatus::Tested && Found.HasInputs &&
+  if (AnyTested && Found.status() == ProofStatus::Tested &&
+      (Found.HasInputs || !Found.WhyUntried.empty()) &&
       Report.Result == Verdict::Equivalent)
     All.push_back({"other data", describeTrials(Found)});
   if (AnyProved)

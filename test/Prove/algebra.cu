@@ -38,6 +38,14 @@ int main() {
   EACH(float, clamped, out = clampAbove(a[i], 6))
   // CHECK: proved {{.*}} 'limited'
   EACH(int, limited, out = EITHER(k[i] > 255 ? 255 : k[i], min(k[i], 255)))
+  // CHECK: proved {{.*}} 'between'
+  EACH(float, between, out = EITHER(a[i] < 0 ? 0 : a[i] > 6 ? 6 : a[i], fminf(fmaxf(a[i], 0), 6)))
+  // CHECK: proved {{.*}} 'within'
+  EACH(int, within, out = EITHER(k[i] > 255 ? 255 : k[i] < 0 ? 0 : k[i], max(min(k[i], 255), 0)))
+  // CHECK: proved {{.*}} 'masked'
+  EACH(float, masked, out = EITHER(b[i] > 0 ? a[i] : 0, a[i] * (b[i] > 0)))
+  // CHECK: proved {{.*}} 'bitwise'
+  EACH(int, bitwise, unsigned u = k[i]; out = EITHER(u / 2 + u % 256 - 1 - u, (u >> 1) + (u & 255) + ~u))
   // CHECK: proved {{.*}} 'size'
   EACH(float, size, out = EITHER(a[i] < 0 ? -a[i] : a[i], fabsf(a[i])))
   // CHECK: proved {{.*}} 'nested'

@@ -1,7 +1,7 @@
 // What the host makes of results is no part of a proof, so it says so where that could matter.
 // RUN: prove-both-ways %s %t | FileCheck %s
 // CHECK: proved {{.*}} 'partial' {{.*}} as real numbers
-// CHECK: tested what follows from the kernels' arguments: the host computes one from a device result, at {{.*}}host.cu:[[#@LINE+24]]
+// CHECK: tested what the host makes of earlier results: it computes a launch's arguments or shape from them, at {{.*}}host.cu:[[#@LINE+24]]
 
 #include "Harness.h"
 

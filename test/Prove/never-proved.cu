@@ -37,6 +37,8 @@ int main() {
   EACH(int, boundary, out = EITHER(a[i] > 5, a[i] >= 5))
   // CHECK: tested {{.*}} 'start'
   EACH(float, start, out = fmaxf(a[i], EITHER(-INFINITY, -1e30f)))
+  // CHECK: tested {{.*}} 'crossed'
+  EACH(float, crossed, out = EITHER(fminf(fmaxf(b[i] * 9, 6), 0) + 6, fmaxf(fminf(b[i] * 9, 0), 6)))
   // CHECK: tested {{.*}} 'bits'
   EACH(int, bits, out = EITHER(__float_as_int(a[i] + b[i] - a[0]),
                                __float_as_int(a[i]) + __float_as_int(b[i]) - __float_as_int(a[0])))

@@ -9,6 +9,10 @@ using namespace llvm;
 namespace gpuport {
 
 void tryProof(OpenComparison &Case) {
+  // Managed memory is a result only where a kernel has stored to it.
+  for (ResultPair *Pair : Case.openResults())
+    if (Case.Options.AreAllProved && !Pair->Of[ThePort])
+      *Pair = {.Of = {Pair->Of[TheOriginal], Pair->Of[TheOriginal]}};
   for (ResultPair *Pair : Case.openResults()) {
     if (!Pair->Shape.empty() || !Pair->Differs ||
         !Case.Options.Proved.contains(Pair->Of[TheOriginal]->Of->Number))

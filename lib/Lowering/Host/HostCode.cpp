@@ -111,6 +111,7 @@ void markApiCalls(Module &Host, SiteTable &Sites) {
       std::string Name = hostVariableOf(*Call);
       if (Name.empty() && isa_and_present<AllocaInst, GlobalVariable>(First))
         Name = sourceName(*First);
+      markUpload(*Call);
       IRBuilder<> B(Call);
       B.CreateStore(Sites.pointer(I, Name),
                     B.CreateThreadLocalAddress(Current));

@@ -59,6 +59,17 @@ static unsigned hostSideOf(const CallBase &Copy) {
   return Uploads ? Source : 0;
 }
 
+void markUpload(CallBase &Call) {
+  if (!Call.getCalledFunction()->getName().contains("Memcpy"))
+    return;
+  NeutralBuilder B(&Call);
+  unsigned Side = hostSideOf(Call);
+  B.callRuntime("uploading", Effect::Memory, B.getVoidTy(),
+                {Side && Call.getArgOperand(Side)->getType()->isPointerTy()
+                     ? getUnderlyingObject(Call.getArgOperand(Side))
+                     : ConstantPointerNull::get(B.getPtrTy())});
+}
+
 std::string hostVariableOf(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !Callee->getName().contains("Memcpy") || Call.arg_empty() ||

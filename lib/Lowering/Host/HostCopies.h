@@ -11,6 +11,10 @@ namespace gpuport {
 /// optimiser will be able to tell that.
 void checkHostCopies(llvm::Module &Host);
 
+/// If \p Call is a copy, tells the runtime where the array that it uploads
+/// starts.
+void markUpload(llvm::CallBase &Call);
+
 /// The host's variable that \p Call copies to or uploads: a local one with a
 /// space and its function. Empty if it is no copy, or names none.
 std::string hostVariableOf(const llvm::CallBase &Call);

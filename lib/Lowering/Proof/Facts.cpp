@@ -233,8 +233,10 @@ void noteUse(Value *Pointer, bool Writes, KernelSummary &Summary) {
     if (!Load || !isKernelArguments(*GetPointerBaseWithConstantOffset(
                      Load->getPointerOperand(), Offset, Load->getDataLayout())))
       Summary.Strays = true;
-    else if (uint64_t Word = Offset / sizeof(void *); Writes && Word < 64)
-      Summary.WrittenArguments |= uint64_t{1} << Word;
+    uint64_t Word = Offset / sizeof(void *);
+    uint64_t Bit = Word < 64 ? uint64_t{1} << Word : 0;
+    Summary.UsedArguments |= Bit;
+    Summary.WrittenArguments |= Writes ? Bit : 0;
   }
 }
 

@@ -12,7 +12,7 @@
 namespace gpuport {
 
 struct KernelSummary {
-  uint64_t Fingerprint = 0, WrittenArguments = 0;
+  uint64_t Fingerprint = 0, UsedArguments = 0, WrittenArguments = 0;
   /// The device variables that it uses, and whether it may write each.
   llvm::MapVector<llvm::GlobalVariable *, bool> Variables;
   bool Strays = false, MayPrint = false;

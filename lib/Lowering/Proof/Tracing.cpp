@@ -1,12 +1,14 @@
 #include "Lowering/Proof/Tracing.h"
 
 #include "Lowering/Checks/AccessChecks.h"
+#include "Lowering/Instructions/Arithmetic.h"
 #include "Lowering/Prepare/Retarget.h"
 #include "Lowering/Proof/Facts.h"
 #include "Lowering/Proof/Forking.h"
 #include "Lowering/Proof/Shadower.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -22,10 +24,10 @@ static void announce(Function &Thread, const KernelSummary &Summary,
         {ConstantExpr::getPointerCast(Variable, B.getPtrTy()),
          B.getInt64(IsWritten)}));
   Constant *Facts = ConstantStruct::getAnon(
-      {B.getInt64(Summary.Fingerprint), B.getInt64(Summary.WrittenArguments),
-       makeArray(M, Variables), B.getInt32(Variables.size()),
-       B.getInt8(Summary.Strays), B.getInt8(MayMeetObstacle),
-       B.getInt8(Summary.MayPrint)});
+      {B.getInt64(Summary.Fingerprint), B.getInt64(Summary.UsedArguments),
+       B.getInt64(Summary.WrittenArguments), makeArray(M, Variables),
+       B.getInt32(Variables.size()), B.getInt8(Summary.Strays),
+       B.getInt8(MayMeetObstacle), B.getInt8(Summary.MayPrint)});
   B.callRuntime("trace_enter", Effect::Memory, B.getVoidTy(),
                 {makeGlobal(M, Facts)});
 }
@@ -38,6 +40,29 @@ static void trustLoads(Function &F) {
       Load->setMetadata(KnownSafeMetadata, MDNode::get(F.getContext(), {}));
 }
 
+/// Writes some operations as others that mean exactly the same, and of which
+/// the algebra knows more.
+static Value *plainerFormOf(Instruction &I) {
+  using namespace PatternMatch;
+  IRBuilder<> B(&I);
+  Value *X = nullptr;
+  const APInt *Power = nullptr;
+  if (I.getType()->isIntOrIntVectorTy(1))
+    return nullptr;
+  if (match(&I, m_UDiv(m_Value(X), m_Power2(Power))))
+    return B.CreateLShr(X, Power->logBase2());
+  if (match(&I, m_URem(m_Value(X), m_Power2(Power))))
+    return B.CreateAnd(X, *Power - 1);
+  if (match(&I, m_Not(m_Value(X))))
+    return B.CreateSub(Constant::getAllOnesValue(X->getType()), X);
+  if (isa<SIToFPInst, UIToFPInst>(I) &&
+      match(I.getOperand(0), m_ZExt(m_Value(X))))
+    return B.CreateUIToFP(X, I.getType());
+  if (isa<SExtInst, ZExtInst>(I) && match(I.getOperand(0), m_ZExt(m_Value(X))))
+    return B.CreateZExt(X, I.getType());
+  return nullptr;
+}
+
 void traceData(Module &M, ArrayRef<Kernel> Kernels, const Target &Gpu,
                SiteTable &Sites, Optimizer &Opt) {
   SmallVector<Function *> Traced;
@@ -46,6 +71,7 @@ void traceData(Module &M, ArrayRef<Kernel> Kernels, const Target &Gpu,
       Traced.push_back(&F);
   for (Function *F : Traced) {
     restorePointerCasts(*F);
+    rewriteEach(*F, plainerFormOf);
     Opt.run(*F, "lower-switch,mergereturn,dce");
   }
   auto Summaries = map_to_vector<0>(

@@ -202,6 +202,22 @@ std::optional<GroupKind> Algebra::findExtreme(uint64_t Condition, Shadow A,
   };
   if (std::optional<GroupKind> Found = Test(A, B, /*IsUnsigned=*/false))
     return Found;
+  // A clamp tests the value itself, and not what its other limit has left of
+  // it.
+  Shadow Held = A.isKnown() ? B : A, Bound = A.isKnown() ? A : B;
+  if (std::optional<Groups::Limited> Inner =
+          Bound.isKnown() && isGroup(Held, Type) ? Grouped.limitOf(Held.Value)
+                                                 : std::nullopt) {
+    Shadow Plain =
+        Shadow::make(Inner->Value.Form == Groups::Member::Group ? Shadow::Group
+                                                                : Shadow::Term,
+                     Type, 0, 0, Inner->Value.Value);
+    std::optional<GroupKind> Outer =
+        Test(A.isKnown() ? A : Plain, A.isKnown() ? Plain : B,
+             Inner->Kind.IsUnsigned);
+    if (Outer && Groups::commutes(*Inner, *Outer, Bound.Value))
+      return Outer;
+  }
   if (!isReal(Type))
     return Test(A, B, /*IsUnsigned=*/true);
   // A number is above its negative just if it is above zero.

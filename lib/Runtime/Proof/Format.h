@@ -45,6 +45,8 @@ struct Upload {
   uint64_t Buffer, Offset, Size;
   /// The host's address that it came from.
   uint64_t Source;
+  /// How far that is into the host's variable, or 0 if that is not known.
+  uint64_t Within;
   /// The first upload with these bytes.
   uint64_t SameAs;
 };

@@ -45,11 +45,32 @@ static bool isNeutral(GroupKind Kind, uint64_t Bits) {
   return IsOutermost && (Bits > All / 2) == (Kind.Means == Meaning::Greatest);
 }
 
+std::optional<Groups::Limited> Groups::limitOf(uint64_t Group) const {
+  const Node &Own = Nodes[Group];
+  if (Own.Forms[1] != Member::Constant || Own.Kind.Means > Meaning::Least)
+    return std::nullopt;
+  return Limited{Own.Kind, {Own.Forms[0], Own.Values[0]}, Own.Values[1]};
+}
+
+bool Groups::commutes(const Limited &Inner, GroupKind Outer, uint64_t Bound) {
+  return Outer.Means <= Meaning::Least && Outer.Means != Inner.Kind.Means &&
+         Outer.Type == Inner.Kind.Type &&
+         Outer.IsUnsigned == Inner.Kind.IsUnsigned &&
+         combineConstants(Outer, Inner.Bound, Bound) == Inner.Bound;
+}
+
 Groups::Member Groups::combine(GroupKind Kind, Member A, Member B) {
   if (A.Form == Member::Constant)
     std::swap(A, B);
   if (B.Form == Member::Constant && isNeutral(Kind, B.Value))
     return A;
+  // A clamp always takes its lower limit first.
+  if (B.Form == Member::Constant && A.Form == Member::Group &&
+      Kind.Means == Meaning::Greatest)
+    if (std::optional<Limited> Inner = limitOf(A.Value);
+        Inner && commutes(*Inner, Kind, B.Value))
+      return combine(Inner->Kind, combine(Kind, Inner->Value, B),
+                     {Member::Constant, Inner->Bound});
   Node New = {.Kind = Kind};
   auto AddBound = [&](uint64_t Bits) {
     New.Bound = New.HasBound ? combineConstants(Kind, New.Bound, Bits) : Bits;

@@ -34,6 +34,20 @@ public:
   /// At most one of the two is a constant, and the result is none.
   Member combine(GroupKind Kind, Member A, Member B);
 
+  /// A value that is held on one side of a constant.
+  struct Limited {
+    GroupKind Kind;
+    Member Value;
+    uint64_t Bound;
+  };
+
+  /// Unset unless \p Group was made of one value and one constant.
+  std::optional<Limited> limitOf(uint64_t Group) const;
+
+  /// Whether holding a value to \p Inner, and then to \p Bound from the other
+  /// side, gives the same as the other way round.
+  static bool commutes(const Limited &Inner, GroupKind Outer, uint64_t Bound);
+
   uint64_t valueOf(uint64_t Group);
   /// The same at no cost, unless a member was taken twice. Then it is another
   /// value, which stands for the same number.

@@ -57,11 +57,13 @@ void OpaqueLaunch::begin(const rt::Launch &What, const KernelFacts &Facts) {
   if (Facts.Fingerprint && Facts.MayMeetObstacle && !Strays)
     Identity = Shape;
 
-  auto Take = [&](const void *Address, bool IsWritten) {
+  auto Take = [&](const void *Address, bool IsUsed, bool IsWritten) {
     if (Allocation *Buffer = rt::findAllocation(Address);
-        Buffer && !Buffer->Freed)
-      reach(Address, *Buffer, IsWritten);
-    else if (Identity)
+        Buffer && !Buffer->Freed && Buffer->contains(Address, 0))
+      return reach(Address, *Buffer, IsWritten);
+    // An index can lead from anywhere into a buffer.
+    Strays |= IsUsed && Address;
+    if (Identity)
       Identity->add(uintptr_t(Address));
   };
   for (auto [Offset, Size] :
@@ -70,17 +72,22 @@ void OpaqueLaunch::begin(const rt::Launch &What, const KernelFacts &Facts) {
       uintptr_t Word = 0;
       std::memcpy(&Word, static_cast<const char *>(What.Arguments) + At,
                   std::min<size_t>(sizeof Word, Offset + Size - At));
-      Take(reinterpret_cast<void *>(Word),
-           At / sizeof Word >= 64 ||
-               Facts.WrittenArguments >> At / sizeof Word & 1);
+      auto IsIn = [&](uint64_t Words) {
+        return At / sizeof Word >= 64 || Words >> At / sizeof Word & 1;
+      };
+      Take(reinterpret_cast<void *>(Word), IsIn(Facts.UsedArguments),
+           IsIn(Facts.WrittenArguments));
     }
   for (auto [Address, IsWritten] :
        std::span(Facts.Variables, Facts.VariableCount))
-    Take(Address, IsWritten);
+    Take(Address, /*IsUsed=*/true, IsWritten);
+  if (Strays)
+    Identity.reset();
 }
 
 uint64_t OpaqueLaunch::conclude(std::span<Allocation *const> Written,
-                                uint64_t Unique) {
+                                uint64_t Unique,
+                                std::vector<Allocation *> &Changed) {
   auto Replace = [&](Allocation &Buffer, Digest From, uint64_t Number) {
     From.add(Number);
     Memory.fill(
@@ -88,6 +95,7 @@ uint64_t OpaqueLaunch::conclude(std::span<Allocation *const> Written,
         Shadow::bytes(From.Hash, From.Value,
                       (From.Flags & Shadow::Rounded) | Shadow::Blocked));
     forget(Buffer);
+    Changed.push_back(&Buffer);
   };
   Digest Alone = {Unique, Unique};
   for (Allocation *Buffer : Strays

@@ -22,9 +22,11 @@ public:
   /// Comes before the kernel has written anything.
   void begin(const rt::Launch &What, const KernelFacts &Facts);
 
-  /// Gives new shadows to all that the launch might have written. \p Unique is
-  /// a number that the other side does not have. Returns the launch's identity.
-  uint64_t conclude(std::span<rt::Allocation *const> Written, uint64_t Unique);
+  /// Gives new shadows to all that the launch might have written, and adds that
+  /// to \p Changed. \p Unique is a number that the other side does not have.
+  /// Returns the launch's identity.
+  uint64_t conclude(std::span<rt::Allocation *const> Written, uint64_t Unique,
+                    std::vector<rt::Allocation *> &Changed);
 
   /// The shadows or the bytes of \p Changed are no longer what they were.
   void forget(const rt::Allocation &Changed) { Digests.erase(Changed.Number); }

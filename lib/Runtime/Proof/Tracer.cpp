@@ -79,6 +79,7 @@ void Tracer::beginLaunch(const rt::Launch &What) {
   HasGivenUp = HasReadData = false;
   FaultsBefore = rt::countDoubtfulFindings();
   Updates.clear();
+  MayHaveWritten.clear();
   for (std::span<char> Variable : rt::locateShared(What))
     clearLocal(Variable.data(), Variable.size());
 }
@@ -96,9 +97,9 @@ void Tracer::endLaunch(std::span<Allocation *const> Written) {
     Whole.forget(*Buffer);
   if (!HasGivenUp || !Facts)
     return;
-  for (const Allocation *Buffer : Written)
+  OpaqueSum += Whole.conclude(Written, newUnique(), MayHaveWritten);
+  for (const Allocation *Buffer : MayHaveWritten)
     Blamed[Buffer->Number] = Obstacles;
-  OpaqueSum += Whole.conclude(Written, newUnique());
   if (Facts->MayPrint)
     notePrint(Running->Op->Where);
 }

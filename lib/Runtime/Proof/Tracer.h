@@ -79,6 +79,8 @@ public:
   void notePrint(const abi::Site *Where);
 
   Pieces Cuts;
+  /// What the last launch could write for other data, if it was not followed.
+  std::vector<rt::Allocation *> MayHaveWritten;
 
 private:
   bool prepareStore(const abi::Site *Where, char *Address, Sort Type);

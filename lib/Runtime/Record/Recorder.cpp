@@ -296,6 +296,9 @@ void Recorder::launchEnded(const Launch &What,
   for (const Allocation *Memory : Written)
     if (!Memory->Freed && Memory->Kind != MemoryKind::Shared)
       InOrder[Memory->Number] = Memory;
+  if (const proof::Tracer *Trace = proof::Tracer::active())
+    for (const Allocation *Memory : Trace->MayHaveWritten)
+      InOrder[Memory->Number] = Memory;
   for (auto [Number, Memory] : InOrder)
     addWritten(*Memory);
 }

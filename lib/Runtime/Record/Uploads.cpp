@@ -2,6 +2,7 @@
 
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Process.h"
+#include "Runtime/Core/Program.h"
 #include "Runtime/Proof/Tracer.h"
 #include "Runtime/Record/HostWrites.h"
 
@@ -16,6 +17,9 @@ using proof::Obstacle;
 using proof::PlannedUpload;
 using proof::Shadow;
 using proof::Task;
+
+/// The start of the array that this host thread last named in an upload.
+thread_local const void *UploadedArray = nullptr;
 
 Allocation *holderOf(const void *Address, size_t Bytes) {
   Allocation *Memory = Address ? findAllocation(Address) : nullptr;
@@ -106,7 +110,7 @@ private:
   }
   void takeWrites(HostWrites &Writes, const abi::Site *Where);
   void upload(Allocation &To, size_t Offset, size_t Size, const void *Source,
-              const char *Name);
+              size_t Within, const char *Name);
   void list(proof::Upload Fields, std::span<const char> Bytes,
             const char *Name);
 
@@ -176,10 +180,10 @@ void Uploads::list(proof::Upload Fields, std::span<const char> Bytes,
 }
 
 void Uploads::upload(Allocation &To, size_t Offset, size_t Size,
-                     const void *Source, const char *Name) {
+                     const void *Source, size_t Within, const char *Name) {
   std::span<char> Bytes(To.Start + Offset, Size);
   if (Listing)
-    list({To.Number, Offset, Size, uintptr_t(Source)}, Bytes, Name);
+    list({To.Number, Offset, Size, uintptr_t(Source), Within}, Bytes, Name);
   uint64_t Number = Count++;
   if (Plan.empty())
     return;
@@ -203,7 +207,7 @@ void Uploads::takeWrites(HostWrites &Writes, const abi::Site *Where) {
   Allocation &Memory = Writes.Memory;
   Writes.take([&](size_t Offset, size_t Size, bool IsUnseen) {
     if (!IsUnseen) {
-      upload(Memory, Offset, Size, Memory.Start + Offset,
+      upload(Memory, Offset, Size, Memory.Start + Offset, Offset,
              Memory.AllocatedAt ? Memory.AllocatedAt->Name : "");
     } else if (Trace) {
       Trace->block(Memory, Offset, Size);
@@ -228,7 +232,11 @@ void Uploads::transferred(const Transfer &What) {
   }
 
   if (What.From && !Source && (!From || isHostsOwn(*From))) {
-    upload(*To, Offset, What.Bytes, What.From, Where ? Where->Name : "");
+    upload(*To, Offset, What.Bytes, What.From,
+           Where == hostSite() && UploadedArray
+               ? uintptr_t(What.From) - uintptr_t(UploadedArray)
+               : 0,
+           Where ? Where->Name : "");
   } else if (Trace &&
              (What.Op.Kind == Operation::Library || (Source && From == To))) {
     Trace->block(*To, Offset, What.Bytes);
@@ -243,7 +251,9 @@ void Uploads::transferred(const Transfer &What) {
 }
 
 void Uploads::launchBegan(const Launch &What) {
-  uint64_t Digest = 0;
+  uint64_t Digest = What.DynamicSharedBytes;
+  for (abi::Dim3 Size : {What.Grid, What.Block})
+    Digest = proof::mix(Digest, Size.X, Size.Y, Size.Z);
   for (auto [Offset, Size] :
        std::span(What.Code->Parameters, What.Code->ParameterCount))
     for (uint32_t At = 0; At < Size; At += sizeof(void *)) {
@@ -292,6 +302,10 @@ void Uploads::programEnded() {
 }
 
 } // namespace
+
+extern "C" void __gpuport_uploading(const void *Array) {
+  UploadedArray = Array;
+}
 
 void watchUploads(const std::string &Folder, uint64_t Limit) {
   const char *Setting = std::getenv(proof::TaskVariable);
