@@ -15,7 +15,17 @@ ROOT = Path(__file__).resolve().parent.parent
 INCLUDED_LIBRARY = re.compile(r'^#include "([A-Z]\w+)/', re.MULTILINE)
 INCLUDED_RUNTIME_FOLDER = re.compile(r'^#include "Runtime/(\w+)/', re.MULTILINE)
 # From the bottom up. The folders of one layer may include each other.
-RUNTIME_LAYERS = ["Core", "Checks", "Engine Warp", "Device", "Proof", "Record", "Host", "Adapter Cuda Hip"]
+RUNTIME_LAYERS = [
+    "Core",
+    "Checks",
+    "Engine Warp",
+    "Device",
+    "Proof",
+    "Timing",
+    "Record",
+    "Host",
+    "Adapter Cuda Hip",
+]
 
 
 def project_files() -> list[Path]:

@@ -5,9 +5,18 @@
 #include <cstdlib>
 #include <ctime>
 #include <string>
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <vector>
 
 __global__ void bump(int *cell) { ++*cell; }
+
+// The C library's clocks would give the time that gpuport predicts for a real GPU.
+static double cpuSeconds() {
+  timespec now;
+  syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &now);
+  return now.tv_sec + now.tv_nsec * 1e-9;
+}
 
 int main(int, char **arguments) {
   const std::string pattern = arguments[1];
@@ -20,7 +29,7 @@ int main(int, char **arguments) {
   cudaEvent_t event;
   cudaEventCreate(&event);
 
-  clock_t start = clock();
+  double start = cpuSeconds();
   for (cudaStream_t &stream : streams)
     cudaStreamCreate(&stream);
   auto follow = [&](cudaStream_t later, cudaStream_t earlier) {
@@ -52,7 +61,7 @@ int main(int, char **arguments) {
       return 1;
   for (cudaStream_t stream : streams)
     cudaStreamDestroy(stream);
-  printf("%f\n", double(clock() - start) / CLOCKS_PER_SEC);
+  printf("%f\n", cpuSeconds() - start);
   cudaFree(cells);
   cudaFreeHost(copies);
 }

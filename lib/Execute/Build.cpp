@@ -5,6 +5,7 @@
 #include "Execute/Emit.h"
 #include "Execute/HardwareCheck.h"
 #include "Execute/KeptCode.h"
+#include "Execute/Prediction.h"
 #include "Frontend/Dialect.h"
 #include "Lowering/Variants/AmdOptimizer.h"
 #include "Lowering/Variants/NvidiaMaths.h"
@@ -101,9 +102,26 @@ Expected<BuildResult> compileFile(const SourceFile &Original,
       return Real;
   }
 
+  if (Kept)
+    Code->Lowering = How;
+  BuildResult Built = {
+      .NeedsSketches =
+          asksForRegisters(*Host) ||
+          (Options.Predicts == Prediction::IfTimed && readsTimer(*Host))};
+  Sketches Own;
+  Sketches &Sketched = Kept ? Kept->Sketched : Own;
+  if (Device && (Options.Predicts == Prediction::Always ||
+                 Built.NeedsSketches || mayLackRegisters(*Device, How))) {
+    if (Error E = sketchKernels(*Device, How, *Kit).moveInto(Sketched))
+      return E;
+    How.Sketches = &Sketched;
+  } else if (Device) {
+    Built.LacksSketches =
+        any_of(*Device, std::mem_fn(&Function::hasKernelCallingConv));
+  }
+
   std::string Object;
   if (Kept) {
-    Code->Lowering = How;
     Expected<HalfObjects> Halves = lowerToObjects(
         std::move(Host), std::move(Device), How, Code->Files.size() - 1);
     if (!Halves)
@@ -116,7 +134,7 @@ Expected<BuildResult> compileFile(const SourceFile &Original,
   }
   if (Error E = writeFile(ObjectPath, Object))
     return E;
-  return BuildResult();
+  return Built;
 }
 
 } // namespace
@@ -168,6 +186,7 @@ Expected<BuildResult> buildProgram(ArrayRef<SourceFile> Files,
   Together.RelocatableDeviceCode |= Files.size() > 1;
   auto Code = Options.KeepCode ? std::make_shared<KeptCode>(Together) : nullptr;
   std::vector<std::string> Objects;
+  bool AnyLacksSketches = false;
   for (const SourceFile &File : Files) {
     std::string Stem =
         Folder->file(Twine(Objects.size()) + "-" + sys::path::stem(File.Path));
@@ -175,6 +194,11 @@ Expected<BuildResult> buildProgram(ArrayRef<SourceFile> Files,
         compileFile(File, Together, Stem + ".o", Code.get());
     if (!Result || Result->Status != ExitCode::Fine)
       return Result;
+    if (Result->NeedsSketches)
+      Together.Predicts = Prediction::Always;
+    if (Result->NeedsSketches && AnyLacksSketches)
+      return buildProgram(Files, Together, ExecutablePath);
+    AnyLacksSketches |= Result->LacksSketches;
     if (Code) {
       Objects.push_back(Stem + "-host.o");
       if (Error E = writeFile(Objects.back(), Code->Files.back().HostObject))

@@ -10,6 +10,9 @@ namespace gpuport {
 
 struct KeptCode;
 
+/// Whether the program can predict the time of its kernels.
+enum class Prediction { IfTimed, Always, Never };
+
 struct BuildOptions {
   /// Its Gpu must be set, and decides the language of every file.
   CompileOptions Compile;
@@ -34,6 +37,7 @@ struct BuildOptions {
   bool OpenMp = false;
   /// Make code that a shared library can hold.
   bool PositionIndependent = false;
+  Prediction Predicts = Prediction::IfTimed;
   /// Arguments for the link, such as -l and -L.
   std::vector<std::string> LinkFlags;
 };
@@ -45,6 +49,9 @@ struct BuildResult {
   std::vector<Finding> Findings;
   /// Null unless BuildOptions::KeepCode was set, and the program was built.
   std::shared_ptr<const KeptCode> Code;
+  /// Whether the file has host code that needs its program's kernels sketched,
+  /// and whether it has kernels that are not.
+  bool NeedsSketches = false, LacksSketches = false;
 };
 
 /// The library that the host's OpenMP runs on.

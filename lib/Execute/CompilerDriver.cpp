@@ -266,6 +266,10 @@ Expected<BuildResult> driveCompiler(const CompilerCommand &Command,
     Options.LinkFlags.push_back(openMpLibrary());
   if (Command.SharedLibrary)
     Options.LinkFlags.emplace_back("-shared");
+  // Another file of the program may read a timer.
+  if (!Command.Phase.empty() || Files->Sources.size() > 1 ||
+      !Files->Binaries.empty() || Command.SharedLibrary)
+    Options.Predicts = Prediction::Always;
 
   // The final link joins device code too, so this step has nothing to add.
   if (Command.Phase == "-dlink")

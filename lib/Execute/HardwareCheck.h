@@ -1,11 +1,12 @@
 // Asks the real back ends what the virtual GPU cannot know: whether device code
-// compiles for the hardware.
+// compiles for the hardware, and how many registers it takes there.
 
 #ifndef GPUPORT_EXECUTE_HARDWARECHECK_H
 #define GPUPORT_EXECUTE_HARDWARECHECK_H
 
 #include "Execute/Build.h"
 #include "Frontend/Sdk.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace llvm {
 class Module;
@@ -18,6 +19,12 @@ namespace gpuport {
 /// module loses its line tables.
 llvm::Expected<BuildResult>
 compileForHardware(llvm::Module &Device, const Target &Gpu, const Sdk &Kit);
+
+/// The registers of each thread, by the kernel's symbol. It has no entry for a
+/// kernel that does not compile, or if \p Kit has no assembler. \p Device comes
+/// from optimizeForGpu, and is used up.
+llvm::Expected<llvm::StringMap<unsigned>>
+countRegisters(llvm::Module &Device, const Target &Gpu, const Sdk &Kit);
 
 } // namespace gpuport
 

@@ -6,6 +6,7 @@
 
 #include "Execute/Build.h"
 #include "Lowering/Lowering.h"
+#include "Lowering/Timing/Sketches.h"
 
 namespace gpuport {
 
@@ -20,6 +21,7 @@ struct KeptFile {
   bool HasKernelCode = false;
   bool UsesVendorMaths = false;
   bool SeedsGenerator = false;
+  Sketches Sketched;
 };
 
 struct KeptCode {

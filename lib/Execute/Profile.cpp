@@ -1,144 +1,147 @@
 #include "Execute/Profile.h"
 
-#include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/FormatVariadic.h"
-
-#include <map>
+#include "Execute/Run.h"
 
 using namespace llvm;
 
 namespace gpuport {
 namespace {
 
-using Counters = StringMap<int64_t>;
-using Place = std::pair<std::string, int64_t>;
+/// A part of a journal's record. What it lacks reads as 0 or as empty.
+class Fields {
+public:
+  explicit Fields(const json::Object *Object) : Object(Object) {}
 
-struct LaunchGroup {
-  unsigned Launches = 0;
-  Counters Total;
-  std::map<Place, Counters> Lines;
+  int64_t number(StringRef Key) const {
+    return Object ? Object->getInteger(Key).value_or(0) : 0;
+  }
+  std::string text(StringRef Key) const {
+    return Object ? Object->getString(Key).value_or("").str() : "";
+  }
+  Fields part(StringRef Key) const {
+    return Fields(Object ? Object->getObject(Key) : nullptr);
+  }
+  std::vector<Fields> list(StringRef Key) const {
+    std::vector<Fields> Items;
+    if (const json::Array *All = Object ? Object->getArray(Key) : nullptr)
+      for (const json::Value &Item : *All)
+        Items.emplace_back(Item.getAsObject());
+    return Items;
+  }
+  Location place() const {
+    return {text("file"), unsigned(number("line")), unsigned(number("column"))};
+  }
+  Extent extent(StringRef Key) const {
+    auto Along = [&](StringRef Axis) {
+      return std::max<int64_t>(part(Key).number(Axis), 1);
+    };
+    return {Along("x"), Along("y"), Along("z")};
+  }
+  Counters counters() const {
+    Counters Counts;
+    if (const json::Object *All = part("counters").Object)
+      for (const auto &[Name, Count] : *All)
+        Counts[Name.str()] = Count.getAsInteger().value_or(0);
+    return Counts;
+  }
+
+private:
+  const json::Object *Object;
 };
 
-Place placeOf(const json::Object &Record) {
-  return {Record.getString("file").value_or("").str(),
-          Record.getInteger("line").value_or(0)};
-}
-
-std::string describe(const Place &Where) {
-  return formatv("{0}:{1}", Where.first, Where.second);
-}
-
-void addCounters(Counters &Sum, const json::Object &Record) {
-  if (const json::Object *Counts = Record.getObject("counters"))
-    for (const auto &[Name, Count] : *Counts)
-      Sum[Name] += Count.getAsInteger().value_or(0);
-}
-
-/// "512 (4.0)": the requests, and the cost of each.
-std::string perRequest(const Counters &Counts, const Twine &Prefix,
-                       StringRef Cost) {
-  int64_t Requests = Counts.lookup((Prefix + "_requests").str());
-  if (!Requests)
-    return "";
-  return formatv("{0} ({1:f1})", Requests,
-                 double(Counts.lookup((Prefix + "_" + Cost).str())) / Requests);
-}
-
-std::vector<std::string> rowOf(std::string Label, const Counters &Counts) {
-  auto Number = [&](StringRef Name) {
-    return Counts.lookup(Name) ? std::to_string(Counts.lookup(Name)) : "";
-  };
-  int64_t Slots = Counts.lookup("lane_slots");
-  return {std::move(Label),
-          perRequest(Counts, "global_load", "sectors"),
-          perRequest(Counts, "global_store", "sectors"),
-          perRequest(Counts, "shared_load", "conflicts"),
-          perRequest(Counts, "shared_store", "conflicts"),
-          Number("divergent_branches"),
-          Slots
-              ? formatv("{0:P0}", double(Counts.lookup("active_lanes")) / Slots)
-                    .str()
-              : "",
-          Number("barriers"),
-          Number("atomics")};
-}
-
-/// Leaves out the columns in which the last row, the total, has nothing.
-void printTable(raw_ostream &OS, ArrayRef<std::vector<std::string>> Rows) {
-  std::vector<size_t> Widths(Rows.front().size());
-  for (const std::vector<std::string> &Row : Rows)
-    for (auto [Width, Cell] : zip_equal(Widths, Row))
-      Width = std::max(Width, Cell.size());
-  for (const std::vector<std::string> &Row : Rows) {
-    std::string Text;
-    raw_string_ostream Line(Text);
-    Line << "  " << left_justify(Row.front(), Widths.front());
-    for (size_t I = 1; I < Row.size(); ++I)
-      if (!Rows.back()[I].empty())
-        Line << "  " << right_justify(Row[I], Widths[I]);
-    OS << StringRef(Text).rtrim() << '\n';
+LineCounts readLine(Fields Record) {
+  LineCounts Line = {Record.place(), Record.counters()};
+  for (Fields Sample : Record.list("samples")) {
+    LaneSample &Read = Line.Samples.emplace_back(
+        Sample.text("kind"), Sample.number("bytes"), Sample.number("cost"));
+    for (Fields Lane : Sample.list("lanes"))
+      Read.Values[Lane.number("lane")] = Lane.number("value");
   }
+  return Line;
 }
 
-void printGroup(raw_ostream &OS, StringRef Title, const LaunchGroup &Group) {
-  OS << Title;
-  if (Group.Launches > 1)
-    OS << ", " << Group.Launches << " times";
-  OS << '\n';
-  std::vector<std::vector<std::string>> Rows = {
-      {"", "global loads", "global stores", "shared loads", "shared stores",
-       "divergent", "active", "", ""},
-      {"line", "(sectors each)", "(sectors each)", "(conflicts each)",
-       "(conflicts each)", "branches", "lanes", "barriers", "atomics"}};
-  for (const auto &[Where, Counts] : Group.Lines)
-    Rows.push_back(rowOf(describe(Where), Counts));
-  Rows.push_back(rowOf("total", Group.Total));
-  printTable(OS, Rows);
+LaunchCounts readLaunch(Fields Record) {
+  LaunchCounts Launch = {Record.text("name"),        Record.place(),
+                         Record.extent("grid"),      Record.extent("block"),
+                         Record.number("warp_size"), Record.counters()};
+  transform(Record.list("lines"), std::back_inserter(Launch.Lines), readLine);
+  return Launch;
+}
+
+KernelAnalysis readAnalysis(Fields Record) {
+  Fields Line = Record.part("busiest");
+  KernelAnalysis Kernel = {
+      .Grid = Record.extent("grid"),
+      .Block = Record.extent("block"),
+      .SharedBytes = Record.number("shared_bytes"),
+      .Registers = Record.number("registers"),
+      .Resident = {unsigned(Record.number("resident_blocks")),
+                   Limiter(Record.number("limiter") & 3)},
+      .TouchedBytes = Record.number("touched_bytes"),
+      .MigratedBytes = Record.number("migrated_bytes"),
+      .InDouble = Record.number("in_double") != 0,
+      .InMatrices = Record.number("in_matrices") != 0,
+      .IsPartial = Record.number("is_partial") != 0,
+      .Busiest = {Line.place(), Line.number("unused_bytes"),
+                  Line.number("shared"), Line.number("conflicts"),
+                  Line.number("shared_atomics"), Line.number("idle_lanes")}};
+  std::vector<Fields> Bounds = Record.list("bounds");
+  for (auto [Bound, Given] : zip(Kernel.Bounds, Bounds))
+    Bound = Given.number("ns");
+  return Kernel;
+}
+
+Activity readActivity(Fields Record) {
+  Activity Read = {
+      Record.text("name"),       std::max<int64_t>(Record.number("calls"), 1),
+      Record.number("total_ns"), Record.number("least_ns"),
+      Record.number("most_ns"),  Record.number("bytes"),
+      Record.number("flops")};
+  if (!Record.text("symbol").empty())
+    Read.Kernel = readAnalysis(Record);
+  return Read;
 }
 
 } // namespace
 
-Profile profileOf(const RunResult &Run) {
-  Profile Counts;
-  for (const json::Object &Record : Run.Records) {
-    std::optional<StringRef> Type = Record.getString("type");
-    if (Type != "kernel" && Type != "copies")
-      continue;
-    json::Object Entry = Record;
-    Entry.erase("type");
-    (Type == "kernel" ? Counts.Kernels : Counts.Copies)
-        .push_back(std::move(Entry));
-  }
-  return Counts;
+int64_t Counters::of(std::string_view Name) const {
+  auto Found = find(Name);
+  return Found == end() ? 0 : Found->second;
 }
 
-std::string renderProfile(const Profile &Counts) {
-  MapVector<std::string, LaunchGroup, StringMap<unsigned>> Groups;
-  for (const json::Value &Entry : Counts.Kernels) {
-    const json::Object &Kernel = *Entry.getAsObject();
-    LaunchGroup &Group = Groups[formatv("kernel {0}, launched at {1}",
-                                        Kernel.getString("name").value_or(""),
-                                        describe(placeOf(Kernel)))];
-    ++Group.Launches;
-    addCounters(Group.Total, Kernel);
-    if (const json::Array *Lines = Kernel.getArray("lines"))
-      for (const json::Value &Line : *Lines)
-        if (const json::Object *Record = Line.getAsObject())
-          addCounters(Group.Lines[placeOf(*Record)], *Record);
-  }
+void Counters::add(const Counters &More) {
+  for (const auto &[Name, Count] : More)
+    (*this)[Name] += Count;
+}
 
-  std::string Text;
-  raw_string_ostream OS(Text);
-  for (const auto &[Title, Group] : Groups)
-    printGroup(OS, Title, Group);
-  for (const json::Value &Entry : Counts.Copies) {
-    const json::Object &Copy = *Entry.getAsObject();
-    OS << formatv(
-        "{0} bytes copied {1} at {2}\n", Copy.getInteger("bytes").value_or(0),
-        Copy.getString("direction").value_or(""), describe(placeOf(Copy)));
+Profile profileOf(const RunResult &Run) {
+  Profile Read;
+  std::multimap<int64_t, Activity, std::greater<>> Times;
+  for (const json::Object &Object : Run.Records) {
+    Fields Record(&Object);
+    std::string Type = Record.text("type");
+    if (Type == "kernel") {
+      Read.Launches.push_back(readLaunch(Record));
+    } else if (Type == "copies") {
+      Read.Copies.push_back(
+          {Record.place(), Record.text("direction"), Record.number("bytes")});
+    } else if (Type == "time") {
+      Times.emplace(Record.number("total_ns"), readActivity(Record));
+    } else if (Type == "operation") {
+      Read.Timeline.push_back(
+          {Record.text("name"), Record.place(), Record.number("is_kernel") != 0,
+           Record.number("stream"), Record.number("start_ns"),
+           Record.number("end_ns")});
+      Read.IsTimelineCut = Record.number("is_last_kept");
+    } else if (Type == "times") {
+      Read.Gpu = findTarget(Record.text("target"));
+      Read.LacksKernels = Record.number("lacks_kernels");
+    } else if (Type == "note") {
+      Read.TimerNote = Record.text("text");
+    }
   }
-  return Text;
+  append_range(Read.Times, make_second_range(Times));
+  return Read;
 }
 
 } // namespace gpuport

@@ -63,6 +63,7 @@ Expected<std::string> deviceObject(const KeptCode &Code, unsigned Unit,
                                    BuildVariant Variant) {
   const KeptFile &File = Code.Files[Unit];
   LoweringOptions How = Code.Lowering;
+  How.Sketches = &File.Sketched;
   How.Profile = How.Coverage = false;
   LLVMContext Context;
   std::unique_ptr<Module> Device;

@@ -3,6 +3,7 @@
 #ifndef GPUPORT_GRADE_JUDGE_H
 #define GPUPORT_GRADE_JUDGE_H
 
+#include "Execute/Profile.h"
 #include "Grade/Assignment.h"
 #include "Grade/Expected.h"
 #include "Grade/Submission.h"
@@ -19,7 +20,7 @@ struct TestVerdict {
   std::string Feedback;
   /// The run's findings of any severity, and its profile.
   std::vector<Finding> Findings;
-  llvm::json::Array Kernels;
+  std::vector<LaunchCounts> Launches;
 };
 
 /// \p Repeat runs the submission again, for the comparison's experiments.

@@ -22,26 +22,16 @@ struct Shortcoming {
   std::string Mistake, Text;
 };
 
-int64_t counterOf(const json::Value &Entry, const Twine &Name) {
-  const json::Object *Fields = Entry.getAsObject();
-  const json::Object *Counters =
-      Fields ? Fields->getObject("counters") : nullptr;
-  return Counters ? Counters->getInteger(Name.str()).value_or(0) : 0;
-}
-
 /// One sum of counters over another.
 struct Ratio {
   std::vector<std::string> Above, Below;
 
-  std::pair<double, double>
-  sumsOf(ArrayRef<const json::Value *> Entries) const {
+  std::pair<double, double> sumsOf(const Counters &Counts) const {
     std::pair<double, double> Sums;
-    for (const json::Value *Entry : Entries) {
-      for (const std::string &Name : Above)
-        Sums.first += counterOf(*Entry, Name);
-      for (const std::string &Name : Below)
-        Sums.second += counterOf(*Entry, Name);
-    }
+    for (const std::string &Name : Above)
+      Sums.first += Counts.of(Name);
+    for (const std::string &Name : Below)
+      Sums.second += Counts.of(Name);
     return Sums;
   }
 };
@@ -67,8 +57,8 @@ private:
   void checkFeatures(const Criterion &Wanted);
   void checkOtherTarget(const Target &Gpu);
   bool uses(StringRef Feature) const;
-  std::vector<const json::Value *> launches(StringRef Kernel,
-                                            bool VisibleOnly) const;
+  std::vector<const LaunchCounts *> launches(StringRef Kernel,
+                                             bool VisibleOnly) const;
   void review(const Twine &Why) {
     if (!Result.needsReview())
       Result.ReviewReason = Why.str();
@@ -117,16 +107,14 @@ void Marker::checkLints(const Criterion &Wanted) {
       Found.push_back({Lint.Check, Lint.Text});
 }
 
-std::vector<const json::Value *> Marker::launches(StringRef Kernel,
-                                                  bool VisibleOnly) const {
-  std::vector<const json::Value *> All;
+std::vector<const LaunchCounts *> Marker::launches(StringRef Kernel,
+                                                   bool VisibleOnly) const {
+  std::vector<const LaunchCounts *> All;
   for (auto [Case, Verdict] : zip_equal(Task.Tests, Runs))
-    for (const json::Value &Launch : Verdict.Kernels) {
-      StringRef Name = Launch.getAsObject()->getString("name").value_or("");
+    for (const LaunchCounts &Launch : Verdict.Launches)
       if (!(VisibleOnly && Case.Hidden) &&
-          (Kernel.empty() || Name.split('<').first == Kernel))
+          (Kernel.empty() || StringRef(Launch.Name).split('<').first == Kernel))
         All.push_back(&Launch);
-    }
   return All;
 }
 
@@ -134,32 +122,32 @@ std::vector<const json::Value *> Marker::launches(StringRef Kernel,
 void Marker::checkBudget(const Criterion &Wanted, const Ratio &Measure,
                          double Limit, bool IsMost, StringRef Mistake,
                          StringRef Unit) {
-  auto Excess = [&](ArrayRef<const json::Value *> Entries) {
-    auto [Above, Below] = Measure.sumsOf(Entries);
+  auto Excess = [&](const Counters &Counts) {
+    auto [Above, Below] = Measure.sumsOf(Counts);
     return (Above - Limit * Below) * (IsMost ? 1 : -1);
   };
-  std::vector<const json::Value *> All = launches(Wanted.Kernel, true);
-  if (Excess(All) <= 0)
+  std::vector<const LaunchCounts *> All = launches(Wanted.Kernel, true);
+  Counters Total;
+  for (const LaunchCounts *Launch : All)
+    Total.add(Launch->Counts);
+  if (Excess(Total) <= 0)
     return;
-  auto [Above, Below] = Measure.sumsOf(All);
+  auto [Above, Below] = Measure.sumsOf(Total);
   std::string Text =
       formatv("{0:f2} {1}; the budget is {2} {3:f2}\n", Above / Below, Unit,
               IsMost ? "at most" : "at least", Limit);
-  const json::Value *Worst = nullptr;
-  for (const json::Value *Launch : All)
-    if (const json::Array *Lines = Launch->getAsObject()->getArray("lines"))
-      for (const json::Value &Line : *Lines)
-        if (Excess(&Line) > (Worst ? Excess(Worst) : 0))
-          Worst = &Line;
+  const LineCounts *Worst = nullptr;
+  for (const LaunchCounts *Launch : All)
+    for (const LineCounts &Line : Launch->Lines)
+      if (Excess(Line.Counts) > (Worst ? Excess(Worst->Counts) : 0))
+        Worst = &Line;
   if (Worst) {
-    const json::Object &Line = *Worst->getAsObject();
-    std::tie(Above, Below) = Measure.sumsOf(Worst);
+    std::tie(Above, Below) = Measure.sumsOf(Worst->Counts);
     Text += describeFindings(
         Finding{
             Mistake.str(),
             Severity::Warning,
-            {Line.getString("file").value_or("").str(),
-             unsigned(Line.getInteger("line").value_or(0))},
+            {Worst->Where.File, Worst->Where.Line},
             formatv("this line costs most, with {0:f2}", Above / Below),
             ("'gpuport run --profile' counts each line; see 'gpuport explain " +
              Mistake + "'")
@@ -193,8 +181,8 @@ void Marker::checkCounters(const Criterion &Wanted) {
 bool Marker::uses(StringRef Feature) const {
   for (auto [Name, Counter] : MeasuredFeatures)
     if (Name == Feature)
-      return any_of(launches("", false), [&](const json::Value *Launch) {
-        return counterOf(*Launch, Counter) > 0;
+      return any_of(launches("", false), [&](const LaunchCounts *Launch) {
+        return Launch->Counts.of(Counter) > 0;
       });
   return Known.Words.contains(Feature);
 }

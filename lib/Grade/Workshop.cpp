@@ -137,7 +137,8 @@ Expected<BuildResult> Worker::build(const Target &Gpu) {
                           .Profile = Order.Profile &&
                                      Gpu.Name == Order.Targets.front(),
                           .CountWork = true,
-                          .RelocatableDeviceCode = true};
+                          .RelocatableDeviceCode = true,
+                          .Predicts = Prediction::Never};
   std::string Harness = joinPath(Job, harnessObject(Gpu.Name));
   if (Order.IsHarness)
     return compileObject(Files.front(), Options, Harness);

@@ -101,8 +101,7 @@ Pane::Pane(const Column &Of, size_t Index) {
                 Token.Text.size(), syntaxClass(Token));
   for (const LineProfile &Part : Of.Lines)
     if (isSameFile(Part.File, Path))
-      for (const auto &[Name, Count] : Part.Counters)
-        Costs[Part.Line].Counters[Name] += Count;
+      Costs[Part.Line].Counts.add(Part.Counts);
   for (const LineProfile &Sum : make_second_range(Costs))
     HighestCost = std::max(HighestCost, Sum.cost());
   for (const Finding &F : Of.Findings) {
@@ -158,7 +157,7 @@ json::Object Pane::cell(size_t Index, std::optional<StringRef> Other) const {
                    : Cost < 10'000'000 ? std::to_string(Cost / 1000) + "k"
                                        : std::to_string(Cost / 1'000'000) + "M";
     std::string Counters;
-    for (const auto &[Name, Count] : Found->second.Counters)
+    for (const auto &[Name, Count] : Found->second.Counts)
       if (Count)
         Counters += formatv("{0}: {1}\n", Name, Count);
     Cell["counters"] = StringRef(Counters).rtrim().str();

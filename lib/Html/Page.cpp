@@ -57,7 +57,7 @@ json::Object describeProgram(StringRef Name, StringRef Verdict,
   std::vector<Column> Columns;
   for (const SideReport *Side : Sides)
     Columns.push_back(
-        {Side, allFindings(*Side, Options), LineProfile::read(*Side)});
+        {Side, allFindings(*Side, Options), profileOf(Side->Run)});
   json::Array Elsewhere;
   json::Array Listings = describeListings(Columns, Elsewhere);
   return json::Object{{"name", jsonText(Name)},

@@ -1,6 +1,7 @@
 #include "Html/Pictures.h"
 
 #include "Html/Drawing.h"
+#include "Html/TimePictures.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -222,59 +223,13 @@ json::Value drawWidths(StringRef Kernel, int64_t Threads) {
 json::Array widthFigures(const Column &Side) {
   constexpr size_t MostFigures = 2;
   std::map<int64_t, StringRef> Sizes;
-  for (const json::Object *Launch : Side.records("kernel"))
-    if (const json::Object *Block = Launch->getObject("block"))
-      Sizes.emplace(
-          std::max<int64_t>(1, integerOf(*Block, "x") * integerOf(*Block, "y") *
-                                   integerOf(*Block, "z")),
-          textOf(*Launch, "name"));
+  for (const LaunchCounts &Launch : Side.Measures.Launches)
+    Sizes.emplace(Launch.Block.volume(), Launch.Name);
   json::Array Figures;
   for (auto [Threads, Kernel] : Sizes)
     if (Figures.size() < MostFigures)
       Figures.push_back(drawWidths(Kernel, Threads));
   return Figures;
-}
-
-json::Array timelineFigures(const Column &Side) {
-  std::vector<const json::Object *> Operations = Side.records("operation");
-  if (Operations.empty())
-    return {};
-  int64_t First = INT64_MAX, Last = 0;
-  std::map<int64_t, double> Rows;
-  for (const json::Object *Op : Operations) {
-    First = std::min(First, integerOf(*Op, "start_ns"));
-    Last = std::max(Last, integerOf(*Op, "end_ns"));
-    Rows[integerOf(*Op, "stream")];
-  }
-  Drawing Picture;
-  double Y = 4, Scale = Width / std::max<int64_t>(Last - First, 1);
-  for (auto &[Stream, Top] : Rows) {
-    Top = std::exchange(Y, Y + Row + 6);
-    Picture.label(Top + Row / 2,
-                  Stream ? "stream " + std::to_string(Stream) : "default");
-    Picture.box(Left, Top, Width, Row, "track");
-  }
-  for (const json::Object *Op : Operations) {
-    int64_t Start = integerOf(*Op, "start_ns") - First,
-            Length = integerOf(*Op, "end_ns") - First - Start;
-    double X = Left + Start * Scale, Top = Rows[integerOf(*Op, "stream")],
-           Long = std::max(Length * Scale - 0.5, 0.5);
-    StringRef Name = textOf(*Op, "name");
-    Picture.box(X, Top, Long, Row,
-                integerOf(*Op, "is_kernel") ? "good" : "lane",
-                formatv("{0} at line {1}: {2:f1} µs", Name,
-                        integerOf(*Op, "line"), Length / 1e3));
-    if (Long > 7.0 * Name.size())
-      Picture.text(X + Long / 2, Top + Row / 2, Name, "small on");
-  }
-  Picture.text(Left, Y + 6, "0", "small start");
-  Picture.text(Left + Width, Y + 6, formatv("{0:f1} µs", (Last - First) / 1e3),
-               "small label");
-  return json::Array{Picture.finish(
-      Side.title(), "",
-      formatv("{0}{1}: kernels in green, copies and the rest in blue.",
-              integerOf(*Operations.back(), "is_last_kept") ? "The first " : "",
-              countOf(Operations.size(), "operation")))};
 }
 
 } // namespace
@@ -290,6 +245,15 @@ json::Array describePictures(ArrayRef<Column> Columns) {
   const Column &Profiled = Columns.front().Side->Run.Records.empty()
                                ? Columns.back()
                                : Columns.front();
+  Add("Where the time goes",
+      "Each bar is the predicted time of a kernel with one launch shape, or of "
+      "one kind of copy. Point at a kernel's bar for what limits it.",
+      barFigures(Columns));
+  Add("Roofline",
+      "Memory limits a kernel under the slope, and arithmetic one under the "
+      "flat roof. One far below both is held back by something else. Data in "
+      "the cache can lift a kernel above the slope.",
+      rooflineFigures(Columns));
   Add("A warp's lanes through a branch",
       "The lanes of a warp run together, so a branch on which they disagree is "
       "run once for each way.",
@@ -308,7 +272,7 @@ json::Array describePictures(ArrayRef<Column> Columns) {
       widthFigures(Profiled));
   Add("Streams",
       "Work in one stream runs in order; different streams may overlap. The "
-      "times are modelled, not measured.",
+      "predicted times are drawn to scale, without the host's own work.",
       timelineFigures(Profiled));
   return Topics;
 }

@@ -5,6 +5,7 @@
 #define GPUPORT_LOWERING_LOWERING_H
 
 #include "Target/Target.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
 #include <memory>
@@ -17,6 +18,8 @@ class Module;
 } // namespace llvm
 
 namespace gpuport {
+
+struct KernelSketch;
 
 struct LoweringOptions {
   const Target *Gpu = nullptr;
@@ -37,6 +40,8 @@ struct LoweringOptions {
   const Target *FloatModel = nullptr;
   /// Code from headers in these folders is not the user's.
   std::vector<std::string> LibraryFolders;
+  /// For the time model, by the kernel's symbol.
+  const llvm::StringMap<KernelSketch> *Sketches = nullptr;
 };
 
 /// The object file's bytes. Both modules are unoptimised, with line tables, and

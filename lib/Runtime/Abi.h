@@ -149,6 +149,8 @@ struct Kernel {
   void (*LocateShared)(void **Addresses);
   const Parameter *Parameters;
   const Variable *Shared;
+  /// For the time model, as Timing/Sketch.h describes it, or null.
+  const void *const *Sketch;
   uint32_t ParameterCount;
   uint32_t SharedCount;
   uint32_t ArgumentBytes;

@@ -4,7 +4,7 @@ find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
 file(GLOB sources CONFIGURE_DEPENDS
   Core/*.cpp Engine/*.cpp Warp/*.cpp Checks/*.cpp Device/*.cpp Host/*.cpp Proof/*.cpp
-  Record/*.cpp)
+  Record/*.cpp Timing/*.cpp)
 add_library(gpuportRuntime SHARED ${sources})
 set_target_properties(gpuportRuntime PROPERTIES
   OUTPUT_NAME gpuport-runtime

@@ -1,7 +1,10 @@
 #include "Verify/Render.h"
 
+#include "Execute/Bottleneck.h"
+#include "Execute/ProfileReport.h"
 #include "Report/Json.h"
 #include "Verify/RenderProof.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
@@ -62,6 +65,25 @@ std::string linesNeverRun(const SideReport &Side) {
   return Text;
 }
 
+/// Each kernel's predicted time on both sides, over all its launches.
+std::vector<std::string> kernelTimes(const Verification &Report) {
+  constexpr size_t MostShown = 8;
+  std::array Sides = {profileOf(Report.Cuda.Run), profileOf(Report.Hip.Run)};
+  MapVector<StringRef, std::array<int64_t, 2>> Totals;
+  for (auto [Side, Run] : enumerate(Sides))
+    for (const Activity &Each : Run.Times)
+      if (Each.Kernel)
+        Totals[Each.Name][Side] += Each.Total;
+  std::vector<std::string> Lines;
+  for (auto [Name, Times] : Totals)
+    if (Times[0] && Times[1] && Lines.size() < MostShown)
+      Lines.push_back(formatv("{0}: {1} on {2}, {3} on {4} (not calibrated)",
+                              Name, describeTime(Times[0]),
+                              Report.Cuda.Gpu->Name, describeTime(Times[1]),
+                              Report.Hip.Gpu->Name));
+  return Lines;
+}
+
 /// What a reader of a table must know of a program that agrees.
 std::vector<std::string> remarksOf(const Verification &Report) {
   std::vector<std::string> All;
@@ -97,6 +119,9 @@ json::Object sideFields(const SideReport &Side) {
   }
   if (Side.Launches)
     Fields["launches"] = *Side.Launches;
+  if (Profile Run = profileOf(Side.Run);
+      !Run.Times.empty() && !Run.LacksKernels)
+    Fields["times"] = timeFields(Run, *Side.Gpu);
   if (!Side.Covered)
     return Fields;
   json::Array Kernels, Lines;
@@ -144,6 +169,7 @@ std::vector<Statement> statementsOf(const Verification &Report) {
   if (std::string Lines = linesNeverRun(Report.Cuda); !Lines.empty())
     All.push_back({"not executed", Lines});
   AddEach("note", Found.Notes);
+  AddEach("predicted", kernelTimes(Report));
   return All;
 }
 

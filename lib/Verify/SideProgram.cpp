@@ -256,6 +256,7 @@ std::shared_ptr<const Observation> SideProgram::runEdited(
   std::vector<SourceFile> Edited = Sources;
   BuildOptions How = Build;
   How.CompileForHardware = How.Profile = How.KeepCode = How.Coverage = false;
+  How.Predicts = Prediction::Never;
   Edit(Edited, How);
   std::optional<std::string> Path = expectedToOptional(newExecutablePath());
   std::optional<BuildResult> Result =

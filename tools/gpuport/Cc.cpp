@@ -21,6 +21,7 @@ options:
   --target=<name>       The GPU (default: from --offload-arch and the inputs)
   --language=cuda|hip   The language, if the inputs do not tell
   --no-check            Leave out the run-time checks, for speed
+  --profile             Make the program print its profile when it ends
 
 examples:
   gpuport cc -O2 -arch=sm_80 add.cu -o add
@@ -88,10 +89,16 @@ gpuport::takeOwnOptions(ArrayRef<std::string> Args, DriverOptions &Driver) {
       Driver.Lang = Arg.ends_with("hip") ? Language::Hip : Language::Cuda;
     } else if (Arg == "--no-check") {
       Driver.Build.Check = false;
+    } else if (Arg == "--profile") {
+      Driver.Build.Predicts = Prediction::Always;
+      // Runtime/Timing/OwnProfile.cpp looks for this.
+      Driver.Build.LinkFlags.emplace_back(
+          "-Wl,--defsym=__gpuport_prints_profile=1");
     } else {
       Others.push_back(Arg.str());
     }
   }
+  Driver.Build.Profile = Driver.Build.Check && is_contained(Args, "--profile");
   return Others;
 }
 

@@ -4,13 +4,15 @@
 #include "Command.h"
 #include "CompileFlags.h"
 #include "Execute/Build.h"
-#include "Execute/Profile.h"
+#include "Execute/ProfileReport.h"
 #include "HardwareFlags.h"
 #include "Html/Page.h"
 #include "LimitFlags.h"
 #include "Report/Json.h"
 #include "Support/Files.h"
 #include "Support/StatusLine.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace gpuport;
@@ -26,7 +28,8 @@ Examples:
   gpuport run add.cu                     run it, and check every access
   gpuport run add.cpp --target=rx7900    run a HIP port on 32 lanes
   gpuport run main.cu kernels.cu -- 500  several files, and an argument
-  gpuport run transpose.cu --profile     count sectors and bank conflicts
+  gpuport run transpose.cu --profile     predict times, and count conflicts
+  gpuport run ./add --profile            the same for what gpuport cc built
 )",
             run);
 
@@ -37,8 +40,9 @@ cl::opt<std::string> TargetName("target", cl::sub(Run), cl::value_desc("gpu"),
                                 cl::desc(TargetHelp));
 cl::opt<bool> NoCheck("no-check", cl::sub(Run),
                       cl::desc("Leave the run-time checks out, for speed"));
-cl::opt<bool> WithProfile("profile", cl::sub(Run),
-                          cl::desc("Count what each launch and line does"));
+cl::opt<bool> WithProfile(
+    "profile", cl::sub(Run),
+    cl::desc("Predict each kernel's time, and count what each line does"));
 cl::opt<bool> WarningsFail("werror", cl::sub(Run),
                            cl::desc("Exit with status 1 on warnings too"));
 cl::opt<std::string>
@@ -107,6 +111,58 @@ Outcome conclude(BuildResult Built, const RunResult *Ran) {
   return Result;
 }
 
+void addProfile(Outcome &Result, const Profile &Run, const Target &Gpu) {
+  if (WithProfile) {
+    Result.Summary = renderProfile(Run, Gpu);
+    for (auto &[Key, Value] : profileFields(Run, Gpu))
+      Result.Fields[Key] = std::move(Value);
+  }
+  if (Run.TimerNote.empty())
+    return;
+  Result.Summary += "gpuport: note: " + Run.TimerNote + "\n";
+  Result.Fields["timer_note"] = Run.TimerNote;
+}
+
+Expected<RunResult> runExecutable(std::string Program,
+                                  ArrayRef<std::string> ProgramArguments) {
+  ProcessRequest Request = {.Arguments = {std::move(Program)},
+                            .InputFile = "",
+                            .ForwardOutput = true,
+                            .Limits = Limiting.limits()};
+  append_range(Request.Arguments, ProgramArguments);
+  enableStatusLine();
+  return runProgram(Request);
+}
+
+bool isExecutable(StringRef Path) {
+  file_magic Kind;
+  return sys::fs::is_regular_file(Path) && !identify_magic(Path, Kind) &&
+         (Kind == file_magic::elf_executable ||
+          Kind == file_magic::elf_shared_object);
+}
+
+/// Its target and its checks were chosen when it was built.
+Expected<Outcome> profileBuiltProgram(ArrayRef<std::string> ProgramArguments) {
+  if (!HtmlFile.empty() || !TargetName.empty() || NoCheck)
+    return usageError("'" + Paths.front() +
+                          "' is already built, so --html, "
+                          "--target and --no-check cannot apply",
+                      "run its source files instead");
+  Expected<RunResult> Ran =
+      runExecutable(absolutePath(Paths.front()), ProgramArguments);
+  if (!Ran)
+    return Ran.takeError();
+  Profile Run = profileOf(*Ran);
+  if (!Run.Gpu)
+    return cannotTell("'" + Paths.front() + "' left no profile",
+                      "build it with 'gpuport cc --profile', and let it end "
+                      "normally");
+  Outcome Result = conclude({}, &*Ran);
+  Result.Fields["target"] = Run.Gpu->Name;
+  addProfile(Result, Run, *Run.Gpu);
+  return Result;
+}
+
 Expected<Outcome> runOnVirtualGpu(std::vector<SourceFile> Files,
                                   const BuildOptions &Options,
                                   ArrayRef<std::string> ProgramArguments) {
@@ -123,13 +179,7 @@ Expected<Outcome> runOnVirtualGpu(std::vector<SourceFile> Files,
                      .Run = {.Verdict = RunVerdict::Failed}};
   bool Runs = Built->Status == ExitCode::Fine;
   if (Runs) {
-    ProcessRequest Request = {.Arguments = {Program},
-                              .InputFile = "",
-                              .ForwardOutput = true,
-                              .Limits = Limiting.limits()};
-    append_range(Request.Arguments, ProgramArguments);
-    enableStatusLine();
-    if (Error E = runProgram(Request).moveInto(Side.Run))
+    if (Error E = runExecutable(Program, ProgramArguments).moveInto(Side.Run))
       return E;
     Side.RanOn = std::string("virtual ") + Side.Gpu->Name;
   }
@@ -137,12 +187,8 @@ Expected<Outcome> runOnVirtualGpu(std::vector<SourceFile> Files,
   Result.Fields["target"] = Side.Gpu->Name;
   if (Runs)
     Result.Fields["ran_on"] = Side.RanOn;
-  if (Runs && WithProfile) {
-    Profile Counts = profileOf(Side.Run);
-    Result.Summary = renderProfile(Counts);
-    Result.Fields["kernels"] = std::move(Counts.Kernels);
-    Result.Fields["copies"] = std::move(Counts.Copies);
-  }
+  if (Runs)
+    addProfile(Result, profileOf(Side.Run), *Side.Gpu);
   Side.Run.Findings = Result.Findings;
   if (!HtmlFile.empty())
     if (Error E = writeRunPage(HtmlFile, Side, Options.Compile))
@@ -208,11 +254,14 @@ Expected<Outcome> run(ArrayRef<std::string> ProgramArguments) {
   if (!Where)
     return Where.takeError();
   bool Counts = WithProfile || !HtmlFile.empty();
-  if (Counts &&
-      (NoCheck || Where->usesHardware() || !Hardware.CollectFolder.empty()))
-    return usageError(
-        "--profile and --html count through the virtual GPU's checks, so they "
-        "cannot go with --no-check or a real GPU");
+  if (Counts && (Where->usesHardware() || !Hardware.CollectFolder.empty()))
+    return usageError("--profile and --html count on the virtual GPU, so they "
+                      "cannot go with a real GPU");
+  if (WithProfile && Paths.size() == 1 && isExecutable(Paths.front()))
+    return profileBuiltProgram(ProgramArguments);
+  if (NoCheck && !HtmlFile.empty())
+    return usageError("--html counts through the virtual GPU's checks, so it "
+                      "cannot go with --no-check");
   if (!Hardware.CollectFolder.empty()) {
     if (!Paths.empty() || !ProgramArguments.empty())
       return usageError(
@@ -228,8 +277,11 @@ Expected<Outcome> run(ArrayRef<std::string> ProgramArguments) {
     return Files.takeError();
   if (Error E = checkPagePath(HtmlFile))
     return E;
-  BuildOptions Options = {
-      .Compile = Compiling.options(), .Check = !NoCheck, .Profile = Counts};
+  BuildOptions Options = {.Compile = Compiling.options(),
+                          .Check = !NoCheck,
+                          .Profile = Counts && !NoCheck,
+                          .Predicts = Counts ? Prediction::Always
+                                             : Prediction::IfTimed};
   if (Error E = chooseTarget(*Files).moveInto(Options.Compile.Gpu))
     return E;
   if (!Where->usesHardware())

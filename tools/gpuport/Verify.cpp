@@ -121,6 +121,7 @@ void addJudgingFlags(VerifyOptions &Options) {
   Options.Replay = Replay;
   Options.Limits = Limiting.limits();
   Options.Build.Profile = !HtmlFile.empty();
+  Options.Build.Predicts = Prediction::Always;
   Options.RecordLimit = uint64_t{RecordLimit} << 20;
 }
 

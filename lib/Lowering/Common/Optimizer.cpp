@@ -82,18 +82,21 @@ static void registerTargets() {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTarget();
     LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
   });
 }
 
-Expected<Optimizer> Optimizer::createForAmd(const Triple &Amdgcn,
+Expected<Optimizer> Optimizer::createForGpu(const Triple &Gpu,
                                             StringRef Architecture) {
   registerTargets();
   std::string Problem;
-  const llvm::Target *Backend = TargetRegistry::lookupTarget(Amdgcn, Problem);
+  const llvm::Target *Backend = TargetRegistry::lookupTarget(Gpu, Problem);
   if (!Backend)
-    return usageError("LLVM cannot make code for AMD's GPUs: " + Problem);
+    return usageError("LLVM cannot make code for this GPU: " + Problem);
   return Optimizer(std::unique_ptr<TargetMachine>(Backend->createTargetMachine(
-      Amdgcn, Architecture, "", TargetOptions(), Reloc::PIC_, std::nullopt,
+      Gpu, Architecture, "", TargetOptions(), Reloc::PIC_, std::nullopt,
       CodeGenOptLevel::Aggressive)));
 }
 

@@ -1,4 +1,4 @@
-// LLVM's passes and code generator, set up for the host or for AMD's GPUs.
+// LLVM's passes and code generator, set up for the host or for a GPU.
 
 #ifndef GPUPORT_LOWERING_COMMON_OPTIMIZER_H
 #define GPUPORT_LOWERING_COMMON_OPTIMIZER_H
@@ -14,7 +14,7 @@ constexpr llvm::StringLiteral FinishedAttribute = "gpuport-finished";
 class Optimizer {
 public:
   static llvm::Expected<Optimizer> create(const llvm::Triple &Host);
-  static llvm::Expected<Optimizer> createForAmd(const llvm::Triple &Amdgcn,
+  static llvm::Expected<Optimizer> createForGpu(const llvm::Triple &Gpu,
                                                 llvm::StringRef Architecture);
 
   Optimizer(Optimizer &&) noexcept;

@@ -1,5 +1,6 @@
 #include "Lowering/Finish/Descriptor.h"
 
+#include "Lowering/Timing/Sketches.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -86,8 +87,9 @@ Constant *Descriptor::describe(const Kernel &K) {
       {Sites.string(K.Symbol), Sites.string(K.Name), orNull(K.RunThread),
        orNull(K.RunBlock), orNull(K.Warp), orNull(K.CountingWarp),
        makeSharedLocator(K), makeArray(M, Parameters), makeArray(M, Used),
-       int32(Parameters.size()), int32(Used.size()), int32(K.ArgumentBytes),
-       int32(K.staticSharedBytes()), int32(K.FrameBytes), int32(K.MaxThreads),
+       embedSketch(M, Options.Sketches, K.Symbol), int32(Parameters.size()),
+       int32(Used.size()), int32(K.ArgumentBytes), int32(K.staticSharedBytes()),
+       int32(K.FrameBytes), int32(K.MaxThreads),
        int32(K.OrderSensitive ? abi::OrderSensitive : 0)});
 }
 

@@ -47,7 +47,7 @@ void keepAsCalls(Module &M, ArrayRef<CallRule> Rules) {
 
 Error optimizeForAmd(Module &Device, const Target &Gpu, bool Relocatable) {
   Expected<Optimizer> Opt =
-      Optimizer::createForAmd(Device.getTargetTriple(), Gpu.Architecture);
+      Optimizer::createForGpu(Device.getTargetTriple(), Gpu.Architecture);
   if (!Opt)
     return Opt.takeError();
   keepAsCalls(Device, ocklImageRules());

@@ -177,6 +177,11 @@ bool needsNarrowPointer(Instruction &I) {
 
 } // namespace
 
+void respellOptimizedCode(Module &M) {
+  for (Function &F : M)
+    rewriteEach(F, respell);
+}
+
 Error normalizeOptimizedCode(Module &M) {
   for (Function &F : M) {
     if (F.isDeclaration())

@@ -18,6 +18,10 @@ namespace gpuport {
 /// that the host's pointers cannot follow.
 llvm::Error normalizeOptimizedCode(llvm::Module &M);
 
+/// Only the part of that which replaces the instructions that the optimiser
+/// alone makes.
+void respellOptimizedCode(llvm::Module &M);
+
 } // namespace gpuport
 
 #endif

@@ -131,6 +131,15 @@ void writeJournal(std::string_view Type, JsonObject Record) {
   }
 }
 
+bool hasJournal() { return journalFile() >= 0; }
+
+void tellUser(const std::string &Note) {
+  if (hasJournal())
+    return writeJournal("note", JsonObject().add("text", Note));
+  std::fflush(stdout);
+  std::fprintf(stderr, "gpuport: note: %s\n", Note.c_str());
+}
+
 bool countRepeat(const char *Check, const abi::Site *Where, bool IsError,
                  uint64_t Times) {
   Reported &All = reported();

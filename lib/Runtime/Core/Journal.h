@@ -34,6 +34,8 @@ private:
   std::string Members;
 };
 
+bool hasJournal();
+
 /// Appends \p Record, with \p Type as its "type".
 void writeJournal(std::string_view Type, JsonObject Record);
 
@@ -58,6 +60,9 @@ void report(const Finding &F);
 
 /// How often a fault has been found, or a result that depends on timing.
 uint64_t countDoubtfulFindings();
+
+/// Shows the user a note, which is no finding, after the program's output.
+void tellUser(const std::string &Note);
 
 /// Brings the journal's counts up to date.
 void writeRepeatCounts();

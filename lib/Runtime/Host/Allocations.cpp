@@ -5,6 +5,7 @@
 #include "Runtime/Core/Program.h"
 #include "Runtime/Host/Answers.h"
 #include "Runtime/Host/Capture.h"
+#include "Runtime/Host/Costs.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Pointers.h"
 #include "Target/Target.h"
@@ -92,6 +93,11 @@ Status create(void **Pointer, size_t Bytes, MemoryKind Kind, Details Extra) {
 Status createNow(void **Pointer, size_t Bytes, MemoryKind Kind,
                  unsigned Flags = 0) {
   Status Refused = checkUnsafeCall();
+  const HostPerformance &Costs = hostCosts();
+  if (fits(Bytes, Kind))
+    advanceHostTime(Kind == MemoryKind::Pinned
+                        ? Costs.PinnedAllocation + Bytes / Costs.PinningRate
+                        : Costs.Allocation);
   return failed(Refused) ? Refused : create(Pointer, Bytes, Kind, {Flags});
 }
 
@@ -106,6 +112,7 @@ void destroy(Allocation &Memory) {
 
 Status destroyWhenIdle(Allocation &Memory) {
   Status Result = synchronizeDevice();
+  advanceHostTime(hostCosts().Allocation);
   if (!failed(Result))
     destroy(Memory);
   return Result;
@@ -303,8 +310,7 @@ Status prefetch(const void *Start, size_t Bytes, int Device,
                 StreamHandle Stream) {
   if (Status Result = checkManaged(Start, Bytes, Device); failed(Result))
     return Result;
-  Unit Bus = Device == 0 ? Unit::Upload : Unit::Download;
-  return submit(Stream, {.Price = transferCost(Bus, Bytes)});
+  return submit(Stream, {.Price = prefetchCost(Start, Bytes, Device == 0)});
 }
 
 Status advise(const void *Start, size_t Bytes, int Advice, int Device) {

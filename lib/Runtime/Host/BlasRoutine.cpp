@@ -3,6 +3,7 @@
 #include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Process.h"
+#include "Runtime/Host/Costs.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Pointers.h"
 #include "Runtime/Host/Queue.h"
@@ -127,6 +128,7 @@ bool BlasRun::reads(const Operand &A) const {
   std::string Action = std::string(Op.Name) + " reads";
   return visit(Action, A, [&](char *Start, size_t Bytes) {
     checkWritten({Action, Start, Bytes});
+    Moved += Bytes;
     noteRead(Op, Start, Bytes);
   });
 }
@@ -134,6 +136,7 @@ bool BlasRun::reads(const Operand &A) const {
 bool BlasRun::writes(const Operand &A) const {
   return visit(std::string(Op.Name) + " writes", A,
                [&](char *Start, size_t Bytes) {
+                 Moved += Bytes;
                  noteWrite(Op, Start, Bytes, factsOf(A.Type).Kind);
                });
 }
@@ -163,12 +166,20 @@ Status issue(const BlasSettings &Settings, const Routine &What,
   }
   if (What.Size <= 0)
     return Status::Success;
-  // A kernel's thread does about this much of a routine's work.
-  constexpr int64_t ValuesPerThread = 16;
+  auto Precision =
+      sizeOf(What.Type) <= 2 ? &FlopRates::Half
+      : What.Type == Element::Double || What.Type == Element::ComplexDouble
+          ? &FlopRates::Double
+          : &FlopRates::Float;
+  auto Run = [Body = std::move(Body), Name = What.Name, Flops = 2.0 * What.Size,
+              Precision](const Operation &Op) {
+    BlasRun Running(Op);
+    Body(Running);
+    charge(libraryCost(Name, Running.bytesMoved(), Flops, Precision));
+  };
   return submit(
       Settings.Stream,
-      {Operation::Library, What.Name, kernelCost(What.Size / ValuesPerThread),
-       [Body = std::move(Body)](const Operation &Op) { Body(BlasRun(Op)); }},
+      {Operation::Library, What.Name, {.Issue = hostCosts().Launch}, Run},
       Wait);
 }
 

@@ -71,8 +71,11 @@ public:
   bool writes(const Operand &A) const;
   bool updates(const Operand &A) const { return reads(A) && writes(A); }
 
+  double bytesMoved() const { return Moved; }
+
 private:
   const Operation &Op;
+  mutable double Moved = 0;
 };
 
 /// A factor: copied at once from the host, or read on the device in its turn.

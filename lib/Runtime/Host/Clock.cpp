@@ -6,61 +6,74 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <map>
 
 namespace gpuport::rt::host {
 namespace {
 
-constexpr uint64_t ThreadsPerNanosecond = 100;
-constexpr uint64_t BusBytesPerNanosecond = 25;
-constexpr uint64_t DeviceBytesPerNanosecond = 1000;
-constexpr uint64_t StartLatency = 5000;
-
 struct HostClock {
   std::atomic<uint64_t> Now;
+  uint64_t Idle = 0;
 };
 
-std::atomic<uint64_t> &hostClock() { return process().part<HostClock>().Now; }
+HostClock &hostClock() { return process().part<HostClock>(); }
+
+/// When a unit is busy: from the end of each stretch to its start.
+using Bookings = std::map<uint64_t, uint64_t>;
 
 struct DeviceClock {
-  std::array<uint64_t, 4> UnitFreeAt{};
+  std::array<Bookings, 4> Units;
+  uint64_t LastEnd = 0;
 };
+
+DeviceClock &deviceClock() { return currentDevice().part<DeviceClock>(); }
+
+/// Work of a later stream can fill a gap that an earlier one has left.
+uint64_t bookFirstGap(Bookings &Busy, uint64_t Ready, uint64_t Length) {
+  constexpr size_t MostStretches = 256;
+  Busy.erase(Busy.begin(), Busy.upper_bound(hostTime()));
+  uint64_t Start = Ready;
+  for (auto Next = Busy.upper_bound(Start);
+       Next != Busy.end() && Next->second < Start + Length; ++Next)
+    Start = Next->first;
+  auto Before = Busy.extract(Start);
+  Busy[Start + Length] = Before ? Before.mapped() : Start;
+  if (Busy.size() > MostStretches)
+    Busy.erase(Busy.begin());
+  return Start;
+}
 
 } // namespace
 
-uint64_t hostTime() { return hostClock(); }
+uint64_t hostTime() { return hostClock().Now; }
 
-uint64_t advanceHostTime(uint64_t Nanoseconds) {
-  return hostClock() += Nanoseconds;
+void advanceHostTime(double Nanoseconds) {
+  hostClock().Now += uint64_t(Nanoseconds);
 }
 
 void advanceHostTimeTo(uint64_t Time) {
-  uint64_t Now = hostClock();
-  while (Now < Time && !hostClock().compare_exchange_weak(Now, Time)) {
+  uint64_t Now = hostTime();
+  while (Now < Time && !hostClock().Now.compare_exchange_weak(Now, Time)) {
   }
 }
 
-Cost kernelCost(uint64_t Threads) {
-  return {Unit::Compute, Threads / ThreadsPerNanosecond, StartLatency};
+void passHostWork(uint64_t Nanoseconds) {
+  uint64_t Pending = std::max(deviceClock().LastEnd, hostTime()) - hostTime();
+  uint64_t Overlapped = std::min(Nanoseconds, Pending);
+  hostClock().Now += Overlapped;
+  hostClock().Idle += Nanoseconds - Overlapped;
 }
 
-Cost transferCost(Unit Needs, uint64_t Bytes) {
-  uint64_t Rate =
-      Needs == Unit::Compute ? DeviceBytesPerNanosecond : BusBytesPerNanosecond;
-  return {Needs, Bytes / Rate, StartLatency};
-}
-
-Cost hostFunctionCost() { return {.Latency = StartLatency}; }
+uint64_t idleTime() { return hostClock().Idle; }
 
 Interval book(const Cost &Price, uint64_t Ready) {
+  DeviceClock &Clock = deviceClock();
   uint64_t Start = Ready;
-  if (Price.Needs != Unit::None) {
-    uint64_t &FreeAt = currentDevice()
-                           .part<DeviceClock>()
-                           .UnitFreeAt[static_cast<size_t>(Price.Needs)];
-    Start = std::max(Start, FreeAt);
-    FreeAt = Start + Price.Busy;
-  }
-  return {Start, Start + Price.Busy + Price.Latency};
+  if (auto Length = uint64_t(Price.Busy); Length && Price.Needs != Unit::None)
+    Start = bookFirstGap(Clock.Units[size_t(Price.Needs)], Ready, Length);
+  uint64_t End = Start + uint64_t(Price.Busy + Price.Latency);
+  Clock.LastEnd = std::max(Clock.LastEnd, End);
+  return {Start, End};
 }
 
 } // namespace gpuport::rt::host

@@ -1,6 +1,7 @@
 #include "Runtime/Host/Copies.h"
 
 #include "Runtime/Host/Allocations.h"
+#include "Runtime/Host/Costs.h"
 #include "Runtime/Host/Modules.h"
 #include "Runtime/Host/Pointers.h"
 #include "Runtime/Host/Queue.h"
@@ -115,6 +116,13 @@ bool isOnDevice(const Region &Where) {
   return pointerType(Where.Start) == PointerType::Device;
 }
 
+Place placeOf(const Region &Where) {
+  PointerType Type = pointerType(Where.Start);
+  return Type == PointerType::Unregistered ? Place::Pageable
+         : Type == PointerType::Host       ? Place::Pinned
+                                           : Place::Device;
+}
+
 bool hostWaitsFor(const Copy &What, bool Async) {
   if (!Async)
     return !isOnDevice(What.To) || !isOnDevice(What.From);
@@ -135,19 +143,16 @@ Status locateSymbol(const void *Symbol, size_t Offset, size_t Bytes,
 } // namespace
 
 Status prepare(const Copy &What, Work &Prepared) {
-  Unit Needs = isOnHost(What.To)     ? Unit::Download
-               : isOnHost(What.From) ? Unit::Upload
-                                     : Unit::Compute;
   return prepareAs(
-      What, {Operation::Copy, "copy", transferCost(Needs, What.Size.bytes())},
+      What,
+      {Operation::Copy, "copy",
+       copyCost(placeOf(What.To), placeOf(What.From), What.Size.bytes())},
       Prepared);
 }
 
 Status prepare(const Fill &What, Work &Prepared) {
-  return prepareAs(
-      What,
-      {Operation::Fill, "fill", transferCost(Unit::Compute, What.Size.bytes())},
-      Prepared);
+  return prepareAs(What, {Operation::Fill, "fill", fillCost(What.Size.bytes())},
+                   Prepared);
 }
 
 Status copy(const Copy &What, Issue How) {

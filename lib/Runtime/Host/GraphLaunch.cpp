@@ -1,5 +1,6 @@
 #include "Runtime/Core/Device.h"
 #include "Runtime/Host/Capture.h"
+#include "Runtime/Host/Costs.h"
 #include "Runtime/Host/Handles.h"
 
 namespace gpuport::rt::host {
@@ -65,7 +66,7 @@ private:
     else if (Marker && Marker->Recorded)
       At.merge(*Marker->Recorded);
     else if (Step.Does.Run)
-      perform(Step.Does, trackAfter(At.Finished), At);
+      perform(Step.Does, trackAfter(At.Finished), At, /*InGraph=*/true);
   }
 
   Track trackAfter(const Progress &Finished) {
@@ -136,7 +137,7 @@ Status launchGraph(ExecutableHandle Executable, StreamHandle Stream) {
   Queue &Into = *findQueue(Stream);
   if (Into.Capturing)
     return captureNode(Into.Capturing, {.Type = NodeType::Child, .Child = All});
-  advanceHostTime(IssueTime);
+  advanceHostTime(hostCosts().GraphLaunch);
   return extend(Into, [&](Moment &Tail) { GraphRun(Into.Own).run(All, Tail); });
 }
 

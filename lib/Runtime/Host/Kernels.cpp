@@ -4,12 +4,14 @@
 #include "Runtime/Core/Process.h"
 #include "Runtime/Engine/Engine.h"
 #include "Runtime/Host/Answers.h"
+#include "Runtime/Host/Costs.h"
 #include "Runtime/Host/HostThread.h"
 #include "Runtime/Host/Images.h"
 #include "Runtime/Host/Modules.h"
 #include "Runtime/Host/Queue.h"
 #include "Runtime/Host/RefusedLaunches.h"
-#include "Target/Target.h"
+#include "Runtime/Timing/Prediction.h"
+#include "Target/Occupancy.h"
 
 #include <cstring>
 #include <map>
@@ -42,18 +44,13 @@ unsigned maxThreads(const abi::Kernel &Code) {
 
 unsigned residentBlocks(const RegisteredKernel &Kernel, size_t Threads,
                         size_t DynamicSharedBytes) {
-  const Target &Gpu = gpu();
-  const Datasheet &Sheet = Gpu.Sheet;
-  if (Threads > Gpu.MaxThreadsPerBlock ||
+  if (Threads > gpu().MaxThreadsPerBlock ||
       DynamicSharedBytes > Kernel.MaxDynamicSharedBytes)
     return 0;
-  size_t Shared = roundUp(Kernel.Code->StaticSharedBytes + DynamicSharedBytes +
-                              Sheet.ReservedSharedMemory,
-                          Sheet.SharedMemoryUnit);
-  return std::min<size_t>(
-      {Gpu.MaxBlocksPerMultiprocessor,
-       Gpu.MaxThreadsPerMultiprocessor / roundUp(Threads, Gpu.WarpSize),
-       Gpu.SharedMemoryPerMultiprocessor / std::max<size_t>(Shared, 1)});
+  return occupancyOf(gpu(), Threads,
+                     Kernel.Code->StaticSharedBytes + DynamicSharedBytes,
+                     timing::registersOf(*Kernel.Code))
+      .Blocks;
 }
 
 std::string occupancyQuestion(const RegisteredKernel &Kernel, size_t Threads,
@@ -73,7 +70,10 @@ int answerActiveBlocks(const RegisteredKernel &Kernel, size_t Threads,
 }
 
 int answerMaxThreads(const abi::Kernel &Code) {
-  return answer<int>(question("maxThreads", Code.Name), maxThreads(Code));
+  return answer<int>(
+      question("maxThreads", Code.Name),
+      std::min(maxThreads(Code),
+               mostThreadsWith(gpu(), timing::registersOf(Code))));
 }
 
 bool isWithin(abi::Dim3 Size, const std::array<uint64_t, 3> &Limit) {
@@ -143,6 +143,8 @@ Status validate(const KernelCall &Call, const RegisteredKernel &Kernel) {
     return conventions().BadLaunchShape;
   if (Shape.Block.volume() > maxThreads(*Kernel.Code))
     return conventions().BeyondLaunchBounds;
+  if (timing::lacksRegisters(*Kernel.Code, Shape.Block.volume()))
+    return Status::LaunchOutOfResources;
   if (Shape.SharedBytes > Kernel.MaxDynamicSharedBytes &&
       !isSharedPromised(Kernel, Shape.SharedBytes))
     return Status::InvalidValue;
@@ -193,13 +195,15 @@ Status prepare(const KernelCall &Call, Work &Prepared) {
   const auto &[Grid, Block, SharedBytes] = Call.Shape;
   Launch Pattern{Kernel->Code, Grid, Block, static_cast<uint32_t>(SharedBytes),
                  Call.Cooperative};
-  Prepared = {Operation::Kernel, Kernel->Code->Name,
-              kernelCost(Grid.volume() * Block.volume()),
+  Prepared = {Operation::Kernel,
+              Kernel->Code->Name,
+              {.Issue = hostCosts().Launch},
               [Pattern, Packed = packArguments(*Kernel->Code, Call.Arguments)](
                   const Operation &Op) {
                 Launch What = Pattern;
                 What.Arguments = Packed.data();
                 What.Op = &Op;
+                charge(kernelCost(What));
                 spoilDevice(errorFor(execute(What)));
                 spoilDevice(takeImageFailure(Op));
               }};
@@ -211,7 +215,7 @@ Status launchKernel(const KernelCall &Call, StreamHandle Stream) {
   Status Result = prepare(Call, Prepared);
   if (std::exchange(hostThread().LaunchesByChevrons, false) && failed(Result))
     if (const RegisteredKernel *Kernel = findKernel(Call.Kernel))
-      noteRefusedLaunch(Kernel->Code->Name, Call.Shape);
+      noteRefusedLaunch(*Kernel->Code, Call.Shape);
   return failed(Result) ? Result : submit(Stream, Prepared);
 }
 
@@ -237,17 +241,18 @@ Status describeKernel(const void *Kernel, KernelInfo &Info) {
   const RegisteredKernel *Found = findKernel(Kernel);
   if (!Found)
     return Status::InvalidKernel;
-  // No machine code is made for the GPU, so every kernel is said to use the
-  // most registers that never limit occupancy.
+  // Without the vendor's assembler, it is the most that never limit occupancy.
   constexpr int AssumedRegisters = 32;
   const abi::Kernel &Code = *Found->Code;
+  int Registers = timing::registersOf(Code);
   int Version = gpu().Major * 10 + gpu().Minor;
   Info = {
       answer(question("staticSharedBytes", Code.Name), Code.StaticSharedBytes),
       answer<int>(sharedLimitQuestion(*Found), Found->MaxDynamicSharedBytes),
       answerMaxThreads(Code),
       Found->PreferredCarveout,
-      answer(question("registers", Code.Name), AssumedRegisters),
+      answer(question("registers", Code.Name),
+             Registers ? Registers : AssumedRegisters),
       answer(question("sourceVersion", Code.Name), Version),
       answer(question("binaryVersion", Code.Name), Version)};
   return Status::Success;

@@ -3,6 +3,7 @@
 #include "Runtime/Core/Device.h"
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Process.h"
+#include "Runtime/Host/Costs.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/Pointers.h"
 #include "Runtime/Host/Queue.h"
@@ -199,6 +200,8 @@ Status generate(GeneratorHandle Generator, void *To, size_t Count,
     return Status::Success;
   }
   size_t Bytes = Count * (What.IsDouble ? sizeof(double) : sizeof(float));
+  // cuRAND makes numbers at a third of the rate at which DRAM takes them.
+  constexpr double TrafficPerByte = 3;
   auto Run = [=](const Operation &Op) {
     if (failed(checkUse({"the generator writes", To, Bytes})))
       return spoilDevice(Status::IllegalAddress);
@@ -206,7 +209,8 @@ Status generate(GeneratorHandle Generator, void *To, size_t Count,
     noteWrite(Op, To, Bytes, kindOf(What));
   };
   return submit(Found->Stream,
-                {Operation::Library, "random numbers", kernelCost(Count), Run});
+                {Operation::Library, "random numbers",
+                 libraryCost("random numbers", TrafficPerByte * Bytes), Run});
 }
 
 } // namespace gpuport::rt::host

@@ -4,6 +4,7 @@
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Core/Program.h"
+#include "Runtime/Timing/Prediction.h"
 
 #include <algorithm>
 #include <vector>
@@ -36,7 +37,7 @@ std::string inBrackets(abi::Dim3 Size) {
 
 } // namespace
 
-void noteRefusedLaunch(const char *Kernel, const LaunchShape &Shape) {
+void noteRefusedLaunch(const abi::Kernel &Code, const LaunchShape &Shape) {
   Refusals *Watcher = refusals();
   if (!Watcher ||
       std::ranges::count(Watcher->Unseen, hostSite(), &Finding::Where))
@@ -45,7 +46,7 @@ void noteRefusedLaunch(const char *Kernel, const LaunchShape &Shape) {
       {.Check = "launch-config",
        .IsError = false,
        .Where = hostSite(),
-       .Message = std::string(Kernel) +
+       .Message = std::string(Code.Name) +
                   " never ran: the GPU refused a grid of " +
                   inBrackets(Shape.Grid) + " with blocks of " +
                   inBrackets(Shape.Block) + " and " +
@@ -54,6 +55,14 @@ void noteRefusedLaunch(const char *Kernel, const LaunchShape &Shape) {
        .Help = "no size may be 0, and a block has at most " +
                std::to_string(gpu().MaxThreadsPerBlock) +
                " threads; ask for the last error after each launch"});
+  if (unsigned Registers = timing::registersOf(Code);
+      Shape.Block.volume() <= gpu().MaxThreadsPerBlock &&
+      timing::lacksRegisters(Code, Shape.Block.volume()))
+    Watcher->Unseen.back().Help =
+        "each of its threads takes " + std::to_string(Registers) +
+        " registers, so a block can have at most " +
+        std::to_string(mostThreadsWith(gpu(), Registers)) +
+        " threads; use smaller blocks, or give it __launch_bounds__";
 }
 
 void noteErrorSeen() {

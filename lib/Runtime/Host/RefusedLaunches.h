@@ -8,7 +8,7 @@
 namespace gpuport::rt::host {
 
 /// It is reported when the program ends, unless noteErrorSeen comes first.
-void noteRefusedLaunch(const char *Kernel, const LaunchShape &Shape);
+void noteRefusedLaunch(const abi::Kernel &Code, const LaunchShape &Shape);
 void noteErrorSeen();
 
 } // namespace gpuport::rt::host

@@ -5,8 +5,10 @@
 #include "Runtime/Core/Observer.h"
 #include "Runtime/Core/Process.h"
 #include "Runtime/Core/Program.h"
+#include "Runtime/Host/Clock.h"
 #include "Runtime/Host/HostThread.h"
 #include "Runtime/Host/RefusedLaunches.h"
+#include "Runtime/Timing/HostClock.h"
 
 #include <utility>
 
@@ -19,15 +21,33 @@ struct DeviceFailure {
   Status Noticed = Status::Success;
 };
 
+/// One call may make others.
+struct CallsInProgress {
+  unsigned Depth = 0;
+  uint64_t BeganAt = 0;
+};
+
 DeviceFailure &failure() { return currentDevice().part<DeviceFailure>(); }
 
 } // namespace
 
 Conventions &conventions() { return process().part<Conventions>(); }
 
-ApiCall::ApiCall() { runtimeLock().lock(); }
+ApiCall::ApiCall() {
+  runtimeLock().lock();
+  if (CallsInProgress &Calls = process().part<CallsInProgress>();
+      Calls.Depth++ == 0) {
+    passHostWork(timing::enterRuntime());
+    Calls.BeganAt = hostTime();
+  }
+}
 
-ApiCall::~ApiCall() { runtimeLock().unlock(); }
+ApiCall::~ApiCall() {
+  if (CallsInProgress &Calls = process().part<CallsInProgress>();
+      --Calls.Depth == 0)
+    timing::leaveRuntime(hostTime() - Calls.BeganAt);
+  runtimeLock().unlock();
+}
 
 Status ApiCall::finish(Status Result) {
   bool IsError = failed(Result) && Result != Status::NotReady;

@@ -29,6 +29,7 @@ enum class Status {
   IllegalState = 401,
   NotReady = 600,
   IllegalAddress = 700,
+  LaunchOutOfResources = 701,
   PeerAccessNotEnabled = 705,
   AssertionFailed = 710,
   AlreadyRegistered = 712,

@@ -2,10 +2,13 @@
 #include "Runtime/Core/Journal.h"
 #include "Runtime/Host/Answers.h"
 #include "Runtime/Host/Capture.h"
+#include "Runtime/Host/Costs.h"
 #include "Runtime/Host/Handles.h"
 #include "Runtime/Host/HostThread.h"
 #include "Runtime/Host/Queue.h"
 #include "Runtime/Record/Clocks.h"
+#include "Runtime/Timing/HostClock.h"
+#include "Runtime/Timing/Ledger.h"
 #include "Target/Target.h"
 
 namespace gpuport::rt::host {
@@ -28,6 +31,7 @@ Work hostWork(std::function<void()> Function) {
   return {Operation::HostFunction, "host function", hostFunctionCost(),
           [Function = std::move(Function)](const Operation &Op) {
             CallbackScope Inside(Op);
+            timing::ProgramCodeScope Unpaused;
             Function();
           }};
 }
@@ -47,7 +51,7 @@ StreamHandle explicitStream(StreamHandle Stream) {
 
 void Event::record(const Moment &At) {
   Recorded = At;
-  Timestamp = eventTime(At.Time);
+  Timestamp = eventTime(At.Time + idleTime());
 }
 
 Queue *findQueue(StreamHandle Handle) {
@@ -103,13 +107,15 @@ Status submit(StreamHandle Stream, const Work &What, bool Wait) {
     return Status::InvalidHandle;
   if (Into->Capturing)
     return captureNode(Into->Capturing, nodeFor(What));
-  advanceHostTime(IssueTime);
+  advanceHostTime(What.Price.Issue);
   Progress Earlier;
   Status Result = extend(*Into, [&](Moment &Tail) {
     if (What.OutlastsCall)
       Earlier = Tail.Finished;
     perform(What, Into->Own, Tail);
   });
+  if (What.Price.HoldsHost)
+    advanceHostTimeTo(Into->Tail.Time);
   if (!Wait || failed(Result))
     return Result;
   return What.OutlastsCall ? waitUntil({Earlier, Into->Tail.Time})
@@ -187,7 +193,8 @@ Status recordEvent(EventHandle Event, StreamHandle Stream, unsigned Flags) {
   Marker->Captured = In->Capturing;
   if (In->Capturing)
     return Status::Success;
-  advanceHostTime(IssueTime);
+  timing::startHostClock();
+  advanceHostTime(hostCosts().Record);
   return extend(*In, [&](Moment &Tail) { Marker->record(Tail); });
 }
 
@@ -221,8 +228,8 @@ Status elapsedTime(float *Milliseconds, EventHandle Start, EventHandle End) {
   for (const Event *Marker : {First, Second})
     if (!Marker || !Marker->Recorded || Marker->Flags & UntimedEvent)
       return Status::InvalidHandle;
-  if (isChecked() &&
-      std::max(First->Recorded->Time, Second->Recorded->Time) > hostTime())
+  if (isChecked() && !(hostProgress().includes(First->Recorded->Finished) &&
+                       hostProgress().includes(Second->Recorded->Finished)))
     report({.Check = "missing-sync",
             .IsError = false,
             .Where = hostSite(),
@@ -230,6 +237,8 @@ Status elapsedTime(float *Milliseconds, EventHandle Start, EventHandle End) {
                        "work before them may still be running",
             .Help = "synchronise with the later event first: on a GPU, the "
                     "call fails and gives no time"});
+  if (!areClocksPinned())
+    timing::noteTimerRead();
   auto Nanoseconds = static_cast<int64_t>(Second->Timestamp - First->Timestamp);
   return give(Milliseconds, static_cast<double>(Nanoseconds) / 1e6);
 }

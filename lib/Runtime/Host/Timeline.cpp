@@ -4,7 +4,9 @@
 #include "Runtime/Core/Device.h"
 #include "Runtime/Core/DeviceOutput.h"
 #include "Runtime/Core/Observer.h"
+#include "Runtime/Host/Costs.h"
 #include "Runtime/Host/Queries.h"
+#include "Runtime/Timing/Ledger.h"
 
 #include <optional>
 #include <set>
@@ -23,6 +25,8 @@ struct DeviceTimeline {
   /// Those that nobody holds.
   std::set<Track> Returned;
   Moment AllWork;
+  /// Of the work that is running.
+  Cost Price;
 };
 
 DeviceTimeline &timeline() { return currentDevice().part<DeviceTimeline>(); }
@@ -61,34 +65,47 @@ Track takeTrack(const Progress &Finished) {
 
 void returnTrack(Track Unused) { timeline().Returned.insert(Unused); }
 
-void perform(const Work &What, Track On, Moment &At) {
+void perform(const Work &What, Track On, Moment &At, bool InGraph) {
   At.Finished.merge(timeline().Tracks[On].Finished);
-  auto [Start, End] = book(What.Price, std::max(At.Time, hostTime()));
-  At.Time = End;
+  const Cost &Price = timeline().Price = What.Price;
+  std::optional<Operation> Op;
   if (What.Run && !isDeviceSpoiled()) {
-    Operation Op{.Kind = What.Kind,
-                 .Id = {On, ++timeline().Tracks[On].Operations},
-                 .Name = What.Name,
-                 .Where = What.Where,
-                 .After = At.Finished,
-                 .Start = Start,
-                 .End = End};
-    run(What, Op);
-    At.Finished.add(Op.Id);
+    Op = {.Kind = What.Kind,
+          .Id = {On, ++timeline().Tracks[On].Operations},
+          .Name = What.Name,
+          .Where = What.Where,
+          .After = At.Finished};
+    run(What, *Op);
+  }
+  auto [Start, End] = book(Price, std::max(At.Time, hostTime()));
+  At.Time = End;
+  if (Price.Needs == Unit::Compute)
+    At.Time += InGraph ? hostCosts().GraphGap : hostCosts().StreamGap;
+  if (Price.Name)
+    timing::enterInLedger(Price.Name, End - Start, Price.Bytes, Price.Flops);
+  if (Op) {
+    Op->Start = Start;
+    Op->End = End;
+    At.Finished.add(Op->Id);
     timeline().Tracks[On].Finished = At.Finished;
     At.IssuedAtStep = hostSteps();
     for (Observer *Watcher : observers())
-      Watcher->operationEnded(Op);
+      Watcher->operationEnded(*Op);
   }
   timeline().AllWork.merge(At);
 }
+
+void charge(const Cost &Price) { timeline().Price = Price; }
 
 const Moment &endOfAllWork() { return timeline().AllWork; }
 
 Status waitUntil(const Moment &Until) {
   if (!hostProgress().includes(Until.Finished))
     noteHostBlocked();
-  advanceHostTimeTo(Until.Time);
+  if (Until.Time > hostTime())
+    advanceHostTimeTo(Until.Time + uint64_t(hostCosts().Wake));
+  else
+    advanceHostTime(hostCosts().Synchronize);
   hostWaitedFor(Until.Finished);
   flushDeviceOutput();
   return noticeFailure();

@@ -31,6 +31,7 @@ struct Moment {
 struct Work {
   Operation::KindType Kind = Operation::Copy;
   const char *Name = "";
+  /// Run may replace all of it but what the host spends, with charge.
   Cost Price;
   /// Empty for work that only takes its place in the order.
   std::function<void(const Operation &)> Run;
@@ -52,7 +53,10 @@ bool canContinue(Track Which, const Progress &Finished);
 
 /// Runs \p What on \p On, after \p At and all that the host has waited for.
 /// \p At becomes the moment at which it ends.
-void perform(const Work &What, Track On, Moment &At);
+void perform(const Work &What, Track On, Moment &At, bool InGraph = false);
+
+/// Gives the cost of the work that is running.
+void charge(const Cost &Price);
 
 /// The end of all the work so far.
 const Moment &endOfAllWork();

@@ -1,7 +1,8 @@
 #include "Runtime/Record/Clocks.h"
 
+#include "Runtime/Core/Interpose.h"
 #include "Runtime/Core/Process.h"
-#include "Runtime/Record/Interpose.h"
+#include "Runtime/Timing/HostClock.h"
 
 #include <atomic>
 #include <ctime>
@@ -35,13 +36,14 @@ struct PinnedClocks {
 /// Null unless the clocks are pinned.
 PinnedClocks *pinned() { return process().findPart<PinnedClocks>(); }
 
-uint64_t readHostNanoseconds() {
-  return pinned()->timeOfReading(pinned()->HostReadings++);
+uint64_t readNanoseconds(clockid_t Clock) {
+  return pinned() ? pinned()->timeOfReading(pinned()->HostReadings++)
+                  : timing::readProgramClock(Clock);
 }
 
-timespec readHostClock() {
-  uint64_t Now = readHostNanoseconds();
-  return {Epoch + time_t(Now / Second), long(Now % Second)};
+timespec readClock(clockid_t Clock) {
+  uint64_t Now = readNanoseconds(Clock);
+  return {(pinned() ? Epoch : 0) + time_t(Now / Second), long(Now % Second)};
 }
 
 timeval inMicroseconds(timespec Time) {
@@ -54,6 +56,8 @@ uint64_t eventTime(uint64_t Modelled) {
   return pinned() ? pinned()->timeOfReading(pinned()->EventReadings++)
                   : Modelled;
 }
+
+bool areClocksPinned() { return pinned(); }
 
 record::Clocks clockReadings() {
   return {{pinned()->HostReadings, pinned()->EventReadings}};
@@ -71,9 +75,9 @@ using namespace gpuport::rt;
 extern "C" {
 
 int clock_gettime(clockid_t Clock, timespec *Now) noexcept {
-  if (!pinned())
-    return GPUPORT_HIDDEN(clock_gettime)(Clock, Now);
-  *Now = readHostClock();
+  if (!pinned() && clock_getres(Clock, nullptr) != 0)
+    return -1;
+  *Now = readClock(Clock);
   return 0;
 }
 
@@ -83,14 +87,15 @@ int timespec_get(timespec *Now, int Base) noexcept {
 
 int gettimeofday(timeval *Now, void *Zone) noexcept {
   int Status = GPUPORT_HIDDEN(gettimeofday)(Now, Zone);
-  if (pinned())
-    *Now = inMicroseconds(readHostClock());
+  *Now = inMicroseconds(readClock(CLOCK_REALTIME));
   return Status;
 }
 
 time_t time(time_t *Copy) noexcept {
-  time_t Now =
-      pinned() ? readHostClock().tv_sec : GPUPORT_HIDDEN(time)(nullptr);
+  // Most programs only seed their random numbers with it.
+  time_t Now = pinned() || timing::hasHostClockStarted()
+                   ? readClock(CLOCK_REALTIME).tv_sec
+                   : GPUPORT_HIDDEN(time)(nullptr);
   if (Copy)
     *Copy = Now;
   return Now;
@@ -98,15 +103,17 @@ time_t time(time_t *Copy) noexcept {
 
 clock_t clock() noexcept {
   static_assert(CLOCKS_PER_SEC == Second / Microsecond);
-  return pinned() ? clock_t(readHostNanoseconds() / Microsecond)
-                  : GPUPORT_HIDDEN(clock)();
+  return clock_t(readNanoseconds(CLOCK_PROCESS_CPUTIME_ID) / Microsecond);
 }
 
 int getrusage(int Who, rusage *Usage) noexcept {
-  if (!pinned())
-    return GPUPORT_HIDDEN(getrusage)(Who, Usage);
-  *Usage = {.ru_utime = inMicroseconds(readHostClock())};
-  Usage->ru_utime.tv_sec -= Epoch;
+  *Usage = {};
+  if (int Status = pinned() ? 0 : GPUPORT_HIDDEN(getrusage)(Who, Usage);
+      Status != 0 || (!pinned() && Who != RUSAGE_SELF))
+    return Status;
+  Usage->ru_stime = {};
+  Usage->ru_utime = inMicroseconds(readClock(CLOCK_PROCESS_CPUTIME_ID));
+  Usage->ru_utime.tv_sec -= pinned() ? Epoch : 0;
   return 0;
 }
 

@@ -18,6 +18,8 @@ void pinClocks(record::Pace Pace);
 
 // These two are for clocks that are pinned.
 
+bool areClocksPinned();
+
 /// Tells the clocks of one more launch or copy.
 void countOperation();
 

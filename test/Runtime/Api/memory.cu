@@ -99,8 +99,8 @@ int main() {
   cudaStreamCreate(&first);
   cudaStreamCreate(&second);
   float serial = timeCopies(first, first), overlapped = timeCopies(first, second);
-  // CHECK: overlap gains 1: 0.0{{[0-9]+}} 0.0{{[0-9]+}}
-  printf("overlap gains %d: %f %f\n", 0 < overlapped && overlapped < 0.7f * serial, serial, overlapped);
+  // CHECK: overlap gains 1
+  printf("overlap gains %d\n", 0 < overlapped && overlapped < 0.7f * serial);
   printf("error %d\n", cudaGetLastError()); // CHECK: error 0
   cudaDeviceReset();
 }

@@ -1,8 +1,8 @@
 // The runtime comes before the C library in a program's link order, so its
 // definition of a library function is the one that the program calls.
 
-#ifndef GPUPORT_RUNTIME_RECORD_INTERPOSE_H
-#define GPUPORT_RUNTIME_RECORD_INTERPOSE_H
+#ifndef GPUPORT_RUNTIME_CORE_INTERPOSE_H
+#define GPUPORT_RUNTIME_CORE_INTERPOSE_H
 
 #include <dlfcn.h>
 

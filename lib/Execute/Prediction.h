@@ -1,0 +1,31 @@
+// Gives a program what it needs to predict its kernels' times: their sketches,
+// with the registers that the vendor's back end gives them. That takes a second
+// compilation, so only a program that could tell gets it.
+
+#ifndef GPUPORT_EXECUTE_PREDICTION_H
+#define GPUPORT_EXECUTE_PREDICTION_H
+
+#include "Frontend/Sdk.h"
+#include "Lowering/Lowering.h"
+#include "Lowering/Timing/Sketches.h"
+
+namespace gpuport {
+
+/// Whether host code reads a clock or an event's time.
+bool readsTimer(const llvm::Module &Host);
+
+/// Whether host code asks for something that depends on a kernel's registers.
+bool asksForRegisters(const llvm::Module &Host);
+
+/// Whether a kernel has so many variables that a launch may fail for lack of
+/// registers. No other kernel's launch does.
+bool mayLackRegisters(llvm::Module &Device, const LoweringOptions &How);
+
+/// \p Device is as Clang left it. A kernel that cannot be sketched is left out,
+/// and one that cannot be assembled has no count of registers.
+llvm::Expected<Sketches>
+sketchKernels(llvm::Module &Device, const LoweringOptions &How, const Sdk &Kit);
+
+} // namespace gpuport
+
+#endif

@@ -1,0 +1,37 @@
+// What work can wait for on a GPU. The time model gives each a time of its own.
+
+#ifndef GPUPORT_TARGET_RESOURCE_H
+#define GPUPORT_TARGET_RESOURCE_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gpuport {
+
+/// Each multiprocessor has its own of those before L2.
+enum class Resource : uint8_t {
+  Issue,
+  FloatUnits,
+  IntegerUnits,
+  DoubleUnits,
+  SpecialUnits,
+  TensorCores,
+  Barriers,
+  ConstantCache,
+  /// Also serves shared memory, shuffles and textures.
+  L1,
+  L2,
+  Dram,
+  /// The busiest slice of L2, which runs the atomics on its addresses in turn.
+  Atomics,
+  Bus,
+  BlockStarts,
+  /// Nothing is saturated, and the warps wait for their own results.
+  Latency,
+};
+
+constexpr size_t ResourceCount = size_t(Resource::Latency) + 1;
+
+} // namespace gpuport
+
+#endif
