@@ -126,7 +126,7 @@ def time_prediction() -> None:
             for _, (seconds, source) in itertools.product(range(ROUNDS), zip(rounds, (untimed, text))):
                 Path(folder, "sample.cu").write_text(source)
                 seconds.append(cpu_seconds("gpuport", "run", "sample.cu", "--", size, folder=folder))
-            plain, predicted = map(min, rounds)
+            plain, predicted = min(rounds[0]), min(rounds[1])
             print(f"  {sample:36} {size:>9} {plain:6.2f} s {predicted:6.2f} s   ratio {predicted / plain:4.2f}")
 
 

@@ -17,7 +17,8 @@ __global__ void fillFloats(float *Data) {
 }
 
 __global__ void fillIndices(int *Data, unsigned Mask, unsigned Keep) {
-  Data[globalIndex()] = (scramble(globalIndex()) & Mask) | (globalIndex() & Keep);
+  Data[globalIndex()] =
+      (scramble(globalIndex()) & Mask) | (globalIndex() & Keep);
 }
 
 template <class T> __global__ void axpy(const T *X, T *Y, int N) {
@@ -320,8 +321,9 @@ int main(int Given, char **Arguments) {
   timed("product:tiles_8", [&] {
     productInTiles<8, 1><<<dim3(N / 8, N / 8), dim3(8, 8)>>>(A, A, C, N);
   });
-  timed("product:tiles_32",
-        [&] { productInTiles<Tile, 1><<<Few, dim3(Tile, Tile)>>>(A, A, C, N); });
+  timed("product:tiles_32", [&] {
+    productInTiles<Tile, 1><<<Few, dim3(Tile, Tile)>>>(A, A, C, N);
+  });
   timed("product:tiles_32_by_4",
         [&] { productInTiles<Tile, 4><<<Few, dim3(Tile, 8)>>>(A, A, C, N); });
 
