@@ -39,7 +39,7 @@ constexpr Performance H100 = {
         {1, Barriers, 2.2, 14},      // Barrier
         {200, Issue, 0, 20000},      // Print
     }},
-    .EmptyKernel = 750,
+    .EmptyKernel = 1000,
     .BlockStart = 0.602,
     .BlockTurnover = 400,
     .Caches = {.LineBytes = 128,
@@ -73,8 +73,8 @@ constexpr Performance H100 = {
              .Synchronize = 500,
              .LibraryCall = 8000,
              .Wake = 3500,
-             .StreamGap = 1200,
-             .GraphGap = 150,
+             .StreamGap = 950,
+             .GraphGap = 0,
              .Allocation = 45000,
              .PinnedAllocation = 880000,
              .PinningRate = 2,

@@ -24,17 +24,14 @@ namespace {
 constexpr unsigned SharedSpace = 3;
 constexpr Align WidestAccess = Align::Constant<16>();
 
-/// Calls \p Visit for each loop for which the source asks no unrolling, or
-/// none at all.
-void forEachPlainLoop(Module &M, function_ref<void(Loop &)> Visit) {
+void forEachLoop(Module &M, function_ref<void(Loop &)> Visit) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
     DominatorTree Dominators(F);
     LoopInfo Loops(Dominators);
     for (Loop *L : Loops.getLoopsInPreorder())
-      if (hasUnrollTransformation(L) == TM_Unspecified)
-        Visit(*L);
+      Visit(*L);
   }
 }
 
@@ -42,15 +39,57 @@ void forEachPlainLoop(Module &M, function_ref<void(Loop &)> Visit) {
 /// four. LLVM alone would choose other factors.
 void unrollAsNvcc(Module &M, Optimizer &Opt) {
   constexpr unsigned Factor = 4, LargestBody = 100;
-  forEachPlainLoop(M, [](Loop &L) {
+  forEachLoop(M, [](Loop &L) {
     unsigned Size = 0;
     for (BasicBlock *Block : L.blocks())
       Size += Block->size();
-    if (L.isInnermost() && Size <= LargestBody)
+    if (hasUnrollTransformation(&L) == TM_Unspecified && L.isInnermost() &&
+        Size <= LargestBody)
       addStringMetadataToLoop(&L, "llvm.loop.unroll.count", Factor);
   });
   Opt.run(M, "function(loop-unroll<O3>,sroa,instcombine<no-verify-fixpoint>,"
              "simplifycfg,loop-mssa(licm))");
+}
+
+constexpr StringLiteral DivisorPrefix = "gpuport.divisor.";
+
+/// LLVM sees that a divisor which a loop doubles is a power of two, and nvcc
+/// does not. So a divisor that a loop computes passes through an opaque call.
+void hideDivisors(Module &M) {
+  forEachLoop(M, [&](Loop &L) {
+    for (BasicBlock *Block : L.blocks())
+      for (Instruction &I : *Block) {
+        if (!I.isIntDivRem() || L.isLoopInvariant(I.getOperand(1)) ||
+            isa<CallInst>(I.getOperand(1)))
+          continue;
+        Type *Ty = I.getType();
+        if (!Ty->isIntegerTy())
+          continue;
+        FunctionCallee Hide = M.getOrInsertFunction(
+            (DivisorPrefix + Twine(Ty->getIntegerBitWidth())).str(), Ty, Ty);
+        auto *Declared = cast<Function>(Hide.getCallee());
+        Declared->setDoesNotAccessMemory();
+        Declared->setDoesNotThrow();
+        Declared->setWillReturn();
+        Declared->setSpeculatable();
+        I.setOperand(1, IRBuilder<>(&I).CreateCall(Hide, I.getOperand(1)));
+      }
+  });
+}
+
+void revealDivisors(Module &M, bool OnlyConstants) {
+  for (Function &F : make_early_inc_range(M)) {
+    if (!F.getName().starts_with(DivisorPrefix))
+      continue;
+    for (User *U : make_early_inc_range(F.users()))
+      if (auto *Call = cast<CallInst>(U);
+          !OnlyConstants || isa<Constant>(Call->getArgOperand(0))) {
+        Call->replaceAllUsesWith(Call->getArgOperand(0));
+        Call->eraseFromParent();
+      }
+    if (F.use_empty())
+      F.eraseFromParent();
+  }
 }
 
 void inlineEverything(Module &M) {
@@ -133,8 +172,12 @@ Error optimizeForGpu(Module &Device, const Target &Gpu) {
     return Opt.takeError();
   Opt->run(Device, "globaldce");
   interceptLibraryCalls(Device, Gpu);
+  Opt->run(Device, "function(sroa)");
+  hideDivisors(Device);
   Opt->run(Device, "thinlto-pre-link<O3>");
+  revealDivisors(Device, /*OnlyConstants=*/true);
   unrollAsNvcc(Device, *Opt);
+  revealDivisors(Device, /*OnlyConstants=*/false);
   return Error::success();
 }
 
