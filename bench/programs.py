@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times whole programs under `gpuport run`, with checks and without. The times include compiling.
 
-It takes the programs in Inputs/programs, or the files that it is given. Each time is the least CPU time, of all cores
-together, of several rounds in which the two modes take turns. The first round also warms the caches.
+It takes the programs in Inputs/programs, or the files that it is given. Each time is the least CPU time, of
+all cores together, of two rounds in which the modes take turns. The first round also warms the caches.
 """
 
 import resource
@@ -30,10 +30,10 @@ def main() -> None:
     for program in [Path(name) for name in sys.argv[1:]] or sorted(PROGRAMS.glob("*.cu")):
         run = ["gpuport", "run", str(program)]
         rounds = [(cpu_seconds(run), cpu_seconds([*run, "--no-check"])) for _ in range(ROUNDS)]
-        checked, unchecked = map(min, zip(*rounds, strict=True))
+        checked, unchecked = min(each[0] for each in rounds), min(each[1] for each in rounds)
         ratios.append(checked / unchecked)
         print(f"  {program.stem:30}{checked:7.2f} s{unchecked:10.2f} s{ratios[-1]:7.2f}", flush=True)
-    print(f"with checks, a program takes {statistics.geometric_mean(ratios):.2f} times as long (geometric mean)")
+    print(f"the geometric mean of the ratios is {statistics.geometric_mean(ratios):.2f}")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ def main() -> None:
                 for count, seconds in times.items():
                     seconds.append(float(subprocess.check_output([program, pattern, str(count)])))
             few, many = min(times[FEW]), min(times[MANY])
-            print(f"  {meaning:40} {few:6.3f} s {many:6.3f} s   ratio {many / few:4.1f}")
+            print(f"  {meaning:40} {few:6.3f} s {many:6.3f} s   ratio {many / few:4.1f}", flush=True)
 
 
 if __name__ == "__main__":
