@@ -236,8 +236,8 @@ void CMakeVariables::findFiles(const Words &Arguments) {
                         sys::path::parent_path(get("CMAKE_SOURCE_DIR")))) {
       for (const auto &[Name, Path] :
            filesBelow(sys::path::parent_path(Pattern)))
-        if (fnmatch(sys::path::filename(Pattern).data(),
-                    sys::path::filename(Path).data(), 0) == 0 &&
+        if (fnmatch(sys::path::filename(Pattern).str().c_str(),
+                    sys::path::filename(Path).str().c_str(), 0) == 0 &&
             !StringRef(Name).contains("CMakeFiles/"))
           Found.push_back(Path);
     }

@@ -84,7 +84,10 @@ class Make {
 public:
   Make(const std::string &Folder, BuildReading &Result, unsigned Nesting)
       : Variables(Folder), Result(Result), Nesting(Nesting) {
-    Variables.Evaluate = [this](const std::string &Text) { read(Text, Here); };
+    Variables.Evaluate = [this](const std::string &Text) {
+      // Reading moves Here.
+      read(Text, Location(Here));
+    };
     Variables.All["CURDIR"] = Variables.All["PWD"] = {Folder};
     read(Builtins, {});
   }
@@ -95,7 +98,7 @@ public:
 
 private:
   void readFile(const std::string &Name);
-  void read(StringRef Text, Location From);
+  void read(StringRef Text, const Location &From);
   bool holds(StringRef Directive, StringRef Operand);
   void apply(const MakeStatement &Statement);
   void addRule(const MakeStatement &Statement);
@@ -156,7 +159,7 @@ bool Make::holds(StringRef Directive, StringRef Operand) {
           withoutUnknowns(Variables.expand(Right))) == (Directive == "ifeq");
 }
 
-void Make::read(StringRef Text, Location From) {
+void Make::read(StringRef Text, const Location &From) {
   enum Branch { Taken, Sought, Over };
   std::vector<Branch> Branches;
   for (const MakeStatement &Statement : parseMakefile(Text)) {
@@ -311,7 +314,7 @@ std::optional<Rule> Make::implicitRule(const std::string &Target,
       Found.Stem = Prefix + Stem->str();
       for (std::string &Need : Found.Prerequisites)
         if (StringRef(Need).contains('%'))
-          Need = Prefix + withStem(Need, *Stem);
+          Need = withStem(Need, *Stem).insert(0, Prefix);
       if ((!Best || Found.Stem.size() < Best->Stem.size()) &&
           all_of(Found.Prerequisites, [&](const std::string &Need) {
             return Rules.contains(Need) || !locate(Need).empty() ||
@@ -441,10 +444,17 @@ void Make::run(const std::string &File, const BuildSettings &Environment,
   for (const std::string &Goal :
        Goals.empty() ? Variables.expandToWords("$(.DEFAULT_GOAL)") : Goals)
     make(plainName(Goal));
-  if (Goals.empty())
-    for (const std::string &Target : concat<const std::string>(Order, Sources))
-      if (!Target.starts_with(".") || StringRef(Target).contains('/'))
+  if (!Goals.empty())
+    return;
+  // Naming no goals on purpose asks for what a plain "make" does.
+  bool IsPlain = Settings.contains("MAKECMDGOALS");
+  for (const std::string &Target : concat<const std::string>(Order, Sources))
+    if (!Target.starts_with(".") || StringRef(Target).contains('/')) {
+      if (!IsPlain || Variables.valueOf(".DEFAULT_GOAL").empty())
         make(Target);
+      if (IsPlain)
+        return;
+    }
 }
 
 } // namespace

@@ -41,8 +41,8 @@ std::optional<Words> findFiles(ArrayRef<std::string> Arguments,
       return std::nullopt;
     for (const auto &[Name, Path] : filesBelow(resolvePath(Folder, Root)))
       if (any_of(Patterns, [&](const std::string &Pattern) {
-            return fnmatch(Pattern.c_str(), sys::path::filename(Path).data(),
-                           0) == 0;
+            return fnmatch(Pattern.c_str(),
+                           sys::path::filename(Path).str().c_str(), 0) == 0;
           }))
         Found.push_back(joinPath(Root, Name));
   }

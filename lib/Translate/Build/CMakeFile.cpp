@@ -295,6 +295,15 @@ void CMakePorter::portCall(std::string &Code) {
     Code = isDone("hip") ? ""
                          : std::string("find_package(hip") +
                                (hasArgument("REQUIRED") ? " REQUIRED)" : ")");
+  } else if (Name == "find_library" && !Call->Arguments.empty()) {
+    for (const CMakeArgument &Each : drop_begin(Call->Arguments, 1))
+      if (const VendorLibrary *Library =
+              findVendorLibrary(Each.Text, Language::Cuda);
+          Library && !Library->Hip.empty()) {
+        replaceAll(Code, ("([ \t\n\"])" + Each.Text + "([ \t\r\n\")])").str(),
+                   ("\\1" + Library->Hip + "\\2").str());
+        needPackage("");
+      }
   } else if (Name == "set" || Name == "list") {
     portSettings(Code);
   } else if (Name == "set_target_properties" || Name == "set_property") {

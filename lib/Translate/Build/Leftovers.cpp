@@ -27,6 +27,10 @@ constexpr Leftover Leftovers[] = {
     {"(CUDA::[A-Za-z_0-9]+|CUDA_[A-Za-z_]+_LIBRAR(Y|IES))", Severity::Error,
      "is a CUDA library that is not ported",
      "link its ROCm counterpart, if it has one", BuildFileKind::CMake},
+    {"(find_path|find_file) *\\([^)]*[ "
+     "\t\"/](cu(da|blas|dnn|fft|rand|solver|sparse)[A-Za-z_0-9]*\\.h)",
+     Severity::Error, "looks for a header of CUDA's",
+     "use find_package(hip), and its target hip::host", BuildFileKind::CMake},
     {"(CMAKE_CUDA_[A-Z_]+|CUDAToolkit[A-Za-z_]*|CUDA_(TOOLKIT_[A-Z_]+|VERSION["
      "A-Z_]*|NVCC_[A-Z]+|"
      "(PTX|CUBIN|FATBIN|OPTIX|SEPARABLE)_COMPILATION)|DEVICE_LINK:|"
@@ -67,7 +71,8 @@ StringRef cudaLibraryIn(StringRef Code, BuildFileKind Kind) {
   SplitString(Code, Words, " \t\r\n\"',;=()[]");
   bool MayBeBare = Kind == BuildFileKind::Python ||
                    (Kind == BuildFileKind::CMake &&
-                    Code.contains_insensitive("link_libraries"));
+                    (Code.contains_insensitive("link_libraries") ||
+                     Code.contains_insensitive("find_library")));
   for (StringRef Word : Words) {
     StringRef Name = libraryNamedBy(Word);
     if (findVendorLibrary(Name.empty() && MayBeBare && Word != "cuda" ? Word

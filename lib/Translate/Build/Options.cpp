@@ -162,8 +162,8 @@ Words portLibraries(const CompilerOption &Option) {
 }
 
 /// Nothing if \p Written stays as it is.
-std::optional<Words> portOption(CompilerOption Option, const Words &Written,
-                                OptionStyle &Style) {
+std::optional<Words> portOption(const CompilerOption &Option,
+                                const Words &Written, OptionStyle &Style) {
   StringRef Name = Option.Name, Value = Option.Value;
   if (is_contained({"-I", "-isystem"}, Name) && Style.IsToolkitInclude &&
       Style.IsToolkitInclude(Value)) {
@@ -175,13 +175,13 @@ std::optional<Words> portOption(CompilerOption Option, const Words &Written,
   if (Written.front() == "-Werror" && Written.size() == 1 &&
       (Style.ForGpu || Style.ForHost))
     return portHostOption("-Werror", Style);
-  if (!Style.ForGpu && !isUnmistakable(Option))
+  // A function of make's gives it its value, as in $(addprefix -Xlinker ,...).
+  if ((!Style.ForGpu && !isUnmistakable(Option)) || Value.starts_with(","))
     return std::nullopt;
   if (is_contained({"-arch", "-code", "-gencode"}, Name))
-    return Value.empty() || Value.starts_with(",")
-               ? std::nullopt
-               : std::optional(
-                     splitOutside(std::exchange(Style.Architecture, ""), " "));
+    return Value.empty() ? std::nullopt
+                         : std::optional(splitOutside(
+                               std::exchange(Style.Architecture, ""), " "));
   if (std::optional<Words> Own = portOwnOption(Name, unquoted(Value)))
     return Own;
   if (Option.IsNvccTuning)

@@ -68,7 +68,7 @@ BuildStatements portScript(StringRef Text, const BuildPortOptions &Options) {
       std::string Value = Shell.portValue(Assigned->first, Assigned->second);
       // One word may have become several.
       if (StringRef(Value).contains(' ') && !matches(Value, "^[\"'($]"))
-        Value = "\"" + Value + "\"";
+        Value.insert(0, 1, '"').push_back('"');
       std::string Ported =
           Shell.portNames(Command.drop_back(Assigned->second.size())) + Value;
       Add(Command, Ported);

@@ -6,6 +6,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -197,6 +198,23 @@ std::string refusalOfStep(const BuildStep &Step) {
   return refusalOf(*By, Arguments);
 }
 
+/// The steps of a plain "make" that run a tool of NVIDIA's. In other targets
+/// they stop no build.
+std::vector<BuildStep> nvidiaStepsOf(BuildFileMap Files,
+                                     BuildSettings Settings) {
+  static const Regex Tool("^(bin2c|compute-sanitizer|cuda-memcheck|cuobjdump|"
+                          "fatbinary|ncu|nsys|nvdisasm|nvlink|nvprof|ptxas)$");
+  std::erase_if(Files, [](const auto &Entry) {
+    return Entry.second != BuildFileKind::Make || !isMainBuildFile(Entry.first);
+  });
+  Settings["MAKECMDGOALS"] = "";
+  std::vector<BuildStep> Steps = readBuildFiles(Files, Settings).Steps;
+  erase_if(Steps, [](const BuildStep &Step) {
+    return !Tool.match(sys::path::filename(Step.Words.front()));
+  });
+  return Steps;
+}
+
 Error writeInto(const ScratchTree &Tree, const ProjectPort &Port) {
   for (const OutputFile &File : Port.Files) {
     std::string Place = canonicalPlace(File.To);
@@ -249,19 +267,26 @@ Error checkPortedBuild(const ProjectModel &Original,
   for (const BuildStep &Step : Original.Reading.Steps)
     if (compilerNamed(Step.Words.front()) != Compiler::Nvcc)
       Known.insert(refusalOfStep(Step));
+  auto OriginOf = [&](const Location &Where) -> Location {
+    auto File = BuildFiles.find(Origins[Where.File]);
+    if (File == BuildFiles.end())
+      return {Tree->realPath(Where.File), Where.Line};
+    ArrayRef<unsigned> Lines = File->second.LineOrigins;
+    return {canonicalPlace(File->first),
+            Where.Line && Where.Line <= Lines.size() ? Lines[Where.Line - 1]
+                                                     : 0};
+  };
   std::vector<Finding> Found;
+  for (const BuildStep &Step : nvidiaStepsOf(Copies, Settings))
+    Found.push_back(buildError(
+        OriginOf(Step.Where),
+        formatv("a plain 'make' would stop here, as ROCm has no '{0}'",
+                sys::path::filename(Step.Words.front())),
+        "remove the step, or move it to a target of its own"));
   for (const BuildStep &Step : Reading.Steps) {
     std::string Why = Tree->withRealPaths(refusalOfStep(Step));
     if (Why.empty() || Known.contains(Why))
       continue;
-    Location Where = {Tree->realPath(Step.Where.File), Step.Where.Line};
-    if (auto File = BuildFiles.find(Origins[Step.Where.File]);
-        File != BuildFiles.end()) {
-      ArrayRef<unsigned> Lines = File->second.LineOrigins;
-      Where = {canonicalPlace(File->first),
-               Where.Line && Where.Line <= Lines.size() ? Lines[Where.Line - 1]
-                                                        : 0};
-    }
     // What its text was seen to name has an error there already.
     StringRef Named = StringRef(Why)
                           .split('\'')
@@ -274,7 +299,8 @@ Error checkPortedBuild(const ProjectModel &Original,
                  StringRef(Earlier.Message).contains((Named + "'").str());
         }))
       Found.push_back(
-          buildError(Where, "this step of the ported build would fail: " + Why,
+          buildError(OriginOf(Step.Where),
+                     "this step of the ported build would fail: " + Why,
                      "change the ported build file by hand"));
   }
   append_range(Found, compareBuilds(Original.Written, Ported, Port));

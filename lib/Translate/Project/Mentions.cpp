@@ -7,6 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 namespace path = llvm::sys::path;
@@ -16,6 +17,10 @@ namespace {
 
 /// Larger files are data.
 constexpr uint64_t MaxProseBytes = 1 << 20;
+
+unsigned lineOf(StringRef Part, StringRef Text) {
+  return Text.take_front(Part.data() - Text.data()).count('\n') + 1;
+}
 
 /// The first name of a .cu file in \p Text that \p Renamed has.
 StringRef firstRenamed(StringRef Text, const StringMap<std::string> &Renamed) {
@@ -64,12 +69,32 @@ void reportRenamed(const ProjectModel &Model, ProjectPort &Port) {
       Port.Findings.push_back(
           {"build-file",
            Severity::Warning,
-           {File.From, unsigned(StringRef(Text)
-                                    .take_front(Name.data() - Text.data())
-                                    .count('\n') +
-                                1)},
+           {File.From, lineOf(Name, Text)},
            formatv("this names '{0}', which is now '{1}'", Name, Renamed[Name]),
            "change the name here, and wherever else this file has it"});
+  }
+}
+
+/// Presets, container recipes, CI settings and the like, which are only copied.
+void reportToolchain(const ProjectModel &Model, ProjectPort &Port) {
+  static const Regex Settings(
+      "^(Dockerfile|Containerfile)|\\.(cfg|def|in|ini|json|py|toml|ya?ml)$");
+  static const Regex Named("(^|[^A-Za-z0-9_])(nvcc|CMAKE_CUDA_[A-Z_]+|nvidia/"
+                           "cuda|/usr/local/cuda)([^A-Za-z0-9_]|$)");
+  for (const OutputFile &File : Port.Files) {
+    uint64_t Size = 0;
+    if (File.Text || !Settings.match(path::filename(File.From)) ||
+        Model.isLeftAlone(File.From) || sys::fs::file_size(File.From, Size) ||
+        Size > MaxProseBytes)
+      continue;
+    std::string Text = expectedToOptional(readFile(File.From)).value_or("");
+    if (SmallVector<StringRef> Groups; Named.match(Text, &Groups))
+      Port.Findings.push_back(
+          {"build-file",
+           Severity::Warning,
+           {File.From, lineOf(Groups[2], Text)},
+           formatv("this file is copied as it is, and names '{0}'", Groups[2]),
+           "replace CUDA's toolchain with ROCm's here"});
   }
 }
 
@@ -103,6 +128,7 @@ void reportOutsidePaths(const ProjectModel &Model, ProjectPort &Port) {
 
 void reportMentions(const ProjectModel &Model, ProjectPort &Port) {
   reportRenamed(Model, Port);
+  reportToolchain(Model, Port);
   reportOutsidePaths(Model, Port);
 }
 
