@@ -102,6 +102,9 @@ __gpuport_anchor:
 leaq 1f(%rip),%rdi
 jmp __gpuport_linked_in_shell@PLT
 .section .rodata
+.weak __gpuport_profiles_on_request
+.type __gpuport_profiles_on_request,@object
+__gpuport_profiles_on_request:
 1: .asciz "{0}"
 .section .init_array,"aw"
 .p2align 3

@@ -56,15 +56,16 @@ void registerModule(const abi::Module &Module) {
   const Target *Wanted = findTarget(Module.TargetName);
   const Target *&Gpu = currentDevice().Model;
   uint32_t &Mode = process().Mode;
+  uint32_t Flags = Module.Flags & ~(isProfileDormant() ? abi::Profiled : 0U);
   if (!Gpu) {
     Gpu = Wanted;
-    Mode = Module.Flags;
+    Mode = Flags;
     writeJournal("start", JsonObject().add("checked", isChecked()));
     // Registered first, so it runs after the program's own destructors.
     on_exit(endProgram, nullptr);
     for (auto *Start : starters())
       Start();
-  } else if (Wanted != Gpu || Module.Flags != Mode) {
+  } else if (Wanted != Gpu || Flags != Mode) {
     stopUnsupported("object files built for different targets, or some with "
                     "checks and some without");
   }

@@ -6,6 +6,9 @@
 
 #include <cstdlib>
 
+/// The shell's libraries define this. It is known before any constructor runs.
+extern "C" [[gnu::weak]] const char __gpuport_profiles_on_request;
+
 namespace gpuport::rt {
 namespace {
 
@@ -33,6 +36,10 @@ int statusAfterErrors() {
   return End == Chosen || *End || Status < 0 || Status > 255 ? 1 : Status;
 }
 
+bool isProfileDormant() {
+  return &__gpuport_profiles_on_request && !std::getenv("GPUPORT_PROFILE");
+}
+
 } // namespace gpuport::rt
 
 void __gpuport_linked_in_shell(const char *TargetName) {
@@ -41,8 +48,9 @@ void __gpuport_linked_in_shell(const char *TargetName) {
   if (rt::currentDevice().Model)
     return;
   abi::Module Empty = {.AbiVersion = abi::Version,
-                       .Flags =
-                           std::getenv("GPUPORT_NO_CHECK") ? 0U : abi::Checked,
+                       .Flags = std::getenv("GPUPORT_NO_CHECK")
+                                    ? 0U
+                                    : abi::Checked | abi::Profiled,
                        .TargetName = TargetName};
   __gpuport_register(&Empty);
 }

@@ -12,6 +12,10 @@ void noteError();
 /// The status with which a program that meant to exit with 0 should end.
 int statusAfterErrors();
 
+/// Whether the program's code for a profile is to lie unused, as it does in one
+/// that was linked in the shell, until a profiler runs it.
+bool isProfileDormant();
+
 } // namespace gpuport::rt
 
 extern "C" {

@@ -86,6 +86,11 @@ Expected<Outcome> compileAs(Compiler Rules, Compiler Kinds,
   std::string Records = sys::Process::GetEnv("GPUPORT_RECORD").value_or("");
   // A recorded build is to show that the port builds for the real GPU too.
   Driver.Build.CompileForHardware = !Records.empty() && Rules != Compiler::Nvcc;
+  // A profiler may be given any program that is kept.
+  if (Records.empty() && Driver.Build.Check) {
+    Driver.Build.Profile = true;
+    Driver.Build.Predicts = Prediction::Always;
+  }
   Expected<Outcome> Result = carryOut(*Given, std::move(Driver));
   if (Records.empty())
     return Result;
