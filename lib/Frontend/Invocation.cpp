@@ -58,6 +58,8 @@ std::vector<std::string> offloadArguments(const Sdk &Kit, const Target &Gpu,
     append_values(Args, "-xcuda", "--cuda-path=" + Kit.Root);
     return Args;
   }
+  // Clang would otherwise prefer HIP_PATH, and miss HIP's version there.
+  Args.push_back("--hip-path=" + Kit.Root);
   // The headers of ROCm 6 need a macro that Clang 22 no longer defines.
   append_values(Args, "-xhip", "--rocm-path=" + Kit.Root,
                 "--rocm-device-lib-path=" + Kit.DeviceLibraries,
