@@ -45,6 +45,7 @@ std::vector<std::string> apiHeaders(const Sdk &Kit) {
   std::vector<std::string> Headers, Folders = {Kit.IncludeFolders.front()};
   if (Kit.Lang == Language::Hip) {
     Folders = {joinPath(Kit.IncludeFolders.front(), "hip")};
+    Headers = {joinPath(Folders.front(), "amd_detail/amd_hip_gl_interop.h")};
     for (const VendorLibrary &Library : vendorLibraries())
       if (!Library.Hip.empty())
         Folders.push_back(joinPath(Kit.IncludeFolders.front(), Library.Hip));
