@@ -79,7 +79,9 @@ def predicted_totals(report: Path) -> dict[tuple[str, str], tuple[int, int]]:
     totals: dict[tuple[str, str], tuple[int, int]] = defaultdict(lambda: (0, 0))
     for each in json.loads(report.read_text()).get("times", {}).get("activities", []):
         if kernel := each.get("kernel"):
-            shape = " ".join(",".join(str(kernel[size][axis]) for axis in "xyz") for size in ("grid", "block"))
+            shape = " ".join(
+                ",".join(str(kernel[size][axis]) for axis in "xyz") for size in ("grid", "block")
+            )
             key = each["name"].split("<")[0], shape
             totals[key] = totals[key][0] + each["calls"], totals[key][1] + each["total_ns"]
     return totals
@@ -91,7 +93,9 @@ def compare_courses(reports: Path, worst: int) -> None:
     with (CALIBRATION / "h100/courses.tsv").open() as file:
         for row in csv.DictReader(file, delimiter="\t"):
             report = reports / f"{row['program']}.json"
-            calls, total = predicted_totals(report)[row["kernel"], row["shape"]] if report.exists() else (0, 0)
+            calls, total = (
+                predicted_totals(report)[row["kernel"], row["shape"]] if report.exists() else (0, 0)
+            )
             if calls:
                 kernel = sums[row["half"], row["program"], row["kernel"]]
                 kernel[0] += int(row["calls"])
@@ -123,11 +127,13 @@ def time_prediction() -> None:
             untimed = text.replace("cudaEventElapsedTime(&ms,", "[](auto...) { return cudaSuccess; }(ms = 1,")
             untimed = untimed.replace("steady_clock::now()", "steady_clock::time_point()")
             rounds: list[list[float]] = [[], []]
-            for _, (seconds, source) in itertools.product(range(ROUNDS), zip(rounds, (untimed, text))):
+            for _, (seconds, source) in itertools.product(range(ROUNDS), zip(rounds, (untimed, text), strict=True)):
                 Path(folder, "sample.cu").write_text(source)
                 seconds.append(cpu_seconds("gpuport", "run", "sample.cu", "--", size, folder=folder))
             plain, predicted = min(rounds[0]), min(rounds[1])
-            print(f"  {sample:36} {size:>9} {plain:6.2f} s {predicted:6.2f} s   ratio {predicted / plain:4.2f}")
+            print(
+                f"  {sample:36} {size:>9} {plain:6.2f} s {predicted:6.2f} s   ratio {predicted / plain:4.2f}"
+            )
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 #include "Support/Words.h"
 #include "Target/Performance.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 

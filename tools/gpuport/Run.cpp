@@ -153,11 +153,14 @@ Expected<Outcome> profileBuiltProgram(ArrayRef<std::string> ProgramArguments) {
   if (!Ran)
     return Ran.takeError();
   Profile Run = profileOf(*Ran);
+  Outcome Result = conclude({}, &*Ran);
+  // The findings of a program that was stopped say why it has no profile.
+  if (!Run.Gpu && !Result.Findings.empty())
+    return Result;
   if (!Run.Gpu)
     return cannotTell("'" + Paths.front() + "' left no profile",
                       "build it with 'gpuport cc --profile', and let it end "
                       "normally");
-  Outcome Result = conclude({}, &*Ran);
   Result.Fields["target"] = Run.Gpu->Name;
   addProfile(Result, Run, *Run.Gpu);
   return Result;

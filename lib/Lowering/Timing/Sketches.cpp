@@ -8,7 +8,10 @@
 #include "Lowering/Timing/SketchWriter.h"
 #include "Lowering/Variants/AmdOptimizer.h"
 #include "Lowering/Variants/OptimizedCode.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -24,28 +27,38 @@ namespace {
 constexpr unsigned SharedSpace = 3;
 constexpr Align WidestAccess = Align::Constant<16>();
 
-void forEachLoop(Module &M, function_ref<void(Loop &)> Visit) {
+/// Gives \p Visit each loop, and its number of turns, or 0 if that is not
+/// known.
+void forEachLoop(Module &M, function_ref<void(Loop &, unsigned)> Visit) {
+  TargetLibraryInfoImpl Library(M.getTargetTriple());
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
     DominatorTree Dominators(F);
     LoopInfo Loops(Dominators);
+    TargetLibraryInfo Calls(Library);
+    AssumptionCache Assumptions(F);
+    ScalarEvolution Evolution(F, Calls, Assumptions, Dominators, Loops);
     for (Loop *L : Loops.getLoopsInPreorder())
-      Visit(*L);
+      Visit(*L, Evolution.getSmallConstantTripCount(L));
   }
 }
 
 /// nvcc unrolls a small loop whole if it knows the count, and otherwise by
 /// four. LLVM alone would choose other factors.
 void unrollAsNvcc(Module &M, Optimizer &Opt) {
-  constexpr unsigned Factor = 4, LargestBody = 100;
-  forEachLoop(M, [](Loop &L) {
+  constexpr unsigned Factor = 4, LargestBody = 100, FewTurns = 8,
+                     LargestWhole = 600;
+  forEachLoop(M, [](Loop &L, unsigned Turns) {
+    if (hasUnrollTransformation(&L) != TM_Unspecified || !L.isInnermost())
+      return;
     unsigned Size = 0;
     for (BasicBlock *Block : L.blocks())
       Size += Block->size();
-    if (hasUnrollTransformation(&L) == TM_Unspecified && L.isInnermost() &&
-        Size <= LargestBody)
-      addStringMetadataToLoop(&L, "llvm.loop.unroll.count", Factor);
+    bool IsWhole = Turns && Turns <= FewTurns && Turns * Size <= LargestWhole;
+    if (IsWhole || Size <= LargestBody)
+      addStringMetadataToLoop(&L, "llvm.loop.unroll.count",
+                              IsWhole ? Turns : Factor);
   });
   Opt.run(M, "function(loop-unroll<O3>,sroa,instcombine<no-verify-fixpoint>,"
              "simplifycfg,loop-mssa(licm))");
@@ -56,7 +69,7 @@ constexpr StringLiteral DivisorPrefix = "gpuport.divisor.";
 /// LLVM sees that a divisor which a loop doubles is a power of two, and nvcc
 /// does not. So a divisor that a loop computes passes through an opaque call.
 void hideDivisors(Module &M) {
-  forEachLoop(M, [&](Loop &L) {
+  forEachLoop(M, [&](Loop &L, unsigned) {
     for (BasicBlock *Block : L.blocks())
       for (Instruction &I : *Block) {
         if (!I.isIntDivRem() || L.isLoopInvariant(I.getOperand(1)) ||

@@ -49,7 +49,8 @@ Cost copyCost(Place To, Place From, double Bytes) {
                     : Host.PageableRate;
   return {.Needs = IsUpload ? Unit::Upload : Unit::Download,
           .Busy = Bytes / Rate,
-          .Latency = IsUpload ? Host.UploadLatency : Host.DownloadLatency,
+          .Latency =
+              IsUpload && !IsStaged ? Host.UploadLatency : Host.DownloadLatency,
           .Issue = Host.Copy,
           .HoldsHost = IsStaged && Bytes > PieceBytes,
           .Name = IsUpload   ? IsStaged ? "copy pageable host to device"

@@ -34,9 +34,10 @@ void BlockWalker::measureBound(Warp &W, const sketch::Step &Step,
   forEachLane(Active, [&](unsigned I) {
     int64_t Signed = withSign(A[I] - B[I], Step.Bits);
     uint64_t Distance = Signed < 0 ? -uint64_t(Signed) : Signed;
-    if (!Loop.HasLeapt && Distance < Before[I])
-      Loop.TurnsLeft =
-          std::min(Loop.TurnsLeft, double(Distance / (Before[I] - Distance)));
+    if (!Loop.HasLeapt && Distance < Before[I]) {
+      uint64_t WholeTurns = Distance / (Before[I] - Distance);
+      Loop.TurnsLeft = std::min<double>(Loop.TurnsLeft, WholeTurns);
+    }
     Before[I] = Distance;
   });
 }
