@@ -127,7 +127,9 @@ def time_prediction() -> None:
             untimed = text.replace("cudaEventElapsedTime(&ms,", "[](auto...) { return cudaSuccess; }(ms = 1,")
             untimed = untimed.replace("steady_clock::now()", "steady_clock::time_point()")
             rounds: list[list[float]] = [[], []]
-            for _, (seconds, source) in itertools.product(range(ROUNDS), zip(rounds, (untimed, text), strict=True)):
+            for _, (seconds, source) in itertools.product(
+                range(ROUNDS), zip(rounds, (untimed, text), strict=True)
+            ):
                 Path(folder, "sample.cu").write_text(source)
                 seconds.append(cpu_seconds("gpuport", "run", "sample.cu", "--", size, folder=folder))
             plain, predicted = min(rounds[0]), min(rounds[1])
