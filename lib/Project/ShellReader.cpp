@@ -16,8 +16,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// Loops within loops could otherwise take without end.
-constexpr size_t MostCommands = 100000;
+/// The loops within loops of a tuning script could otherwise take minutes.
+constexpr size_t MostCommands = 5000;
 
 bool isNamePart(char C) { return isAlnum(C) || C == '_'; }
 
