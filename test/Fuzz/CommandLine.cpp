@@ -25,6 +25,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
     return 0;
   }
   for (StringRef File : Command->Inputs)
-    assert(!File.starts_with('-') && "an option was taken for a file");
+    assert((File == "-" || !File.starts_with('-')) &&
+           "an option was taken for a file");
   return 0;
 }

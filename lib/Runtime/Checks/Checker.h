@@ -70,6 +70,10 @@ public:
   void gridMet() override { Order.gridMet(); }
   void kernelEnds() override;
   std::vector<Allocation *> takeWritten() override;
+  bool prefersFibers() const override {
+    const Launch &What = currentLaunch();
+    return Streams.prefersStamps(What.Grid.volume() * What.Block.volume());
+  }
   bool needsFootprint(const Allocation &Memory) const override;
   bool admitLaunch(std::span<const Footprint> Used,
                    std::span<const UnwrittenUse> Unwritten) override;

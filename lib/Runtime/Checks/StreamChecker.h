@@ -26,6 +26,13 @@ public:
                          const abi::Access &Site);
   /// Whether another stream's operations may run beside the launch.
   bool mayOverlapOthers() const;
+  /// Whether stamping each word that \p Threads threads touch costs less than
+  /// going through the footprints of all the launches that may run beside them.
+  bool prefersStamps(uint64_t Threads) const {
+    constexpr size_t FewLaunches = 16, ThreadsForEach = 8;
+    return LastKernels.size() > FewLaunches &&
+           Threads < ThreadsForEach * LastKernels.size();
+  }
   /// Whether checkKernelAccess might find something in what \p Used covers.
   bool mayConflict(const Footprint &Used) const;
   void record(const Footprint &Used) const;

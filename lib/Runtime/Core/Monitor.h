@@ -42,6 +42,8 @@ public:
 
   // Of a launch on the warp engine, it hears only these.
 
+  /// Whether the running launch is cheaper to check on fibers.
+  virtual bool prefersFibers() const { return false; }
   /// Whether admitLaunch must be told which parts of \p Memory the launch
   /// reads.
   virtual bool needsFootprint(const Allocation &Memory) const { return false; }

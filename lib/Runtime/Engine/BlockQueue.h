@@ -42,7 +42,7 @@ private:
 bool forEachBlock(uint64_t First, uint64_t End, abi::Block &Group,
                   auto RunBlock) {
   // A block may take less time than counting it.
-  uint64_t Stride = Group.GridSize.volume() / 1024 + 1;
+  uint64_t Stride = std::min<uint64_t>(Group.GridSize.volume() / 1024 + 1, 256);
   abi::Dim3 &Index = Group.Index = indexAt(First, Group.GridSize);
   for (uint64_t Counted = First; First < End; ++First) {
     if (!RunBlock())

@@ -90,15 +90,6 @@ std::deque<Worker> runBlocks(Attempt &Try, std::deque<Arena> &Arenas) {
   return Workers;
 }
 
-/// The check of streams goes through every unfinished launch on warps that has
-/// used a page. Small launches in many streams would make that list long, while
-/// the fibers keep a stamp for each word.
-bool isOneOfManySmall(const Launch &What) {
-  constexpr uint64_t FewStreams = 16;
-  return monitor() && What.Op->Id.Stream > FewStreams &&
-         What.Grid.volume() == 1 && What.Block.volume() <= gpu().WarpSize;
-}
-
 /// Makes attempts until one raises no suspicion, and calls \p Accept with it
 /// and its workers. Returns false, with all undone, if none does or that
 /// declines.
@@ -137,7 +128,7 @@ bool attempt(const Launch &What, const abi::WarpKernel &Code,
 } // namespace
 
 WarpOutcome tryOnWarps(const Launch &What) {
-  if (!What.Code->Warp || isOneOfManySmall(What))
+  if (!What.Code->Warp || (monitor() && monitor()->prefersFibers()))
     return WarpOutcome::Declined;
   auto &Engine = currentDevice().part<WarpEngine>();
   Repeats &Earlier = Engine.Launches[What.Code];
