@@ -1,6 +1,7 @@
 #include "Execute/Emit.h"
 
 #include "Frontend/DefaultStream.h"
+#include "Lowering/Common/Optimizer.h"
 #include "Lowering/Common/Sites.h"
 #include "Lowering/Common/Statements.h"
 #include "clang/AST/ASTConsumer.h"
@@ -102,6 +103,7 @@ Expected<std::unique_ptr<Module>> emitIr(const SourceFile &File, Side Half,
                                          const BuildOptions &Options,
                                          LLVMContext &Context,
                                          std::vector<Finding> &Errors) {
+  registerTargets();
   CompileOptions How = Options.Compile;
   append_range(How.Flags, defaultStreamFlags(How.Flags, File.Lang));
   append_range(How.Flags, defaultStreamFlags(File.Flags, File.Lang));

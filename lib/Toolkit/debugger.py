@@ -2,7 +2,7 @@
 
 import os
 
-import gdb  # type: ignore[import-untyped,import-not-found,unused-ignore]
+import gdb  # type: ignore[import]
 
 LIBRARY_FOLDERS = tuple(folder + "/" for folder in os.environ["GPUPORT_LIBRARY_FOLDERS"].split(":"))
 
@@ -54,7 +54,9 @@ class Focus(gdb.Command):  # type: ignore[misc]
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         if any(letter.isdigit() for letter in argument):
-            raise gdb.GdbError("The virtual GPU runs one thread at a time. Use: break LINE if threadIdx.x == N")
+            raise gdb.GdbError(
+                "The virtual GPU runs one thread at a time. Use: break LINE if threadIdx.x == N"
+            )
         print(f"block {coordinates('blockIdx')}, thread {coordinates('threadIdx')}")
 
 

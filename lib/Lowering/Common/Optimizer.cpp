@@ -68,8 +68,7 @@ Optimizer::Optimizer(std::unique_ptr<TargetMachine> Machine)
 Optimizer::Optimizer(Optimizer &&) noexcept = default;
 Optimizer::~Optimizer() = default;
 
-/// LLVM's registry must not grow while another thread reads it.
-static void registerTargets() {
+void registerTargets() {
   static std::once_flag Registered;
   std::call_once(Registered, [] {
     // In a loop that is marked parallel, grouping strided accesses can swap a

@@ -11,6 +11,10 @@ namespace gpuport {
 /// No pass runs on a function that has this attribute.
 constexpr llvm::StringLiteral FinishedAttribute = "gpuport-finished";
 
+/// LLVM's registry must not grow while another thread reads it, so this comes
+/// before anything that looks a target up, as Clang does when it emits IR.
+void registerTargets();
+
 class Optimizer {
 public:
   static llvm::Expected<Optimizer> create(const llvm::Triple &Host);

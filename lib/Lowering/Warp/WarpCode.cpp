@@ -166,7 +166,8 @@ void makeWarpCode(MutableArrayRef<Kernel> Kernels,
                   Optimizer &Opt) {
   WarpCodeMaker Maker(Options, Sites, Opt);
   for (Kernel &K : Kernels) {
-    if (K.FrameBytes > MostLocalBytes || isBlockAlgorithm(*K.RunThread, Sites) ||
+    if (K.FrameBytes > MostLocalBytes ||
+        isBlockAlgorithm(*K.RunThread, Sites) ||
         (!Options.Check && suitsBlockLoops(*K.RunThread)))
       continue;
     K.Warp = Maker.make(*K.RunThread);

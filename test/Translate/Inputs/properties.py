@@ -92,6 +92,7 @@ def main():
     subprocess.run(["gpuport", "hip", "-o", "again", "--quiet-warnings"], check=True)
     subprocess.run(["diff", "-r", "hip", "again"], check=True)
     entries = json.loads(Path("report.json").read_text())["files"]
+    entries = [entry for entry in entries if not entry["output"].endswith("gpuport_support.h")]
     assert len(entries) == count
     for entry in entries:
         print(entry["file"])

@@ -139,7 +139,8 @@ class Kernel:
             "uniform": "u = u * 5 + blockIdx.x + m.in[u % kSlots];",
             "exchange": f"{fill} b += {array}[{x} % size]; __syncthreads();",
             "tree": f"{fill} for (unsigned s = size / 2; s; s /= 2) {{"
-            f" if (t < s) {array}[t] += {array}[t + s]; __syncthreads(); }} b += {array}[0]; __syncthreads();",
+            f" if (t < s) {array}[t] += {array}[t + s]; __syncthreads(); }}"
+            f" b += {array}[0]; __syncthreads();",
             "through global": "__syncthreads(); m.out[i] ^= a; __syncthreads();"
             f" b += m.out[i - t + {x} % size]; __syncthreads();",
             "vote": f"a += __syncthreads_count({x} & 1);",
