@@ -112,7 +112,9 @@ Expected<BuildResult> compileFile(const SourceFile &Original,
   Sketches &Sketched = Kept ? Kept->Sketched : Own;
   if (Device && (Options.Predicts == Prediction::Always ||
                  Built.NeedsSketches || mayLackRegisters(*Device, How))) {
-    if (Error E = sketchKernels(*Device, How, *Kit).moveInto(Sketched))
+    unsigned Most = std::max(mostRegisters(File.Flags),
+                             mostRegisters(Options.Compile.Flags));
+    if (Error E = sketchKernels(*Device, How, *Kit, Most).moveInto(Sketched))
       return E;
     How.Sketches = &Sketched;
   } else if (Device) {

@@ -1,7 +1,9 @@
 #include "Execute/Prediction.h"
 
 #include "Execute/HardwareCheck.h"
+#include "Frontend/NvccMacros.h"
 #include "Lowering/Common/Sites.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -52,13 +54,31 @@ bool mayLackRegisters(Module &Device, const LoweringOptions &How) {
   });
 }
 
+unsigned mostRegisters(ArrayRef<std::string> Flags) {
+  for (StringRef Flag : Flags)
+    if (unsigned Count = 0;
+        Flag.consume_front(MostRegistersFlag) && to_integer(Flag, Count, 10))
+      return Count;
+  return 0;
+}
+
+/// A kernel's own launch bounds or limit come first, as they do with nvcc.
+static void limitRegisters(Module &Device, unsigned Most) {
+  for (Function &F : Device)
+    if (F.hasKernelCallingConv() && !F.hasFnAttribute("nvvm.maxntid") &&
+        !F.hasFnAttribute("nvvm.maxnreg"))
+      F.addFnAttr("nvvm.maxnreg", utostr(Most));
+}
+
 Expected<Sketches> sketchKernels(Module &Device, const LoweringOptions &How,
-                                 const Sdk &Kit) {
+                                 const Sdk &Kit, unsigned MostRegisters) {
   if (none_of(Device, std::mem_fn(&Function::hasKernelCallingConv)))
     return Sketches();
   std::unique_ptr<Module> Copy = CloneModule(Device);
   if (Error E = optimizeForGpu(*Copy, *How.Gpu))
     return E;
+  if (MostRegisters)
+    limitRegisters(*Copy, MostRegisters);
   RegisterCounts Registers = {.AreEnforced = mayLackRegisters(Device, How)};
   if (Error E = countRegisters(*CloneModule(*Copy), *How.Gpu, Kit)
                     .moveInto(Registers.OfKernel))

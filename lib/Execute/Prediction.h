@@ -21,10 +21,14 @@ bool asksForRegisters(const llvm::Module &Host);
 /// registers. No other kernel's launch does.
 bool mayLackRegisters(llvm::Module &Device, const LoweringOptions &How);
 
+/// What -maxrregcount among \p Flags allows a thread, or 0 for no limit.
+unsigned mostRegisters(llvm::ArrayRef<std::string> Flags);
+
 /// \p Device is as Clang left it. A kernel that cannot be sketched is left out,
 /// and one that cannot be assembled has no count of registers.
-llvm::Expected<Sketches>
-sketchKernels(llvm::Module &Device, const LoweringOptions &How, const Sdk &Kit);
+llvm::Expected<Sketches> sketchKernels(llvm::Module &Device,
+                                       const LoweringOptions &How,
+                                       const Sdk &Kit, unsigned MostRegisters);
 
 } // namespace gpuport
 

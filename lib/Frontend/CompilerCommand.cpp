@@ -199,6 +199,13 @@ private:
       Command.NvccMacros.push_back(Flag);
   }
 
+  void limitRegisters(StringRef Count) {
+    erase_if(Command.NvccMacros, [](StringRef Flag) {
+      return Flag.starts_with(MostRegistersFlag);
+    });
+    Command.NvccMacros.push_back((MostRegistersFlag + Count).str());
+  }
+
   /// nvcc takes -DA,B as two macros. A comma in a value belongs to the value.
   void addMacros(StringRef Name, StringRef Value) {
     if (!Regex("^[A-Za-z_0-9]+(=[A-Za-z_0-9.]*)?(,[A-Za-z_][A-Za-z_0-9]*(=[A-"
@@ -346,6 +353,14 @@ private:
       return addNvccMacro("__CUDACC_EXTENDED_LAMBDA__");
     case Effect::RelaxedConstexpr:
       return addNvccMacro("__CUDACC_RELAXED_CONSTEXPR__");
+    case Effect::Tuning:
+      if (Name == "-maxrregcount")
+        limitRegisters(Value);
+      else if (SmallVector<StringRef> Found;
+               Name == "-Xptxas" &&
+               Regex("-maxrregcount[=, ]([0-9]+)").match(Value, &Found))
+        limitRegisters(Found[1]);
+      return;
     case Effect::DefaultStream:
       erase(Command.CompileFlags, PerThreadStreamFlag);
       if (Value == "per-thread")

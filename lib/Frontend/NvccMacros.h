@@ -21,6 +21,10 @@ inline std::string defineForUser(llvm::StringRef Name) {
   return "-D" + Name.lower();
 }
 
+/// With a number after it, this carries -maxrregcount among a file's flags.
+inline constexpr llvm::StringLiteral MostRegistersFlag =
+    "-D__GPUPORT_MOST_REGISTERS__=";
+
 } // namespace gpuport
 
 #endif

@@ -15,6 +15,10 @@ constexpr int64_t LongStretch = 200'000;
 
 constinit thread_local bool IsInRuntime = false;
 
+bool isSystemClock(clockid_t Clock) {
+  return IsInRuntime || Clock == CLOCK_THREAD_CPUTIME_ID || Clock < 0;
+}
+
 long timesBlocked() {
   rusage Usage = {};
   GPUPORT_HIDDEN(getrusage)(RUSAGE_THREAD, &Usage);
@@ -47,6 +51,14 @@ struct HostClock {
     LongWork += IsLong ? Taken : 0;
   }
 
+  int64_t reading(clockid_t Clock) const {
+    if (Clock == CLOCK_PROCESS_CPUTIME_ID)
+      return Cpu;
+    bool IsCalendar = Clock == CLOCK_REALTIME ||
+                      Clock == CLOCK_REALTIME_COARSE || Clock == CLOCK_TAI;
+    return Wall + (IsCalendar ? Epoch : 0);
+  }
+
   std::mutex Lock;
   /// What the program sees. The first two are whole seconds apart, and begin at
   /// one, so that rounding a reading does not depend on when the run began.
@@ -55,6 +67,7 @@ struct HostClock {
   const int64_t Epoch =
       readSystemClock(CLOCK_REALTIME) / 1'000'000'000 * 1'000'000'000 - Wall;
   int64_t Cpu = readSystemClock(CLOCK_PROCESS_CPUTIME_ID) / 1000 * 1000;
+  int64_t LastShown = -1;
   uint64_t LongWork = 0;
   /// Whether a thread is in the runtime, and whether the last thing was that.
   bool IsStopped = false, FollowsCall = false;
@@ -78,23 +91,35 @@ void startHostClock() { process().part<HostClock>(); }
 bool hasHostClockStarted() { return started(); }
 
 int64_t readProgramClock(clockid_t Clock) {
-  if (IsInRuntime || Clock == CLOCK_THREAD_CPUTIME_ID || Clock < 0)
+  if (isSystemClock(Clock))
     return readSystemClock(Clock);
   noteTimerRead();
   HostClock &Own = process().part<HostClock>();
   std::scoped_lock Lock(Own.Lock);
-  if (Own.IsStopped) {
-    // Another thread is in a kernel, which may be waiting for this one.
-    Own.Wall += 1000;
-  } else {
+  if (!Own.IsStopped) {
     Own.count(/*EvenIfShort=*/!std::exchange(Own.FollowsCall, false));
     Own.mark();
   }
-  if (Clock == CLOCK_PROCESS_CPUTIME_ID)
-    return Own.Cpu;
-  bool IsCalendar = Clock == CLOCK_REALTIME || Clock == CLOCK_REALTIME_COARSE ||
-                    Clock == CLOCK_TAI;
-  return Own.Wall + (IsCalendar ? Own.Epoch : 0);
+  // A loop that waits for a time must end, even if it only makes calls that
+  // cost nothing, or if another thread's kernel waits for it.
+  if (Own.Wall == Own.LastShown) {
+    Own.Wall += 1000;
+    Own.Cpu += 1000;
+  }
+  Own.LastShown = Own.Wall;
+  return Own.reading(Clock);
+}
+
+int64_t lagOfProgramClock(clockid_t Clock) {
+  HostClock *Own = started();
+  if (!Own || isSystemClock(Clock))
+    return 0;
+  std::scoped_lock Lock(Own->Lock);
+  int64_t Uncounted = Own->IsStopped ? 0
+                      : Clock == CLOCK_PROCESS_CPUTIME_ID
+                          ? readSystemClock(Clock) - Own->CpuMark
+                          : readSystemClock(CLOCK_MONOTONIC) - Own->WallMark;
+  return readSystemClock(Clock) - Own->reading(Clock) - Uncounted;
 }
 
 uint64_t enterRuntime() {

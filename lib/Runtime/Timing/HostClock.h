@@ -18,6 +18,9 @@ int64_t readProgramClock(clockid_t Clock);
 
 int64_t readSystemClock(clockid_t Clock);
 
+/// By how much the system's clock is ahead of the program's.
+int64_t lagOfProgramClock(clockid_t Clock);
+
 /// The program has begun to time something. Until then nothing is measured.
 void startHostClock();
 bool hasHostClockStarted();

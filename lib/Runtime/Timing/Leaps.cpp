@@ -88,7 +88,8 @@ bool BlockWalker::mustLeave(const Warp &W) {
   // No other block runs, so what a loop waits for may never come.
   if (Loop.Code->Waits)
     return Loop.Turns >= Gpu.WarpSize;
-  constexpr uint64_t LastPatience = 32;
+  // A loop that follows a bad pointer may never end.
+  uint64_t LastPatience = Memory.hasStrayed() ? 1 : 32;
   if (W.StepsWalked <= LastPatience * Patience || Loop.Code->IsCounted)
     return false;
   IsCutShort = true;

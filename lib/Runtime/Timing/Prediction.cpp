@@ -6,6 +6,8 @@
 #include "Runtime/Timing/Ledger.h"
 #include "Runtime/Timing/Sample.h"
 
+#include <bit>
+#include <cstring>
 #include <map>
 
 namespace gpuport::rt::timing {
@@ -20,22 +22,34 @@ struct Sampled {
 struct Series {
   /// By the bytes of the arguments that steer.
   std::map<std::string, Sampled> Samples;
-  const Demand *Latest = nullptr;
+  /// By the magnitudes of those arguments.
+  std::map<std::string, const Demand *> Latest;
   /// Of all its launches, and of the samples that were taken of them.
   double Steps = 0, StepsWalked = 0;
 };
 
 struct AllSeries : std::map<LaunchShape, Series> {};
 
-std::string steeringArguments(const Launch &What) {
-  const sketch::Header &Sketch = *sketchOf(*What.Code);
+struct Steering {
   std::string Bytes;
+  /// How many bits each number needs.
+  std::string Magnitudes;
+};
+
+Steering steeringArguments(const Launch &What) {
+  const sketch::Header &Sketch = *sketchOf(*What.Code);
+  Steering Found;
   for (const sketch::Argument &Argument : Sketch[Sketch.Arguments])
     if (Argument.Steers && Argument.Parameter < What.Code->ParameterCount) {
       auto [Offset, Size] = What.Code->Parameters[Argument.Parameter];
-      Bytes.append(static_cast<const char *>(What.Arguments) + Offset, Size);
+      const char *Start = static_cast<const char *>(What.Arguments) + Offset;
+      Found.Bytes.append(Start, Size);
+      uint64_t Value = 0;
+      if (Size <= sizeof Value)
+        std::memcpy(&Value, Start, Size);
+      Found.Magnitudes += char(std::bit_width(Value));
     }
-  return Bytes;
+  return Found;
 }
 
 size_t hashOf(std::span<const abi::Range> Data) {
@@ -50,28 +64,33 @@ size_t hashOf(std::span<const abi::Range> Data) {
 
 const Demand &demandOf(const Launch &What, unsigned ResidentBlocks) {
   // Thousands of small launches that all differ would take longer to sample
-  // than to run, so beyond this the latest sample also stands for others.
+  // than to run, so beyond this the latest sample also stands for others whose
+  // arguments are about as large.
   constexpr double FreeSteps = 1e6, LargestShare = 0.02;
   constexpr size_t MostKept = 256;
   Series &Known = currentDevice().part<AllSeries>()[shapeOf(What)];
-  bool MaySample = Known.StepsWalked < FreeSteps + LargestShare * Known.Steps;
-  std::string Arguments = steeringArguments(What);
+  auto [Arguments, Magnitudes] = steeringArguments(What);
+  bool MaySample = Known.StepsWalked < FreeSteps + LargestShare * Known.Steps ||
+                   !Known.Latest.contains(Magnitudes);
   auto Found = Known.Samples.find(Arguments);
   if (Found != Known.Samples.end() &&
       (!MaySample ||
        Found->second.DataHash == hashOf(Found->second.Wanted.DataRead))) {
-    Known.Latest = &Found->second.Wanted;
+    Known.Latest[Magnitudes] = &Found->second.Wanted;
   } else if (MaySample) {
-    if (Known.Samples.size() == MostKept)
+    if (Known.Samples.size() == MostKept) {
       Known.Samples.clear();
+      Known.Latest.clear();
+    }
     Sampled &New = Known.Samples[Arguments];
     New.Wanted = sampleLaunch(gpu(), What, ResidentBlocks);
     New.DataHash = hashOf(New.Wanted.DataRead);
-    Known.Latest = &New.Wanted;
+    Known.Latest[Magnitudes] = &New.Wanted;
     Known.StepsWalked += New.Wanted.StepsWalked;
   }
-  Known.Steps += Known.Latest->Steps;
-  return *Known.Latest;
+  const Demand &Wanted = *Known.Latest[Magnitudes];
+  Known.Steps += Wanted.Steps;
+  return Wanted;
 }
 
 } // namespace

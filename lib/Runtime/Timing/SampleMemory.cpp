@@ -56,8 +56,12 @@ uint64_t SampleMemory::read(uint64_t Address, unsigned Bytes, unsigned Thread) {
     return readWithin({static_cast<const char *>(What.Arguments) + Start, Size},
                       Offset, Bytes);
   }
-  if (Segment || !allocationAt(Address, Bytes))
+  if (Segment)
     return 0;
+  if (!allocationAt(Address, Bytes)) {
+    HasStrayed = true;
+    return 0;
+  }
 
   const auto *Start = reinterpret_cast<const char *>(Address);
   uint64_t Into = DataRead.empty() ? 0 : Address - startOf(DataRead.back());

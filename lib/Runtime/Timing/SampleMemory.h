@@ -31,6 +31,8 @@ public:
   /// What has been read of the program's memory.
   std::vector<abi::Range> takeDataRead();
   bool hasReadData() const { return !DataRead.empty(); }
+  /// Whether a read has missed all memory, so that its value was made up.
+  bool hasStrayed() const { return HasStrayed; }
 
 private:
   static const Allocation *find(const void *Address, unsigned Bytes);
@@ -48,6 +50,7 @@ private:
   /// By the address divided by 8.
   std::unordered_map<uint64_t, Word> Written;
   std::vector<abi::Range> DataRead;
+  bool HasStrayed = false;
 };
 
 } // namespace gpuport::rt::timing

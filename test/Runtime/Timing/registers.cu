@@ -1,6 +1,11 @@
 // Registers are counted by the real assembler, so they limit occupancy and can
 // refuse a launch. The recording is an H100's.
 // RUN: gpuport run %s | diff - %S/Inputs/registers.h100
+//
+// With -maxrregcount, the assembler spills what does not fit.
+// RUN: gpuport cc -maxrregcount=64 %s -o %t && %t | FileCheck %s
+// RUN: gpuport cc -Xptxas -v,-maxrregcount=64 %s -o %t && %t | FileCheck %s
+// CHECK: 180 values: 4 blocks of 256, at most 1024 threads, {{.*}}cudaSuccess
 // REQUIRES: cuda-13
 
 #include <cstdio>
