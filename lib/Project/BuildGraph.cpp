@@ -41,14 +41,16 @@ bool isOldStandard(StringRef Flag) {
 }
 
 /// Whether such a word could choose what the code means. The flags that a
-/// library asks for do not, nor does the GPU's architecture.
+/// library asks for do not, nor does the GPU's architecture. A macro's value
+/// does if it is the shell's arithmetic, and not if it is a date or a version.
 bool mayChooseCode(StringRef Word, StringRef Command) {
   static const Regex Harmless(
       "pkg-config|[a-z0-9]-config |hipconfig|nvidia-smi|"
       "device_query|amdgpu-arch|agent_enumerator|showme");
   Word.consume_front("-D");
   return !Harmless.match(Command) && !Word.starts_with("-") &&
-         (!Word.contains('=') || commandBehind(Word.split('=').first));
+         (!Word.contains('=') || commandBehind(Word.split('=').first) ||
+          Command.starts_with("("));
 }
 
 class GraphBuilder {

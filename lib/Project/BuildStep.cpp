@@ -19,7 +19,8 @@ BuildSettings usualEnvironment() {
 }
 
 std::string unknownOutput(StringRef Command) {
-  return Mark + toHex(Command.trim()) + Mark;
+  // With its stand-ins kept, N=$(($N + 1)) would double at each turn of a loop.
+  return Mark + toHex(StringRef(withoutUnknowns(Command)).trim()) + Mark;
 }
 
 std::optional<std::string> commandBehind(StringRef Word) {

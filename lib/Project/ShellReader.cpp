@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <fnmatch.h>
 
@@ -16,8 +17,11 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// The loops within loops of a tuning script could otherwise take minutes.
+/// After so many commands each loop takes one turn, as those of a tuning script
+/// may have millions.
 constexpr size_t MostCommands = 5000;
+/// A script may source itself.
+constexpr unsigned MostSourced = 16;
 
 bool isNamePart(char C) { return isAlnum(C) || C == '_'; }
 
@@ -83,12 +87,20 @@ private:
   bool runSimple(StringRef Command);
   void runLoop(StringRef Head, ArrayRef<StringRef> Body);
   void runBranches(ArrayRef<StringRef> Commands);
+  void runCases(ArrayRef<StringRef> Commands);
+  void source(const std::string &Path);
+  StringRef textAfter(StringRef Command) const {
+    return Text.drop_front(Command.end() - Text.begin()).ltrim(" \t");
+  }
 
   StringRef Text;
   std::string Folder;
   BuildSettings Variables;
   Location Where;
   size_t Started = 0;
+  unsigned Sourced = 0;
+  /// The open braces of the function whose body is read, where it is defined.
+  std::optional<int> FunctionBraces;
   /// Whether the last command succeeded, as far as we can tell.
   bool Succeeded = true;
 };
@@ -109,6 +121,8 @@ int nestingOf(StringRef Command) {
 }
 
 std::string Shell::parameter(StringRef Inside) {
+  if (FunctionBraces && Inside.find_first_of("123456789@*") == 0)
+    return unknownOutput(("$" + Inside).str());
   StringRef Name = Inside.take_while(isNamePart);
   StringRef Operator = Inside.drop_front(Name.size());
   std::string Value = Name == "PWD" ? Folder : Variables[Name.str()];
@@ -131,7 +145,9 @@ std::string Shell::substitution(StringRef &Rest) {
   bool IsTicked = Rest.starts_with("`");
   if (!IsTicked && !Rest.starts_with("$(") && !Rest.starts_with("${")) {
     StringRef Name = Rest.drop_front().take_while(isNamePart);
-    Rest = Rest.substr(1 + std::max<size_t>(Name.size(), 1));
+    if (Name.empty())
+      Name = Rest.substr(1, 1);
+    Rest = Rest.substr(1 + Name.size());
     return parameter(Name);
   }
   size_t End = IsTicked ? std::min(Rest.find('`', 1), Rest.size())
@@ -245,6 +261,10 @@ bool Shell::runSimple(StringRef Command) {
     Folder = resolvePath(Folder, withoutUnknowns(Kept[1]));
     return true;
   }
+  if (is_contained({".", "source"}, Kept[0]) && Kept.size() > 1) {
+    source(resolvePath(Folder, withoutUnknowns(Kept[1])));
+    return true;
+  }
   Location At = Where;
   At.Line += Text.take_front(Command.data() - Text.data()).count('\n');
   Steps.push_back({Folder, std::move(Kept), At});
@@ -258,7 +278,36 @@ void Shell::runLoop(StringRef Head, ArrayRef<StringRef> Body) {
   for (const std::string &Value : drop_begin(Parts, 3)) {
     Variables[Parts[1]] = Value;
     run(Body);
+    if (Started > MostCommands)
+      break;
   }
+}
+
+void Shell::source(const std::string &Path) {
+  if (!sys::fs::is_regular_file(Path) || ++Sourced > MostSourced)
+    return;
+  std::string Script = expectedToOptional(readFile(Path)).value_or("");
+  SaveAndRestore OuterText(Text, StringRef(Script));
+  SaveAndRestore OuterPlace(Where, Location{Path, 1});
+  run(splitCommands(Text));
+}
+
+/// Takes every arm, as it takes every target of a Makefile. What they assign is
+/// unknown afterwards. \p Commands go from the "case" to before the "esac".
+void Shell::runCases(ArrayRef<StringRef> Commands) {
+  std::vector<StringRef> Arms;
+  copy_if(Commands.drop_front(), std::back_inserter(Arms),
+          [&](StringRef Command) {
+            return firstWordOf(Command) != Command ||
+                   textAfter(Command).find_first_of(")|") != 0 ||
+                   nestingOf(Command) != 0;
+          });
+  BuildSettings Before = Variables;
+  SaveAndRestore Outer(Folder);
+  run(Arms);
+  for (auto &[Name, Value] : Variables)
+    if (Value != Before[Name])
+      Value = unknownOutput(Commands.front());
 }
 
 /// \p Commands go from the "if" to before the "fi".
@@ -287,8 +336,16 @@ void Shell::runBranches(ArrayRef<StringRef> Commands) {
 }
 
 void Shell::run(ArrayRef<StringRef> Commands) {
-  while (!Commands.empty() && ++Started < MostCommands) {
+  for (; !Commands.empty(); ++Started) {
     StringRef Command = Commands.front();
+    if (!FunctionBraces && (firstWordOf(Command) == "function" ||
+                            textAfter(Command).starts_with("()")))
+      FunctionBraces = 0;
+    if (FunctionBraces) {
+      *FunctionBraces += int(Command.count('{')) - int(Command.count('}'));
+      if (*FunctionBraces <= 0 && Command.starts_with("}"))
+        FunctionBraces.reset();
+    }
     StringRef Before =
         Text.take_front(Command.data() - Text.data()).rtrim(" \t\r\n\\(");
     StringRef Keyword = keywordOf(Command);
@@ -306,7 +363,9 @@ void Shell::run(ArrayRef<StringRef> Commands) {
       runBranches(Inside);
     else if (is_contained({"for", "while", "until"}, Keyword))
       runLoop(Command, ArrayRef(Inside).drop_front());
-    else if (Keyword != "case")
+    else if (Keyword == "case")
+      runCases(Inside);
+    else
       Succeeded = runSimple(Command);
   }
 }
