@@ -2,6 +2,7 @@
 
 #include "Project/Paths.h"
 #include "Project/ScratchTree.h"
+#include "Translate/Project/PortRecord.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -215,6 +216,29 @@ std::vector<BuildStep> nvidiaStepsOf(BuildFileMap Files,
   return Steps;
 }
 
+/// The object files that came with the project, as nothing there makes them.
+void reportLostObjects(const ProjectModel &Original, ProjectPort &Port) {
+  std::set<std::string> Made;
+  for (const OutputFile &File : Port.Files)
+    Made.emplace(sys::path::stem(File.From));
+  std::map<std::string, Location> Linked;
+  for (const BuildStep &Step : Original.Reading.Steps)
+    for (auto [Before, Word] : zip(Step.Words, drop_begin(Step.Words)))
+      if (Before == "-o" && Word.ends_with(".o"))
+        Made.emplace(sys::path::stem(Word));
+      else if (Word.ends_with(".o") && compilerNamed(Step.Words.front()))
+        Linked.emplace(resolvePath(Step.Folder, Word), Step.Where);
+  for (const auto &[Path, Where] : Linked)
+    if (!Made.contains(sys::path::stem(Path).str()) &&
+        isWithin(Path, Original.Files.Root) && isBuildProduct(Path) &&
+        !sys::fs::exists(movedPath(Path, Original.Files.Root, Port.Root)))
+      Port.Findings.push_back(buildError(
+          Where,
+          "the build links '" + shortPath(Path) +
+              "', which it does not make, and the port leaves object files out",
+          "copy it into the port if it holds no CUDA code"));
+}
+
 Error writeInto(const ScratchTree &Tree, const ProjectPort &Port) {
   for (const OutputFile &File : Port.Files) {
     std::string Place = canonicalPlace(File.To);
@@ -250,6 +274,17 @@ Error checkPortedBuild(const ProjectModel &Original,
     return Tree.takeError();
   if (Error E = writeInto(*Tree, Port))
     return E;
+  reportLostObjects(Original, Port);
+  std::vector<std::string> Stale =
+      PortRecord(Port, Destination::Folder).leftBehind(Port);
+  erase_if(Stale, [&](StringRef Path) {
+    return roleOf(Path) != FileRole::Source ||
+           !isWithin(canonicalPlace(Path), Port.Root);
+  });
+  for (const std::string &Path : Stale)
+    if (Error E = writeFile(
+            movedPath(canonicalPlace(Path), Port.Root, Tree->folder()), ""))
+      return E;
   BuildFileMap Copies;
   std::map<std::string, std::string> Origins;
   for (const auto &[Path, Kind] : Original.Files.BuildFiles)
@@ -277,6 +312,13 @@ Error checkPortedBuild(const ProjectModel &Original,
                                                      : 0};
   };
   std::vector<Finding> Found;
+  for (const std::string &Path : Stale)
+    if (!Ported.compilationsOf(Path).empty())
+      Found.push_back(
+          buildError({canonicalPlace(Path)},
+                     "an earlier port wrote this file and this one does not, "
+                     "but the ported build compiles it",
+                     "remove it if its original was removed or renamed"));
   for (const BuildStep &Step : nvidiaStepsOf(Copies, Settings))
     Found.push_back(buildError(
         OriginOf(Step.Where),

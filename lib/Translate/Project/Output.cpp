@@ -36,15 +36,33 @@ Error writeCopy(const OutputFile &File, const std::string &To) {
   return Error::success();
 }
 
-Error replaceInput(const OutputFile &File, bool Backup) {
-  if (File.From != File.To || File.IsNew)
-    return writeCopy(File, File.To);
-  if (!File.isChanged())
-    return Error::success();
-  if (Backup)
-    if (Error E = backUp(File.From))
-      return E;
-  return writeFile(File.To, *File.Text);
+bool isInput(const OutputFile &File) {
+  return File.From == File.To && !File.IsNew;
+}
+
+/// Whether a port in place would change a file that is there.
+bool changesFile(const OutputFile &File) {
+  if (isInput(File))
+    return File.isChanged();
+  return fs::exists(File.To) &&
+         expectedToOptional(readFile(File.To)) != File.Text;
+}
+
+Error writeInPlace(ArrayRef<OutputFile> Files, const WriteOptions &Options) {
+  for (const OutputFile &File : Files)
+    if (!Options.Force && !isInput(File) && changesFile(File))
+      return usageError("the port would replace '" + File.To +
+                            "', which is not among its inputs",
+                        "move that file, or overwrite it with --force");
+  for (const OutputFile &File : Files) {
+    if (Options.Backup && changesFile(File))
+      if (Error E = backUp(File.To))
+        return E;
+    if (!isInput(File) || File.isChanged())
+      if (Error E = writeCopy(File, File.To))
+        return E;
+  }
+  return Error::success();
 }
 
 Error writeUnlessEdited(const OutputFile &File, PortRecord::State State,
@@ -69,7 +87,7 @@ Error writeUnlessEdited(const OutputFile &File, PortRecord::State State,
   }
   // An earlier one may be half merged.
   OutputFile New = {File.From, File.To + ".new", "", File.Text};
-  for (unsigned Number = 1; Record.stateOf(New) != PortRecord::Ours; ++Number)
+  for (unsigned Number = 1; !Record.canOffer(New); ++Number)
     New.To = formatv("{0}.new.{1}", File.To, Number);
   const std::string &Beside = New.To;
   Record.note(New);
@@ -104,12 +122,11 @@ Expected<std::string> diffOf(const OutputFile &File, const std::string &Tool,
 } // namespace
 
 Error writePort(ProjectPort &Port, const WriteOptions &Options) {
-  if (Options.Where == Destination::InPlace) {
-    for (const OutputFile &File : Port.Files)
-      if (Error E = replaceInput(File, Options.Backup))
-        return E;
-    return Error::success();
-  }
+  if (Options.Where == Destination::InPlace)
+    return writeInPlace(Port.Files, Options);
+  for (const std::string &Folder : Port.Folders)
+    if (std::error_code Problem = fs::create_directories(Folder))
+      return usageError("cannot make '" + Folder + "': " + Problem.message());
   PortRecord Record(Port, Options.Where);
   std::vector<std::string> Left = Record.leftBehind(Port);
   for (const OutputFile &File : Port.Files) {

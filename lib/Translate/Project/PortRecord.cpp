@@ -53,10 +53,19 @@ PortRecord::State PortRecord::stateOf(const OutputFile &File) const {
   return Last != Written.end() && Last->second == Next ? Edited : InConflict;
 }
 
+bool PortRecord::canOffer(const OutputFile &File) const {
+  return !sys::fs::exists(File.To) ||
+         (Written.contains(relativePath(File.To, Root)) &&
+          stateOf(File) == Ours);
+}
+
 bool PortRecord::wasOffered(const OutputFile &File) const {
-  auto Offered = Written.find(relativePath(File.To + ".new", Root));
-  return Offered != Written.end() && Offered->second == digestOfPort(File) &&
-         !sys::fs::exists(File.To + ".new");
+  std::string Start = relativePath(File.To + ".new", Root),
+              Digest = digestOfPort(File);
+  return any_of(Written, [&](const auto &Entry) {
+    return Entry.first.starts_with(Start) && Entry.second == Digest &&
+           !sys::fs::exists(joinPath(Root, Entry.first));
+  });
 }
 
 void PortRecord::note(const OutputFile &File) {

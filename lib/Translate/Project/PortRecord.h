@@ -23,7 +23,9 @@ public:
   };
 
   State stateOf(const OutputFile &File) const;
-  /// Whether this very port was written as NAME.new, which is gone.
+  /// Whether \p File, a NAME.new, would replace nothing of the user's.
+  bool canOffer(const OutputFile &File) const;
+  /// Whether this very port was written as a NAME.new, which is gone.
   bool wasOffered(const OutputFile &File) const;
   void note(const OutputFile &File);
   /// The files that an earlier port wrote, and that \p Port lacks.

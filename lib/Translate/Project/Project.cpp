@@ -11,6 +11,7 @@
 #include "clang/Frontend/FrontendActions.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -127,6 +128,23 @@ std::map<std::string, PortedBuildFile> carryOver(const ProjectModel &Model,
   return Ported;
 }
 
+void carryOverFolders(StringRef Input, const Inventory &Files,
+                      ProjectPort &Port) {
+  std::error_code Problem;
+  for (sys::fs::recursive_directory_iterator
+           Entry(canonicalPath(Input), Problem, /*follow_symlinks=*/false),
+       End;
+       Entry != End && !Problem; Entry.increment(Problem)) {
+    StringRef Path = Entry->path();
+    if (Entry->type() != sys::fs::file_type::directory_file ||
+        sys::path::filename(Path).starts_with(".") || Path == Port.Root ||
+        isBuildProduct(Path))
+      Entry.no_push();
+    else
+      Port.Folders.push_back(movedPath(Path, Files.Root, Port.Root));
+  }
+}
+
 Expected<TranslateOptions> optionsFor(const ProjectRequest &Request,
                                       const Inventory &Files) {
   auto Has = [&](StringRef Name) {
@@ -217,6 +235,8 @@ Expected<ProjectPort> portProject(const ProjectRequest &Request) {
   if (Port.Files.empty())
     return usageError("every file is excluded");
   if (Files.HasFolder) {
+    for (const std::string &Input : Request.Spec.Inputs)
+      carryOverFolders(Input, Files, Port);
     reportMentions(*Model, Port);
     BuildSettings Settings;
     if (Options->SingleSource)

@@ -52,6 +52,8 @@ struct ProjectPort {
   std::vector<OutputFile> Files;
   /// As in Translation.
   std::vector<Finding> Findings, Inspection;
+  /// The folders to make. A build may write into one that holds no file yet.
+  std::vector<std::string> Folders;
 };
 
 /// Fails for an input that cannot be read, a missing SDK, or an output that
