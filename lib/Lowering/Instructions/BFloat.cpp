@@ -19,6 +19,8 @@ bool isBFloat(const Value *X) {
 /// Moves bfloats as integers, where x86 would go through single precision.
 Value *passBFloatAsInteger(Instruction &I) {
   Instruction *Copy = I.clone();
+  Copy->mutateType(
+      I.getType()->getWithNewType(Type::getInt16Ty(I.getContext())));
   auto *Phi = dyn_cast<PHINode>(Copy);
   for (Use &Operand : Copy->operands()) {
     NeutralBuilder B(Phi ? Phi->getIncomingBlock(Operand)->getTerminator()
@@ -32,8 +34,6 @@ Value *passBFloatAsInteger(Instruction &I) {
     else
       Operand = asInteger(B, Operand);
   }
-  Copy->mutateType(
-      I.getType()->getWithNewType(Type::getInt16Ty(I.getContext())));
   Copy->insertBefore(I.getIterator());
   return NeutralBuilder(&**I.getInsertionPointAfterDef())
       .CreateBitCast(Copy, I.getType());
