@@ -31,6 +31,12 @@ __GPUPORT_SHUFFLE(__shfl_up, unsigned)
 __GPUPORT_SHUFFLE(__shfl_xor, int)
 #undef __GPUPORT_SHUFFLE
 
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+__GPUPORT_DEVICE int __reduce_add_sync(unsigned __mask, int __value) {
+  return __reduce_add_sync(__mask, unsigned(__value));
+}
+#endif
+
 __GPUPORT_DEVICE float __tanhf(float __x) {
   asm("tanh.approx.f32 %0, %0;" : "+f"(__x));
   return __x;

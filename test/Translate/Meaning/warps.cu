@@ -40,6 +40,7 @@ __device__ void intrinsics(int t, int v) {
   unsigned half = lane < 16 ? 0xffff : 0xffff0000;
   SHOW(__ballot_sync(half, v % 2));
   SHOW(__reduce_add_sync(half, t));
+  SHOW(__reduce_add_sync(ALL, -int(t)) / 2.0);
   SHOW(__match_any_sync(half, v % 3));
   if (t >= 40)
     SHOW(__activemask());
