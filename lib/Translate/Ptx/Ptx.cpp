@@ -18,6 +18,13 @@ constexpr RegisterType Word{'u', 32}, Predicate{'p', 1};
 
 using Operand = PtxOperandSyntax;
 
+/// Whether the sign of \p Opcode's type leaves the bits of its result alone.
+bool wrapsAround(StringRef Opcode) {
+  return is_contained({"add", "addc", "sub", "subc", "neg", "mul.lo", "mad.lo",
+                       "madc.lo", "mad.lo.cc", "madc.lo.cc"},
+                      Opcode);
+}
+
 struct Instruction {
   /// As written, and then without its types, hints and state space.
   StringRef Written;
@@ -38,6 +45,9 @@ struct Instruction {
       else if (!isHint(Part) && Part != "v2" && Part != "v4")
         Kept.push_back(Part);
     Opcode = join(Kept, ".");
+    // In C++ only unsigned numbers may overflow.
+    if (wrapsAround(Opcode) && type().Kind == 's' && type().Bits >= 32)
+      Types.back().Kind = 'u';
   }
 
   RegisterType type() const { return Types.empty() ? Word : Types.back(); }
@@ -47,6 +57,11 @@ struct Instruction {
 RegisterType partOf(RegisterType Whole, size_t Count) {
   return {'b', static_cast<unsigned>(Whole.Bits / Count)};
 }
+
+/// Stands on both sides of an operand's number until its C++ is put in.
+constexpr char Mark = '\1';
+
+std::string markOf(size_t Operand) { return Mark + utostr(Operand) + Mark; }
 
 class Writer {
 public:
@@ -60,8 +75,18 @@ public:
       statement(Each);
     if (HasCarry)
       Statements.insert(Statements.begin(), "bool carry = false");
-    std::string Code = join(Statements, "; ");
-    if (Statements.size() != 1 || Code.starts_with("if "))
+    std::vector<std::string> Names = nameOperands();
+    std::string Code, Marked = join(Statements, "; ");
+    SmallVector<StringRef> Parts;
+    StringRef(Marked).split(Parts, Mark);
+    for (auto [Place, Part] : enumerate(Parts))
+      if (size_t Index = 0;
+          Place % 2 && to_integer(Part, Index, 10) && Index < Names.size())
+        Code += Names[Index];
+      else
+        Code += Part;
+    if (Statements.size() != 1 || Code.starts_with("if ") ||
+        Code.starts_with("auto "))
       Code = "do { " + Code + "; } while (0)";
     bool KnowsWarp =
         any_of(ArrayRef<StringRef>{"lane", "_sync(", "mask(", "warp_id"},
@@ -70,6 +95,51 @@ public:
   }
 
 private:
+  /// An asm evaluates each operand once, before its first instruction. Tells
+  /// whether writing the operand's C++ at each of its uses could differ.
+  bool needsVariable(size_t Index) const {
+    const AsmOperand &Each = Operands[Index];
+    StringRef Code = Each.Code;
+    if (Each.Class == 'n' || all_of(Code, isDigit))
+      return false;
+    if (Code.contains("++") || Code.contains("--") ||
+        Code.find_first_of("=?") != StringRef::npos)
+      return true;
+    size_t Uses = 0;
+    bool MayHaveChanged = false;
+    for (StringRef Statement : Statements) {
+      size_t Count = Statement.count(markOf(Index));
+      if (Count && MayHaveChanged && !Each.IsOutput)
+        return true;
+      Uses += Count;
+      // The cast to a pointer is that of an address, which may be written to.
+      MayHaveChanged |= Statement.contains(" *)") ||
+                        any_of(enumerate(Operands), [&](auto Other) {
+                          return Other.value().IsOutput &&
+                                 Statement.contains(markOf(Other.index()));
+                        });
+    }
+    bool MayCall = Code.contains('(');
+    return Uses > 1 ? MayCall || !Each.IsOutput
+                    : MayCall && (Uses == 0 || Statements.size() > 1);
+  }
+
+  /// The C++ for each operand. Declares the variables that some of them need.
+  std::vector<std::string> nameOperands() {
+    std::vector<std::string> Names, Declarations;
+    for (auto [Index, Each] : enumerate(Operands)) {
+      bool IsNamed = needsVariable(Index);
+      Names.push_back(IsNamed ? "ptx_" + utostr(Index) : Each.Code);
+      if (IsNamed)
+        Declarations.push_back(formatv("auto {0}{1} = ({2})",
+                                       Each.IsOutput ? "&" : "", Names.back(),
+                                       Each.Code));
+    }
+    Statements.insert(Statements.begin(), Declarations.begin(),
+                      Declarations.end());
+    return Names;
+  }
+
   std::string fail(StringRef What) {
     if (Obstacle.empty())
       Obstacle = What;
@@ -149,7 +219,7 @@ private:
         Index >= Operands.size())
       return std::nullopt;
     char Class = Operands[Index].Class;
-    return Place{Operands[Index].Code,
+    return Place{markOf(Index),
                  {Class == 'f' || Class == 'd' ? 'f' : 'b',
                   Class == 'l' || Class == 'd' ? 64U
                   : Class == 'h'               ? 16U

@@ -15,6 +15,7 @@ struct AsmOperand {
   char Class;
   /// A C++ expression.
   std::string Code;
+  bool IsOutput = false;
 };
 
 struct PtxTranslation {

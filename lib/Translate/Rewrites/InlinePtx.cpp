@@ -51,8 +51,7 @@ std::optional<AsmStatement> readStatement(const Tokens &Code, int Keyword) {
   for (; I < *Close; ++I) {
     if (Code[I].Kind == Token::String && Code[I + 1] == "(")
       if (std::optional<int> End = Code.closing(I + 1)) {
-        Result.Operands.push_back(
-            {Code[I].Text.trim("\"=+&"), {I + 2, *End - 1}});
+        Result.Operands.push_back({Code[I].Text.trim('"'), {I + 2, *End - 1}});
         I = *End;
       }
   }
@@ -75,9 +74,11 @@ void port(FilePort &F, const AsmStatement &Statement) {
     return;
   SmallVector<AsmOperand> Operands;
   EditList Before = F.Notes.Edits;
-  for (auto [Constraint, Value] : Statement.Operands)
-    Operands.push_back(
-        {Constraint.empty() ? 'r' : Constraint.front(), F.take(Value)});
+  for (auto [Constraint, Value] : Statement.Operands) {
+    StringRef Class = Constraint.ltrim("=+&");
+    Operands.push_back({Class.empty() ? 'r' : Class.front(), F.take(Value),
+                        Class.size() < Constraint.size()});
+  }
   PtxTranslation Result = translatePtx(*Statement.Template, Operands);
   if (!Result.Obstacle.empty()) {
     F.Notes.Edits = std::move(Before);

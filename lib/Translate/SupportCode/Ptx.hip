@@ -71,17 +71,19 @@ __device__ inline int64_t high_product(int64_t a, int64_t b) { return __mul64hi(
 __device__ inline uint64_t high_product(uint64_t a, uint64_t b) { return __umul64hi(a, b); }
 
 //@ add_with_carry
+#include <type_traits>
 // Takes `carry` in, and sets it to the carry out.
-template <typename T> __device__ T add_with_carry(T a, T b, bool &carry) {
-  T sum = a + b + carry;
+template <typename T> __device__ T add_with_carry(T left, T right, bool &carry) {
+  typename std::make_unsigned<T>::type a = left, b = right, sum = a + b + carry;
   carry = carry ? sum <= a : sum < a;
   return sum;
 }
 
 //@ subtract_with_borrow
+#include <type_traits>
 // Takes `borrow` in, and sets it to the borrow out.
-template <typename T> __device__ T subtract_with_borrow(T a, T b, bool &borrow) {
-  T difference = a - b - borrow;
+template <typename T> __device__ T subtract_with_borrow(T left, T right, bool &borrow) {
+  typename std::make_unsigned<T>::type a = left, b = right, difference = a - b - borrow;
   borrow = borrow ? a <= b : a < b;
   return difference;
 }

@@ -44,6 +44,18 @@ __global__ void run() {
   asm("ld.global.nc.f32 %0, [%1+4];" : "=f"(g) : "l"(Table + t % 4)); SHOW(g);
   asm("fma.rn.f32 %0, %1, %1, 0f3F800000;" : "=f"(f) : "f"(g / 3)); SHOW(f);
   asm("cvt.rni.s32.f32 %0, %1;" : "=r"(n) : "f"(t * -0.5f)); SHOW(n);
+  // Each operand is evaluated once, before the first instruction.
+  r = a, s = b;
+  asm("mov.b32 %0, %3; mov.b32 %1, %2;" : "=r"(r), "=r"(s) : "r"(r), "r"(s)); SHOW(r - s);
+  asm("mul.lo.u32 %0, %1, %1;" : "=r"(r) : "r"(s++)); SHOW(r - s);
+  asm("mov.b32 %0, 7;" : "=r"(t % 2 ? r : s)); SHOW(r - s);
+  unsigned words[2] = {}, *next = words;
+  asm("mov.b32 %0, %1; add.u32 %0, %0, 1;" : "=&r"(*next++) : "r"(a)); SHOW(words[0] + 3 * words[1]);
+  // Signed instructions wrap around, and carry as unsigned ones do.
+  asm("add.cc.s32 %0, %2, %3; addc.s32 %1, 0, 0;" : "=&r"(r), "=r"(n) : "r"(a), "r"(b)); SHOW(n);
+  asm("sub.cc.s32 %0, %2, %3; subc.s32 %1, 0, 0;" : "=&r"(r), "=r"(n) : "r"(a), "r"(b)); SHOW(n);
+  asm("add.s32 %0, %1, 2147483647;" : "=r"(n) : "r"(t)); SHOW(n > int(t));
+  asm("abs.s32 %0, %1;" : "=r"(n) : "r"(t << 31)); SHOW(n < 0);
   if (t > 1000)
     asm("trap;");
   else
