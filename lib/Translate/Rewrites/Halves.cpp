@@ -1,7 +1,8 @@
 // CUDA compares pairs of halves as true only if both members compare so. HIP's
-// != is true if either does, and ROCm 6.4's orderings of bfloat16 pairs mix the
-// members up. CUDA converts a half to an integer with saturation, and HIP as
-// C++ converts a float.
+// !=, <= and >= are true if either does, and ROCm 6.4's orderings of bfloat16
+// pairs mix the members up. HIP's <= and >= of single halves are true of a NaN.
+// CUDA converts a half to an integer with saturation, and HIP as C++ converts
+// a float.
 
 #include "Translate/AstUnit.h"
 #include "Translate/Rewrites/Rewrites.h"
@@ -18,15 +19,18 @@ void portPairComparisons(AstUnit &U) {
         !Call->getDirectCallee() || U.isUsers(*Call->getDirectCallee()))
       continue;
     StringRef Type = nameOf(Call->getArg(0)->getType()->getAsRecordDecl());
-    if (Type != "__nv_bfloat162" &&
-        (Type != "__half2" || Call->getOperator() != OO_ExclaimEqual))
+    OverloadedOperatorKind Kind = Call->getOperator();
+    bool OrEqual = Kind == OO_LessEqual || Kind == OO_GreaterEqual;
+    bool IsSingle = Type == "__half" && OrEqual;
+    if (!IsSingle && Type != "__nv_bfloat162" &&
+        (Type != "__half2" || !(OrEqual || Kind == OO_ExclaimEqual)))
       continue;
     SourceLocation Sign = Call->getOperatorLoc();
     // The same text may stand for other types too.
-    if ((Function && Function->getTemplateInstantiationPattern()) ||
+    if (IsSingle || (Function && Function->getTemplateInstantiationPattern()) ||
         (Sign.isMacroID() &&
          !U.Context.getSourceManager().isMacroArgExpansion(Sign)))
-      U.wrap(*Call->getArg(0), "gpuport::both_if_pair(", ")");
+      U.wrap(*Call->getArg(0), "gpuport::comparable(", ")");
     else
       U.wrap(*Call->getArg(0), "gpuport::both_members(", ")");
   }

@@ -754,6 +754,36 @@ template <typename T> __host__ __device__ bool hbne2(T a, T b) {
   return hne(a.x, b.x) && hne(a.y, b.y);
 }
 
+//@ __hbequ2
+template <typename T> __host__ __device__ bool hbequ2(T a, T b) {
+  return __hequ(a.x, b.x) && __hequ(a.y, b.y);
+}
+
+//@ __hbneu2
+template <typename T> __host__ __device__ bool hbneu2(T a, T b) {
+  return __hneu(a.x, b.x) && __hneu(a.y, b.y);
+}
+
+//@ __hbgeu2
+template <typename T> __host__ __device__ bool hbgeu2(T a, T b) {
+  return __hgeu(a.x, b.x) && __hgeu(a.y, b.y);
+}
+
+//@ __hbgtu2
+template <typename T> __host__ __device__ bool hbgtu2(T a, T b) {
+  return __hgtu(a.x, b.x) && __hgtu(a.y, b.y);
+}
+
+//@ __hbleu2
+template <typename T> __host__ __device__ bool hbleu2(T a, T b) {
+  return __hleu(a.x, b.x) && __hleu(a.y, b.y);
+}
+
+//@ __hbltu2
+template <typename T> __host__ __device__ bool hbltu2(T a, T b) {
+  return __hltu(a.x, b.x) && __hltu(a.y, b.y);
+}
+
 //@ __heq2_mask
 template <typename T> __device__ unsigned heq2_mask(T a, T b) {
   return (__heq(a.x, b.x) ? 0xffffu : 0) | (__heq(a.y, b.y) ? 0xffff0000u : 0);
@@ -763,6 +793,20 @@ template <typename T> __device__ unsigned heq2_mask(T a, T b) {
 template <typename T> __device__ T hne2(T a, T b) {
   using Half = decltype(a.x);
   return {Half(float(hne(a.x, b.x))), Half(float(hne(a.y, b.y)))};
+}
+
+//@ __hgt2
+// HIP's for bfloat16 always gives 1 as the second member.
+template <typename T> __device__ T hgt2(T a, T b) {
+  using Half = decltype(a.x);
+  return {Half(float(__hgt(a.x, b.x))), Half(float(__hgt(a.y, b.y)))};
+}
+
+//@ __hisnan2
+// HIP's for bfloat16 always gives 1 as the second member.
+template <typename T> __device__ T hisnan2(T a) {
+  using Half = decltype(a.x);
+  return {Half(float(__hisnan(a.x))), Half(float(__hisnan(a.y)))};
 }
 
 //@ __hne2_mask
@@ -870,17 +914,30 @@ template <typename T> __host__ __device__ BothMembers<T> both_members(T pair) {
   return {float(pair.x), float(pair.y)};
 }
 
-//@ both_if_pair
+//@ comparable
+#include <hip/hip_fp16.h>
 #include <type_traits>
-// As both_members, where the same text compares other types too.
+// Makes a half or a pair compare as in CUDA, and leaves other types as they are.
+struct ComparedHalf {
+  float x;
+  __host__ __device__ bool operator!=(__half b) const { return x != float(b); }
+  __host__ __device__ bool operator<(__half b) const { return x < float(b); }
+  __host__ __device__ bool operator>(__half b) const { return x > float(b); }
+  __host__ __device__ bool operator<=(__half b) const { return x <= float(b); }
+  __host__ __device__ bool operator>=(__half b) const { return x >= float(b); }
+};
+template <typename T, typename = typename std::enable_if<std::is_same<T, __half>::value>::type>
+__host__ __device__ ComparedHalf compared_by_type(const T &single, int) {
+  return {float(single)};
+}
 template <typename T, typename = typename std::enable_if<std::is_class<T>::value && sizeof(T) == 4>::type>
-__host__ __device__ auto pair_or_other(const T &pair, int)
+__host__ __device__ auto compared_by_type(const T &pair, int)
     -> decltype(void(__hisnan2(pair)), BothMembers<T>()) {
   return both_members(pair);
 }
-template <typename T> __host__ __device__ T pair_or_other(const T &other, long) { return other; }
-template <typename T> __host__ __device__ auto both_if_pair(T value) {
-  return pair_or_other(value, 0);
+template <typename T> __host__ __device__ T compared_by_type(const T &other, long) { return other; }
+template <typename T> __host__ __device__ auto comparable(T value) {
+  return compared_by_type(value, 0);
 }
 
 //@ __hisinf
