@@ -304,6 +304,12 @@ void CMakePorter::portCall(std::string &Code) {
                    ("\\1" + Library->Hip + "\\2").str());
         needPackage("");
       }
+  } else if (Name == "aux_source_directory" && Options.Extension == ".hip") {
+    After.emplace_back("# aux_source_directory passes over .hip files.");
+    After.push_back(
+        formatv("file(GLOB FOUND_HIP_FILES \"{0}/*.hip\")", argument(0)));
+    After.push_back(
+        formatv("list(APPEND {0} ${{FOUND_HIP_FILES})", argument(1)));
   } else if (Name == "set" || Name == "list") {
     portSettings(Code);
   } else if (Name == "set_target_properties" || Name == "set_property") {
