@@ -33,9 +33,9 @@ struct Both {
 } // namespace
 
 int main() {
-  std::mt19937 Random;
   unsigned Answers[2] = {};
   for (uint32_t Streams : {1, 2, 3, 7, 40, 200}) {
+    std::mt19937 Random(Streams);
     // The last few are no streams' tails: they only wait, as the host does.
     std::vector<Both> Sets(Streams + 3, {{}, std::vector<uint64_t>(Streams)});
     Both All = Sets.front();
