@@ -69,6 +69,13 @@ bool PortRecord::wasOffered(const OutputFile &File) const {
 }
 
 void PortRecord::note(const OutputFile &File) {
+  // What was offered beside an earlier version says nothing of this one.
+  std::string Start = relativePath(File.To + ".new", Root);
+  for (auto Offer = Written.lower_bound(Start);
+       Offer != Written.end() && Offer->first.starts_with(Start);)
+    Offer = sys::fs::exists(joinPath(Root, Offer->first))
+                ? std::next(Offer)
+                : Written.erase(Offer);
   if (std::string Digest = digestOfPort(File);
       !Digest.empty() && !StringRef(File.To).contains('\n'))
     Written[relativePath(File.To, Root)] = Digest;
